@@ -1,0 +1,1 @@
+"""Automated repair of introductory Python programs."""

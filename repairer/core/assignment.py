@@ -1,0 +1,27 @@
+"""Everything that an instructor supplies about one task."""
+
+from dataclasses import dataclass
+
+from repairer.core.suite import Suite
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The course's rules, which a patch must honour."""
+
+    banned_names: frozenset[str] = frozenset()
+    banned_imports: frozenset[str] = frozenset()
+    protected_lines: tuple[str, ...] = ()  # starter lines, matched by their tokens
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Programs are held as text with "\\n" line ends, so an assignment can travel to a worker."""
+
+    suite: Suite
+    statement: str = ""
+    reference: str | None = None
+    peers: tuple[str, ...] = ()  # not trusted to be correct
+    history: tuple[tuple[str, ...], ...] = ()  # each student's attempts, oldest first
+    rules: Rules = Rules()
+    strategy: str | None = None  # the source of the instructor's hypothesis strategies

@@ -1,0 +1,32 @@
+"""What the search and its proposers hand each other."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repairer.core.suite import Case
+from repairer.core.verdict import Trace, Verdict
+
+
+class Candidate(NamedTuple):
+    source: str
+    origin: str  # the proposer's name
+    surprise: float = 0.0  # how unlikely the edit is as a fix; breaks ties between equal patches
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A program to propose from: the submission, or a candidate that got closer."""
+
+    source: str
+    cases: tuple[Case, ...]
+    verdict: Verdict
+    traces: tuple[Trace, ...] = ()  # one for each case; none where the program does not parse
+
+
+@dataclass(frozen=True)
+class Example:
+    """A few-shot pair."""
+
+    faulty: str
+    correct: str
+    failures: tuple[bool, ...]  # the faulty program's test vector over the suite's cases

@@ -1,0 +1,75 @@
+"""What happened when a program ran."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+# `stopped` is a limit or an exit: memory, output, processes, a signal, `exit()` during import.
+Result = Literal["passed", "wrong", "raised", "timeout", "stopped", "skipped"]
+
+
+class Failure(NamedTuple):
+    """Why a run did not finish. For `timeout` and `stopped`, `classes` is empty."""
+
+    classes: tuple[str, ...]  # the exception's class, then its bases
+    message: str
+    lines: tuple[int, ...] = ()  # the traceback within the submission, innermost last
+
+    @property
+    def line(self) -> int | None:
+        return self.lines[-1] if self.lines else None
+
+
+class Outcome(NamedTuple):
+    """One program on one case. A tuple, since a search makes tens of thousands."""
+
+    result: Result
+    actual: str = ""  # stdin: what was printed, up to any failure. call: the result's repr
+    failure: Failure | None = None
+    printed: str = ""  # what a call or native case printed
+
+    @property
+    def passed(self) -> bool:
+        return self.result == "passed"
+
+
+SKIPPED = Outcome("skipped")
+
+
+class Verdict(NamedTuple):
+    """One outcome for each case asked about, in the same order."""
+
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(outcome.result == "passed" for outcome in self.outcomes)
+
+    @property
+    def passes(self) -> int:
+        return sum(outcome.result == "passed" for outcome in self.outcomes)
+
+    @property
+    def failures(self) -> tuple[bool, ...]:
+        """The test vector: true where the case did not pass."""
+        return tuple(outcome.result != "passed" for outcome in self.outcomes)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The variables in scope just before a line ran. Line 0 is the end of the run."""
+
+    line: int
+    printed: int  # how many characters had been printed by then
+    values: Mapping[str, str]  # name to repr, for small plain data that `literal_eval` reads
+
+
+@dataclass(frozen=True)
+class Trace:
+    """One program on one case, watched line by line."""
+
+    outcome: Outcome
+    lines: frozenset[int] = frozenset()
+    last_line: int | None = None  # the submission's last line to run
+    steps: int = 0  # in the unit of `Runner.screen`'s step limit
+    snapshots: tuple[Snapshot, ...] = ()

@@ -1,0 +1,1 @@
+"""Program text: tolerant tokens, distance, edits and chunks. Nothing here runs it."""

@@ -1,0 +1,15 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_environment(tmp_path_factory):
+    """No test reads the user's cache or model settings."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("REPAIR_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        for name in ("REPAIR_BASE_URL", "REPAIR_MODEL", "OPENAI_API_KEY"):
+            patch.delenv(name, raising=False)
+        yield
