@@ -1,0 +1,124 @@
+"""Inputs shaped like the suite's own, drawn once in a child process and kept."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from repairer.core.assignment import Assignment
+from repairer.core.cache import Cache, content_key
+from repairer.core.deadline import NEVER, Deadline
+from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.core.protocols import Runner
+from repairer.core.suite import Case, CaseKind, Suite
+from repairer.oracle.variety import varied
+
+VERSION = 1  # part of every cache key: raise it whenever this package would give other cases
+KEPT = 240
+
+_MOST_SECONDS = 60
+_LONGEST_MESSAGE = 200
+
+
+class Input(NamedTuple):
+    kind: CaseKind
+    given: str
+    liberty: str | None = None  # which of the examples' invariants it may break
+
+    @property
+    def function(self) -> str:
+        return self.given.partition("(")[0] if self.kind == "call" else ""
+
+
+def generate_inputs(
+    assignment: Assignment,
+    runner: Runner,
+    cache: Cache,
+    *,
+    seed: int = 0,
+    deadline: Deadline = NEVER,
+) -> tuple[Case, ...]:
+    """Cases with nothing expected, from the suite or the strategy alone. No program runs."""
+    inputs = plain_inputs(draw_pool(assignment, cache, seed, deadline))
+    return as_cases(assignment.suite, ((each.kind, each.given, "") for each in inputs))
+
+
+def plain_inputs(pool: Sequence[Input]) -> list[Input]:
+    plain = [each for each in pool if each.liberty is None]
+    return varied(plain, lambda each: each.function, lambda each: len(each.given), KEPT)
+
+
+def as_cases(suite: Suite, rows: Iterable[Sequence[Any]]) -> tuple[Case, ...]:
+    # An input may be one step from a hidden test's, and so give it away.
+    hidden = any(case.hidden for case in suite.cases)
+    return tuple(
+        Case(f"generated {number}", kind, given, expected, hidden=hidden, generated=True)
+        for number, (kind, given, expected) in enumerate(rows, 1)
+    )
+
+
+def draw_pool(
+    assignment: Assignment,
+    cache: Cache,
+    seed: int,
+    deadline: Deadline,
+    numbers: Sequence[float] = (),
+    words: Sequence[str] = (),
+) -> list[Input]:
+    """Several times as many inputs as will be kept."""
+    examples = [(case.kind, case.given) for case in assignment.suite.cases if case.kind != "native"]
+    if not examples and assignment.strategy is None:
+        return []
+    request = {
+        "examples": examples,
+        "strategy": assignment.strategy,
+        "seed": seed,
+        "numbers": list(numbers),
+        "words": list(words),
+    }
+    key = content_key(VERSION, request)
+    rows = cache.get("oracle-inputs", key)
+    if rows is None:
+        rows = _draw_in_child(request, deadline)
+        cache.put("oracle-inputs", key, rows)
+    return [Input(*row) for row in rows]
+
+
+def _draw_in_child(request: dict[str, Any], deadline: Deadline) -> Any:
+    """Apart from us, neither our loaded modules nor our hash seed can sway hypothesis."""
+    deadline.check()
+    ours = str(Path(__file__).resolve().parents[2])
+    path = os.pathsep.join([*(os.path.abspath(entry) for entry in sys.path if entry), ours])
+    needed = ("PATH", "HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "SYSTEMROOT")
+    environment = {name: os.environ[name] for name in needed if name in os.environ}
+    environment |= {"PYTHONPATH": path, "PYTHONHASHSEED": "0", "HYPOTHESIS_NO_PLUGINS": "1"}
+    with tempfile.TemporaryDirectory(prefix="repair-inputs-") as folder:
+        Path(folder, "request.json").write_text(json.dumps(request), encoding="ascii")
+        try:
+            done = subprocess.run(
+                [sys.executable, "-c", "from repairer.oracle.drawing import main; main()"],
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                timeout=min(_MOST_SECONDS, deadline.seconds_left),
+            )
+            reply = json.loads(Path(folder, "reply.json").read_bytes())
+        except subprocess.TimeoutExpired:
+            if not deadline.seconds_left:
+                raise OutOfTime from None
+            reply = {"error": f"it took more than {_MOST_SECONDS} s"}
+        except FileNotFoundError:
+            complaint = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            reply = {"error": complaint or f"it ended with status {done.returncode}"}
+    if "error" not in reply:
+        return reply["inputs"]
+    cause = " ".join(reply["error"].split())[:_LONGEST_MESSAGE]
+    if request["strategy"] is None:
+        raise RepairerError(f"inputs could not be generated: {cause}")
+    raise InputError(f"the strategy file cannot be used: {cause}")

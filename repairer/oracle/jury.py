@@ -1,0 +1,72 @@
+"""A bounded sample of peers that pass the suite, and what each of them answers."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from repairer.core.cache import Cache, content_key
+from repairer.core.deadline import Deadline
+from repairer.core.protocols import Runner
+from repairer.core.suite import Suite
+from repairer.oracle.answers import answer_of
+from repairer.oracle.inputs import Input
+from repairer.oracle.reference import as_probes
+
+_JURORS = 19
+_MOST_SUMMONED = 57
+
+Ballot = list[str | None]  # one program's answer to each input
+
+
+def summon(peers: Sequence[str], reference: str | None) -> list[str]:
+    """In order of hash, so that adding or removing a peer leaves the others as they are."""
+    others = set(peers) - {reference}
+    ranked = sorted((zlib.crc32(peer.encode(errors="replace")), peer) for peer in others if peer)
+    return [peer for _, peer in ranked[:_MOST_SUMMONED]]
+
+
+@dataclass(frozen=True)
+class Jury:
+    suite: Suite
+    runner: Runner
+    cache: Cache
+    setting: str  # a key for all that a run depends on, apart from the program and its inputs
+    deadline: Deadline
+
+    def seat(self, summoned: Sequence[str]) -> list[str]:
+        jurors: list[str] = []
+        waiting = list(summoned)
+        while waiting and (vacant := _JURORS - len(jurors)):
+            batch, waiting = waiting[:vacant], waiting[vacant:]
+            verdicts = self._each(batch, "suite", self._pass_suite)
+            jurors += [peer for peer, passes in zip(batch, verdicts, strict=True) if passes]
+        return jurors
+
+    def poll(self, jurors: Sequence[str], inputs: Sequence[Input], steps: int) -> list[Ballot]:
+        probes = as_probes(inputs)
+
+        def run(sources: list[str]) -> list[Ballot]:
+            verdicts = self.runner.screen(sources, probes, steps=steps, deadline=self.deadline)
+            return [
+                [answer_of(i.kind, o) for i, o in zip(inputs, verdict.outcomes, strict=True)]
+                for verdict in verdicts
+            ]
+
+        return self._each(jurors, content_key(inputs, steps), run)
+
+    def _pass_suite(self, sources: list[str]) -> list[bool]:
+        verdicts = self.runner.screen(sources, self.suite.cases, patience=1, deadline=self.deadline)
+        return [verdict.passed for verdict in verdicts]
+
+    def _each(
+        self, sources: Sequence[str], question: str, run: Callable[[list[str]], list[Any]]
+    ) -> list[Any]:
+        """Runs only the programs whose result is not yet cached."""
+        keys = {source: content_key(self.setting, question, source) for source in sources}
+        results = {source: self.cache.get("oracle-peers", key) for source, key in keys.items()}
+        if missing := [source for source, result in results.items() if result is None]:
+            for source, result in zip(missing, run(missing), strict=True):
+                results[source] = result
+                self.cache.put("oracle-peers", keys[source], result)
+        return [results[source] for source in sources]

@@ -1,0 +1,1 @@
+"""What valid inputs look like, learnt from examples, and how to make more of them."""

@@ -1,0 +1,172 @@
+"""Lists, tuples, sets and dicts of any length, and the order that their examples keep."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from repairer.oracle.shapes.base import Context, Dice, Misfit, Shape, distinct, is_number
+from repairer.oracle.shapes.texts import Text
+
+Field = int | None  # one field of each item, or the whole item
+
+_BY_CHANCE = 0.05
+_LONGEST_DRAWN = 10
+
+
+@dataclass(frozen=True)
+class Collection(Shape):
+    """A dict counts as its pairs."""
+
+    types: tuple[type, ...]
+    item: Shape
+    shortest: int
+    longest: int
+    unique: tuple[Field, ...]
+    order: tuple[Field, bool] | None  # the key, and whether it descends
+    rectangular: bool
+    square: bool
+
+    def draw(self, dice: Dice) -> Any:
+        longest = min(self.longest, dice.pick((3, 5, 7, _LONGEST_DRAWN)))
+        length = dice.between(self.shortest, longest)
+        if length < 2 <= longest and dice.chance(50):  # there are few of these to find
+            length = dice.between(2, longest)
+        return self.resize(dice.pick(self.types)(), length, dice)
+
+    def nudge(self, value: Any, dice: Dice) -> Any:
+        items = items_of(value)
+        if not items:
+            return self.draw(dice)
+        at = dice.between(0, len(items) - 1)
+        way = dice.between(0, 6)
+        if way < 2:
+            items[at] = self.item.nudge(items[at], dice)
+        elif way == 2:
+            items.insert(dice.between(0, len(items)), self._next_item(items, 60, dice))
+        elif way == 3:
+            del items[at]
+        elif way == 4:
+            items = [item for item in items if dice.chance(50)]
+        else:
+            items = dice.shuffled(items) if way == 5 else items[::-1]
+        return self.settle(dice.pick(self.types)(items), dice)
+
+    def settle(self, value: Any, dice: Dice) -> Any:
+        return self.resize(value, max(self.shortest, min(self.longest, len(value))), dice)
+
+    def resize(self, value: Any, length: int, dice: Dice) -> Any:
+        items: list[Any] = []
+        given = items_of(value)[::-1]
+        echo = dice.pick((0, 25, 50))
+        for _ in range(len(given) + 4 * length):
+            if len(items) == length:
+                break
+            item = given.pop() if given else self._next_item(items, echo, dice)
+            if not any(key(item, f) == key(old, f) for f in self.unique for old in items):
+                items.append(item)
+        if len(items) < self.shortest:
+            raise Misfit
+        if items and self.rectangular and isinstance(self.item, Collection | Text):
+            width = len(items) if self.square else len(items[0])
+            items = [self.item.resize(row, width, dice) for row in items]
+            if any(len(row) != width for row in items):
+                raise Misfit
+        if self.order is not None:
+            field, descending = self.order
+            items.sort(key=lambda item: key(item, field), reverse=descending)
+        return (type(value) if type(value) in self.types else self.types[0])(items)
+
+    def _next_item(self, earlier: list[Any], echo: int, dice: Dice) -> Any:
+        """Items echo earlier ones, field by field, as ties are where programs go wrong."""
+        item = self.item.draw(dice)
+        if not earlier or not echo:
+            return item
+        if type(item) is tuple and all(_is_row(old, len(item)) for old in earlier):
+            mixed = (dice.pick(earlier)[f] if dice.chance(echo) else v for f, v in enumerate(item))
+            return self.item.settle(tuple(mixed), dice)
+        if dice.chance(echo):
+            old = dice.pick(earlier)
+            return self.item.nudge(old, dice) if dice.chance(30) else old
+        return item
+
+
+def items_of(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return list(value.items())
+    return sorted(value, key=repr) if isinstance(value, set) else list(value)
+
+
+def key(item: Any, field: Field) -> Any:
+    return item if field is None else item[field]
+
+
+def infer_collection(values: Sequence[Any], item: Shape, fields: int, context: Context) -> Shape:
+    """`fields` is how many each item has, or 0 where items are not records."""
+    rows = distinct(items_of(value) for value in values)
+    types = tuple(dict.fromkeys(type(value) for value in values))
+    lengths = {len(row) for row in rows}
+    if len(lengths) == 1 and len(rows) >= 4:
+        shortest = longest = min(lengths)
+    else:
+        shortest = 0 if context.liberty == "empty" else min(1, *lengths)
+        longest = max(6, max(lengths) + 2)
+    keys: list[Field] = [None, *range(fields)]
+    order = None
+    if set in types or dict in types:
+        unique: tuple[Field, ...] = (0 if dict in types else None,)
+    else:
+        unique = () if context.liberty == "ties" else _unique_fields(rows, keys)
+        order = None if context.liberty == "unsorted" else _order(rows, keys)
+    rectangular = isinstance(item, Collection | Text) and _is_rectangular(rows, item)
+    square = rectangular and all(len(row[0]) == len(row) for row in rows if row)
+    return Collection(types, item, shortest, longest, unique, order, rectangular, square)
+
+
+def _is_row(value: object, length: int) -> bool:
+    return type(value) is tuple and len(value) == length
+
+
+def _is_rectangular(rows: list[list[Any]], item: Shape) -> bool:
+    tall = [row for row in rows if len(row) > 1]
+    evidence = sum(len(row) - 1 for row in tall)
+    even = all(len({len(cells) for cells in row}) == 1 for row in tall)
+    return even and evidence >= (4 if isinstance(item, Text) else 1)
+
+
+def _unique_fields(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, ...]:
+    pairs = sum(math.comb(len(row), 2) for row in rows)
+    unique = []
+    for field in keys:
+        columns = [[key(item, field) for item in row] for row in rows]
+        if any(len(distinct(column)) < len(column) for column in columns):
+            continue
+        # Records that tie on a field have no one right order or winner, so less evidence will do.
+        if pairs >= 3 if len(keys) > 1 else _chance_of_no_tie(columns, pairs) < _BY_CHANCE:
+            unique.append(field)
+    return tuple(unique)
+
+
+def _chance_of_no_tie(columns: list[list[Any]], pairs: int) -> float:
+    pool = distinct(itertools.chain(*columns))
+    span = max(pool) - min(pool) + 1 if all(type(v) is int for v in pool) else 3 * len(pool)
+    return math.exp(-pairs / span)
+
+
+def _order(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, bool] | None:
+    for field, descending in itertools.product(keys, (False, True)):
+        columns = [[key(item, field) for item in row] for row in rows]
+        arrangements = math.prod(math.factorial(min(9, len(distinct(c)))) for c in columns)
+        if (
+            arrangements > 1 / _BY_CHANCE
+            and sum(len(column) > 1 for column in columns) >= 2
+            and (_all(columns, is_number) or _all(columns, lambda value: type(value) is str))
+            and all(column == sorted(column, reverse=descending) for column in columns)
+        ):
+            return field, descending
+    return None
+
+
+def _all(columns: list[list[Any]], test: Callable[[Any], bool]) -> bool:
+    return all(map(test, itertools.chain(*columns)))

@@ -1,0 +1,105 @@
+"""Numbers with the examples' sign, size and precision."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from repairer.oracle.shapes.base import Category, Context, Dice, Shape
+
+# Where everyday quantities end: digits, months, hours, days, minutes, marks, bytes, degrees.
+_NATURAL_LIMITS = (9, 10, 12, 20, 23, 31, 59, 100, 255, 360, 1000)
+_MOST_PLACES = 4
+
+
+@dataclass(frozen=True)
+class Number(Shape):
+    low: int | float
+    high: int | float
+    seen: tuple[int | float, ...]
+    landmarks: tuple[int | float, ...]
+    places: int  # 0 for integers
+    always_float: bool
+
+    def draw(self, dice: Dice) -> int | float:
+        way = dice.between(0, 9)
+        if way < 3:
+            value = self.clamp(0) + dice.between(-9 if self.low < 0 else 0, 9)
+        elif way < 5:
+            value = dice.between(int(min(self.seen)), int(max(self.seen)))
+        elif way < 7:
+            value = self._of_any_magnitude(dice)
+        elif way < 8:
+            value = dice.pick(self.seen) + dice.pick((0, 1, -1))
+        else:
+            return self.clamp(
+                dice.pick(self.landmarks) + dice.pick((0, 0, 1, -1)) * self._step(dice)
+            )
+        if self.places and dice.chance(60):
+            value += dice.between(0, 10**self.places) / 10**self.places
+        return self.clamp(value)
+
+    def nudge(self, value: int | float, dice: Dice) -> int | float:
+        way = dice.between(0, 5)
+        if way < 3:
+            return self.clamp(value + dice.pick((1, -1, 2, -2)) * self._step(dice))
+        if way < 5 and isinstance(value, int):
+            digits = str(abs(value))
+            rearranged = digits[::-1], digits + digits[-2::-1], "".join(dice.shuffled(digits))
+            changed = dice.pick((*map(int, rearranged), -value, value * 10, value // 10, value * 2))
+            if self.low <= changed <= self.high:
+                return self.clamp(changed)
+        return self.draw(dice)
+
+    def clamp(self, value: int | float) -> int | float:
+        value = max(self.low, min(self.high, value))
+        if self.always_float or (self.places and isinstance(value, float)):
+            return round(float(value), self.places) + 0.0  # adding zero turns -0.0 into 0.0
+        return int(value)
+
+    def _step(self, dice: Dice) -> int | float:
+        return 1 / 10**self.places if self.places and dice.chance(50) else 1
+
+    def _of_any_magnitude(self, dice: Dice) -> int:
+        negative = self.high <= 0 or (self.low < 0 and dice.chance(40))
+        least, most = (-self.high, -self.low) if negative else (self.low, self.high)
+        least, most = max(0, int(least)), int(most)
+        digits = dice.between(len(str(least)), len(str(most)))
+        size = dice.between(max(least, 10 ** (digits - 1)), min(most, 10**digits - 1))
+        return -size if negative else size
+
+
+def infer_number(values: Sequence[int | float], context: Context) -> Shape:
+    seen = tuple(dict.fromkeys(value for value in values if abs(value) < math.inf))
+    if not seen or (len(seen) == 1 and len(values) > 2):
+        return Category(seen or tuple(values))
+    floats = [value for value in values if isinstance(value, float)]
+    places = max((_places(value) for value in floats), default=0)
+    low, high = _bounds(seen, len(values), places)
+    if context.liberty == "zero" and 0 < low <= 1:
+        low = 0
+    constants = [number for number in context.numbers if low <= number <= high]
+    # A limit that we guessed is no boundary of the task, so only zero's side counts as one.
+    edges = [max(low, min(high, 0)), min(seen), max(seen)]
+    landmarks = (*edges, edges[0], *constants)
+    return Number(low, high, seen, landmarks, places, len(floats) == len(values))
+
+
+def _places(value: float) -> int:
+    return max(1, len(f"{value:.{_MOST_PLACES}f}".rstrip("0").partition(".")[2]))
+
+
+def _bounds(seen: Sequence[int | float], samples: int, places: int) -> tuple[float, float]:
+    least, most = min(seen), max(seen)
+    smallest = 1 / 10**places if places else 1
+    if least < 0:
+        return -_limit_above(-least), _limit_above(most) if most > 0 else -smallest if most else 0
+    if (places and most <= 1) or (most <= 4 and samples >= 5):  # a fraction, or a menu's choice
+        return min(least, smallest), max(most, 1)
+    digits = len(str(int(least)))
+    if digits >= 3 and len(seen) >= 4 and digits == len(str(int(most))):  # a year, or a code
+        return 10 ** (digits - 1), min(10**digits - 1, _limit_above(most))
+    return min(least, smallest), _limit_above(most)
+
+
+def _limit_above(size: int | float) -> int:
+    return next((limit for limit in _NATURAL_LIMITS if limit >= size), int(size) * 5 // 4)
