@@ -1,0 +1,101 @@
+"""Best-first search for the readings of one broken statement."""
+
+import ast
+import heapq
+from dataclasses import replace
+from typing import NamedTuple
+
+from repairer.proposers.syntax.line import Line, line_of
+from repairer.proposers.syntax.oddness import oddness
+from repairer.proposers.syntax.rule import Rule
+from repairer.proposers.syntax.rules import GUESSES, LAST_RESORTS, STATEMENT_RULES
+from repairer.proposers.syntax.site import Site
+from repairer.proposers.syntax.statements import error_offset, tree_of
+
+_MOST_OPTIONS = 12
+_COST_PER_DEFECT = 0.6
+_CONFIDENT = 0.5  # an edit this cheap is followed up even if Python gets no further
+_WORTH_GUESSING = 1.3
+_MARGIN = 0.6  # how much worse than the best reading an unfinished one may be
+_WRONG_SHAPE = 1.0
+_ORDINARY_LENGTH = 80
+_LONGEST_ROW = 2000  # past this it is no statement that a person typed, and patterns grow slow
+
+
+class Option(NamedTuple):
+    cost: float
+    text: str | None  # None drops the statement
+    rules: tuple[str, ...]
+
+
+class StatementSearch:
+    def __init__(self, site: Site, budget: int) -> None:
+        """`budget` counts edits tried. One to a long statement counts as several."""
+        self._start = site
+        self._left = budget if max(map(len, site.line.text.split("\n"))) < _LONGEST_ROW else 0
+        self._seen = {site.line.text: 0.0}
+        self._queue: list[tuple[float, float, str, tuple[str, ...]]] = [(0, 0, site.line.text, ())]
+        self._found: dict[str, Option] = {}  # by tree, so that the options differ in behaviour
+        self._best = float("inf")
+        self._least_odd = float("inf")
+
+    def options(self) -> list[Option]:
+        """Cheapest first, and never empty."""
+        while self._queue and self._left > 0 and self._queue[0][0] <= self._best + _MARGIN:
+            _, cost, text, applied = heapq.heappop(self._queue)
+            site = replace(self._start, line=line_of(text), offset=error_offset(text) or 0)
+            self._expand(site, cost, applied, STATEMENT_RULES)
+            if self._best > cost + _WORTH_GUESSING and (not applied or site.line.defects < 2):
+                self._expand(site, cost, applied, GUESSES)
+        found = sorted(self._found.values(), key=lambda option: option.cost)[:_MOST_OPTIONS]
+        # Oddness that every reading shares is a fault for a later search, and no reason to drop.
+        shared = min(self._least_odd, 2.0)
+        found = [option._replace(cost=option.cost - shared) for option in found]
+        found += [
+            Option(cost, text or None, (rule.name,))
+            for rule in LAST_RESORTS
+            for cost, text in rule.apply(self._start)
+            if error_offset(text) is None
+        ]
+        return sorted(found, key=lambda option: option.cost)
+
+    def _expand(
+        self, site: Site, spent: float, applied: tuple[str, ...], rules: list[Rule[Site, str]]
+    ) -> None:
+        for rule in rules:
+            for step, text in rule.apply(site):
+                cost = spent + step
+                if self._seen.get(text, float("inf")) <= cost:
+                    continue
+                if self._left <= 0:
+                    return
+                self._seen[text] = cost
+                self._left -= 1 + len(text) // _ORDINARY_LENGTH
+                line, path = line_of(text), (*applied, rule.name)
+                if not (line.unclosed or line.unopened) and error_offset(text) is None:
+                    self._record(line, cost, path)
+                elif step <= _CONFIDENT or _is_further(line, site):
+                    estimate = cost + _COST_PER_DEFECT * max(line.defects, 1)
+                    heapq.heappush(self._queue, (estimate, cost, text, path))
+
+    def _record(self, line: Line, cost: float, rules: tuple[str, ...]) -> None:
+        if (tree := tree_of(line)) is None:
+            return
+        try:
+            meaning, odd = ast.dump(tree), oddness(tree, self._start.vocabulary)
+        except (RecursionError, ValueError):  # very deep, or a number too long to print
+            meaning, odd = line.text, 0.0
+        if self._start.heads_block != line.opens_block:
+            odd += _WRONG_SHAPE if self._start.heads_block else _WRONG_SHAPE / 2
+        option = Option(cost + odd, line.text, rules)
+        if meaning not in self._found or option.cost < self._found[meaning].cost:
+            self._found[meaning] = option
+        self._best = min(self._best, option.cost)
+        self._least_odd = min(self._least_odd, odd)
+
+
+def _is_further(line: Line, site: Site) -> bool:
+    if line.defects != site.line.defects:
+        return line.defects < site.line.defects
+    unread = len(line.text) - (error_offset(line.text) or 0)
+    return unread < len(site.line.text) - site.offset - 1
