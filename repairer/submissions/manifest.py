@@ -1,0 +1,92 @@
+"""`assignment.toml`: where an assignment's parts are, how to compare output, and its rules."""
+
+import difflib
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from repairer.core.assignment import Rules
+from repairer.core.errors import InputError
+from repairer.submissions.files import read_text
+
+FILE_NAME = "assignment.toml"
+
+_PATHS = ("tests", "statement", "reference", "peers", "history", "strategy")
+
+# What a value must be, in words and as a test.
+_Kind = tuple[str, Callable[[Any], bool]]
+_TEXT: _Kind = ("text in quotes", lambda value: isinstance(value, str) and value.isprintable())
+_AMOUNT: _Kind = ("a number, 0 or more", lambda value: type(value) in (int, float) and value >= 0)
+_LIST: _Kind = (
+    "a list of quoted texts",
+    lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
+)
+_TABLE: _Kind = ("a table", lambda value: isinstance(value, dict))
+
+_SETTINGS = {"module": _TEXT, "comparison": _TEXT, "prompts": _TEXT, "tolerance": _AMOUNT}
+_KEYS = {**dict.fromkeys(_PATHS, _TEXT), **_SETTINGS, "rules": _TABLE}
+_RULES = dict.fromkeys(("banned_names", "banned_imports", "protected_lines"), _LIST)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    paths: Mapping[str, Path] = field(default_factory=dict)
+    settings: Mapping[str, Any] = field(default_factory=dict)  # for reading the tests
+    rules: Rules = field(default_factory=Rules)
+
+
+def read_manifest(folder: Path) -> Manifest:
+    """Paths in the file are relative to it. `folder` may also be the file itself."""
+    path = folder if os.path.isfile(folder) else folder / FILE_NAME
+    table = _parse(path)
+    _check(path, table, _KEYS)
+    rules = table.get("rules", {})
+    _check(path, rules, _RULES)
+    return Manifest(
+        {key: path.parent / _portable(table[key]) for key in _PATHS if table.get(key)},
+        {key: table[key] for key in _SETTINGS if key in table},
+        Rules(
+            frozenset(rules.get("banned_names", ())),
+            frozenset(rules.get("banned_imports", ())),
+            tuple(rules.get("protected_lines", ())),
+        ),
+    )
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not valid TOML: {error}") from None
+
+
+def _portable(path: str) -> str:
+    """The file may have been written on Windows."""
+    return os.path.expanduser(path.replace("\\", "/"))
+
+
+def _check(path: Path, table: Mapping[str, Any], kinds: Mapping[str, _Kind]) -> None:
+    for key, value in table.items():
+        if key not in kinds:
+            raise InputError(f"{path}: unknown key {key!r}. {_suggest(key, kinds)}")
+        words, fits = kinds[key]
+        if not fits(value):
+            raise InputError(f"{path}: {key} must be {words}")
+
+
+def _suggest(key: str, kinds: Mapping[str, _Kind]) -> str:
+    if key in _RULES:
+        return "It belongs under [rules]."
+    if key in _KEYS:
+        return "It belongs above [rules]."
+    if close := difflib.get_close_matches(key.lower(), kinds, n=1):
+        return f"Did you mean {close[0]!r}?"
+    return f"The keys are {', '.join(kinds)}."

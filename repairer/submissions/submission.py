@@ -1,0 +1,95 @@
+"""A student's file: the program in it, and the way back from a patched program to a file."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePath
+from typing import NamedTuple
+
+from repairer.source.decoding import Decoded, decode
+from repairer.source.diffs import unified_diff
+from repairer.submissions import limits
+from repairer.submissions.files import read_bytes
+from repairer.submissions.helpers import Helpers, find_helpers
+from repairer.submissions.notebook import Notebook
+
+_MARK = "\ufeff"
+
+
+class Place(NamedTuple):
+    """A line as the student's editor numbers it."""
+
+    line: int
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Submission:
+    name: str
+    file: Decoded
+    notebook: Notebook | None = None
+    helpers: Helpers = ()
+
+    @classmethod
+    def from_text(cls, name: str, text: str) -> "Submission":
+        mark = _MARK.encode() if text.startswith(_MARK) else b""
+        return cls.from_decoded(name, Decoded(text.removeprefix(_MARK), mark=mark))
+
+    @classmethod
+    def from_decoded(cls, name: str, file: Decoded) -> "Submission":
+        notebook = Notebook(name, file.text) if _is_notebook(name) else None
+        submission = cls(name, file, notebook)
+        limits.check_size(name, submission.source)
+        return submission
+
+    @property
+    def source(self) -> str:
+        """The program, with "\\n" line ends."""
+        return self.notebook.source if self.notebook else self.file.text
+
+    def place(self, line: int) -> Place:
+        if self.notebook is None:
+            return Place(line)
+        found = self.notebook.lines[max(1, min(line, len(self.notebook.lines))) - 1]
+        return Place(found.number, found.cell)
+
+    def patched(self, source: str) -> "Submission":
+        """The same file, saved in the same way, holding another program."""
+        text = self.notebook.with_source(source) if self.notebook else source
+        data = self.file.encode(text).removeprefix(self.file.mark)
+        return self.with_text(data.decode(self.file.encoding))
+
+    def with_text(self, saved: str) -> "Submission":
+        """The same file with other contents, such as a record's `repaired_source`."""
+        file = replace(self.file, saved=saved)
+        return replace(self, file=file, notebook=self.notebook and Notebook(self.name, file.text))
+
+    def to_bytes(self) -> bytes:
+        return self.file.mark + self.file.saved.encode(self.file.encoding, "backslashreplace")
+
+    def diff(self, other: "Submission") -> str:
+        mark = _MARK if self.file.mark else ""  # to git, it is part of the first line
+        return unified_diff(mark + self.file.saved, mark + other.file.saved, _diff_path(self.name))
+
+
+def read_program(path: str | Path) -> Submission:
+    name = os.fspath(path)
+    limit = limits.NOTEBOOK_BYTES if _is_notebook(name) else limits.TEXT_FILE_BYTES
+    return Submission.from_decoded(name, decode(read_bytes(path, limit)))
+
+
+def read_submission(path: str | Path, *, secret: Collection[Path] = ()) -> Submission:
+    """The file, with the modules beside it that it imports, unless they are within `secret`."""
+    submission = read_program(path)
+    limits.check_nesting(submission.name, submission.source)
+    return replace(submission, helpers=find_helpers(Path(path), submission.source, secret))
+
+
+def _is_notebook(name: str) -> bool:
+    return name.lower().endswith(".ipynb")
+
+
+def _diff_path(name: str) -> str:
+    """Git refuses a path that is absolute or climbs, so such a file goes by its name alone."""
+    path = PurePath(os.path.relpath(name) if os.path.isabs(name) else os.path.normpath(name))
+    return path.name if ".." in path.parts else path.as_posix()
