@@ -1,0 +1,5 @@
+def count_vowels(s):
+    total = 0
+    for vowel in "aeiouAEIOU":
+        total = total + s.count(vowel)
+    print(total)

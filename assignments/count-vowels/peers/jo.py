@@ -1,0 +1,2 @@
+def count_vowels(text):
+    return text.count("a") + text.count("e")
