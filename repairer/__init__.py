@@ -1,1 +1,36 @@
 """Automated repair of introductory Python programs."""
+
+import importlib
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from repairer.core.assignment import Assignment
+    from repairer.core.errors import InputError, RepairerError
+    from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
+    from repairer.engine.api import repair
+    from repairer.engine.loading import load_assignment
+    from repairer.engine.options import Options
+
+__all__ = [
+    "Assignment",
+    "Counterexample",
+    "Diagnosis",
+    "InputError",
+    "Options",
+    "Repair",
+    "RepairerError",
+    "TestCounts",
+    "load_assignment",
+    "repair",
+]
+
+_HOMES = ("core.errors", "core.record", "core.assignment", "engine.api", "engine.loading")
+
+
+def __getattr__(name: str) -> object:
+    """Importing the package costs nothing, since every command and worker does it."""
+    for home in _HOMES if name in __all__ else ():
+        module = importlib.import_module(f"{__name__}.{home}")
+        if hasattr(module, name):
+            return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

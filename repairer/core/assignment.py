@@ -25,3 +25,4 @@ class Assignment:
     history: tuple[tuple[str, ...], ...] = ()  # each student's attempts, oldest first
     rules: Rules = Rules()
     strategy: str | None = None  # the source of the instructor's hypothesis strategies
+    warnings: tuple[str, ...] = ()  # from reading it, such as peers that were skipped

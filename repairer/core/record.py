@@ -22,6 +22,7 @@ class Diagnosis:
     line: int | None
     message: str
     labels: tuple[Label, ...]
+    cell: int | None = None  # in a notebook, the cell within which `line` counts
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class Repair:
     origin: str | None = None
     rewrite: bool = False  # the patch is most of the program
     agrees_with_reference: bool | None = None
-    test_gap: Counterexample | None = None
+    counterexample: Counterexample | None = None  # where the result disagrees with the reference
+    test_gap: Counterexample | None = None  # exposes some other patch that the tests let through
+    set_aside: tuple[str, ...] = ()  # tests that the reference does not always pass
     proposers: tuple[str, ...] = ()  # those that were tried
     candidates: int = 0  # how many were tested
     deadline_hit: bool = False
@@ -65,3 +68,45 @@ class Repair:
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **asdict(self)}
+
+
+@dataclass(frozen=True)
+class TestProblem:
+    __test__ = False
+
+    test: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A wrong variant of the reference that passes every test."""
+
+    diff: str
+    counterexample: Counterexample
+
+
+@dataclass(frozen=True)
+class Checkup:
+    """What `repair check` found. A gap is advice; the rest decide whether the set-up is sound."""
+
+    format: str
+    comparison: str | None  # in words; None where the tests judge for themselves
+    tests: int
+    hidden: int
+    failing: tuple[TestProblem, ...]
+    flaky: tuple[TestProblem, ...]
+    isolation: str
+    model: str | None = None
+    model_error: str | None = None
+    variants: int = 0  # how many were tried
+    unjudged: int = 0  # pass the tests, and no generated input shows that they are wrong
+    gaps: tuple[Gap, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def sound(self) -> bool:
+        return not (self.failing or self.flaky or self.model_error)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, "sound": self.sound, **asdict(self)}

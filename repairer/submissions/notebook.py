@@ -3,7 +3,7 @@
 import copy
 import json
 import re
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from repairer.core.errors import InputError
 from repairer.source.diffs import changes

@@ -1,0 +1,33 @@
+"""The `repair` command: arguments and exit codes only."""
+
+import importlib
+import sys
+from typing import NoReturn
+
+import click
+
+from repairer.cli.endings import run_to_exit_code
+
+# Each is the click command of that name in the module of that name, imported when called for.
+COMMANDS = {
+    "check": "Check the instructor's own set-up",
+    "serve": "Start vLLM, set up for this workload",
+}
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    """A first argument that names no command is a submission."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    name, invoked_as = "repair", "repair"
+    if arguments and arguments[0] in COMMANDS:
+        name, *arguments = arguments
+        invoked_as = f"repair {name}"
+
+    def run() -> int | None:
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{name}"), name)
+        code: int | None = command.main(
+            arguments, invoked_as, standalone_mode=False, help_option_names=["-h", "--help"]
+        )
+        return code
+
+    sys.exit(run_to_exit_code(run))

@@ -1,0 +1,109 @@
+"""Every way in which a command ends: an exit code, at most one line, and no process left."""
+
+import contextlib
+import enum
+import io
+import json
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from types import FrameType
+
+import click
+
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.report.escaping import printable
+
+_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+_LONGEST_ALARM = 10**8  # seconds; the timer overflows not far above
+
+
+class Exit(enum.IntEnum):
+    DONE = 0
+    NOT_FOUND = 1
+    BAD_INPUT = 2
+    OUR_FAULT = 3
+
+
+class _Stopped(BaseException):
+    """Unwinds the stack, which closes the sandbox. Click would turn Ctrl-C into its own abort."""
+
+
+def run_to_exit_code(run: Callable[[], int | None]) -> int:
+    _prepare_process()
+    try:
+        return run() or Exit.DONE
+    except _Stopped as stop:
+        complain("interrupted")
+        return 128 + int(stop.args[0])
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return Exit.BAD_INPUT
+    except click.ClickException as error:
+        complain(error.format_message())
+        return Exit.BAD_INPUT
+    except Exception as error:
+        if sys.flags.dev_mode and not isinstance(error, RepairerError):
+            raise
+        complain(describe(error))
+        return Exit.BAD_INPUT if isinstance(error, InputError) else Exit.OUR_FAULT
+
+
+def describe(error: Exception) -> str:
+    if isinstance(error, RepairerError | OSError):
+        return str(error)
+    if isinstance(error, OutOfTime):
+        return "the time limit passed before the work was done"
+    return f"internal error, no fault of the submission: {error!r} (PYTHONDEVMODE=1 shows where)"
+
+
+def complain(message: str) -> None:
+    with contextlib.suppress(OSError):
+        click.echo(f"repair: {printable(message)}", err=True)
+
+
+def print_json(value: object) -> None:
+    """ASCII alone, so that it is valid in any locale and holds no control character."""
+    click.echo(json.dumps(value))
+
+
+@contextlib.contextmanager
+def hard_stop(deadline: Deadline) -> Iterator[None]:
+    """Raises `OutOfTime` wherever the work is, for a step that does not look at the clock."""
+
+    def expire(number: int, frame: FrameType | None) -> None:
+        raise OutOfTime
+
+    if not hasattr(signal, "setitimer") or deadline.seconds_left > _LONGEST_ALARM:
+        yield
+        return
+    signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, max(deadline.seconds_left, 0.001))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _prepare_process() -> None:
+    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
+
+    def stop(number: int, frame: FrameType | None) -> None:
+        for other in numbers:  # a second Ctrl-C must not interrupt the cleaning up
+            signal.signal(other, signal.SIG_IGN)
+        raise _Stopped(number)
+
+    for number in numbers:
+        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
+            signal.signal(number, stop)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def colour_choice() -> bool | None:
+    """None leaves it to click, which colours a terminal alone."""
+    if os.environ.get("NO_COLOR"):
+        return False
+    return True if os.environ.get("FORCE_COLOR") else None

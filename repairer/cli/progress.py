@@ -1,0 +1,47 @@
+"""Signs of life on stderr, for a run that outlasts a user's patience."""
+
+import sys
+import threading
+import time
+
+import click
+
+from repairer.report.escaping import count
+
+_ERASE_LINE = "\r\x1b[K"
+_FIRST_SECONDS, _REDRAW_SECONDS = 2.0, 0.25
+_LOG_SECONDS = 15.0  # where stderr is a file
+
+
+class ProgressLine:
+    """A thread draws it, so that the clock moves while the search waits for a model."""
+
+    def __init__(self) -> None:
+        self._state: str | None = None
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._draw, daemon=True)
+
+    def __enter__(self) -> "ProgressLine":
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._done.set()
+        self._thread.join()
+
+    def update(self, candidates: int, distance: int | None) -> None:
+        best = "no patch yet" if distance is None else f"best has {count(distance, 'edit')}"
+        self._state = f"{count(candidates, 'candidate')} tested, {best}"
+
+    def _draw(self) -> None:
+        started = time.monotonic()
+        terminal = sys.stderr is not None and sys.stderr.isatty()
+        wait = _FIRST_SECONDS if terminal else _LOG_SECONDS
+        drawn = False
+        while not self._done.wait(wait):
+            text = f"{time.monotonic() - started:.0f} s: {self._state or 'running the tests'}"
+            if terminal:
+                wait, drawn = _REDRAW_SECONDS, True
+            click.echo(_ERASE_LINE + text if terminal else text, nl=not terminal, err=True)
+        if drawn:
+            click.echo(_ERASE_LINE, nl=False, err=True)

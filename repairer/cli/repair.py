@@ -1,0 +1,103 @@
+"""`repair FILE`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from repairer.cli import COMMANDS
+from repairer.cli.endings import Exit, colour_choice, complain, describe, hard_stop, print_json
+from repairer.cli.progress import ProgressLine
+from repairer.cli.shared import json_option, manifest_from, options_from, shared_options
+from repairer.core.assignment import Assignment
+from repairer.core.errors import OutOfTime
+from repairer.core.record import Repair, TestCounts
+from repairer.engine.engine import Engine
+from repairer.engine.loading import read_assignment, secret_paths
+from repairer.engine.options import Options
+from repairer.report.terminal import render_repair
+from repairer.submissions.files import check_writable, write_atomically
+from repairer.submissions.submission import Submission, read_submission
+
+_EXIT_CODES = {"not_repaired": Exit.NOT_FOUND, "error": Exit.OUR_FAULT}
+_EPILOG = "\b\nOther commands, each with its own --help:\n" + "\n".join(
+    f"  repair {name:9} {job}" for name, job in COMMANDS.items()
+)
+
+# Seconds kept back from the time limit: for Python's own start and end, and for a tidy stop.
+_PROCESS_SECONDS = 0.25
+_WINDING_DOWN_SECONDS = 0.25
+
+
+@click.command(epilog=_EPILOG, no_args_is_help=True)
+@click.argument("file")
+@shared_options()
+@json_option
+@click.option("--output", metavar="FILE", help="Write the repaired file here.")
+@click.version_option(package_name="repairer", message="%(package)s %(version)s")
+def repair(file: str, as_json: bool, output: str | None, **shared: Any) -> int:
+    """Diagnose a student's program, and show the smallest patch that passes the tests.
+
+    \b
+      repair student.py --tests tests/
+      repair student.py --tests tests/ --reference solution.py --peers class/
+    """
+    try:
+        if output is not None:
+            check_writable(Path(output))
+        record, submission, would_help = _run(file, shared)
+    except Exception as error:
+        if as_json:
+            blank = Repair(file, "error", TestCounts(0, 0, 0), None, error=describe(error))
+            print_json(blank.to_json())
+        raise
+    for warning in record.warnings:
+        complain(f"warning: {warning}")
+    if as_json:
+        print_json(record.to_json())
+    elif text := render_repair(record, submission, would_help):
+        click.echo(text, color=colour_choice())
+    if record.error:
+        complain(record.error)
+    if output is not None:
+        _write(Path(output), record, submission)
+    return _EXIT_CODES.get(record.status, Exit.DONE)
+
+
+def _run(file: str, shared: dict[str, Any]) -> tuple[Repair, Submission, list[str]]:
+    options = options_from(shared)
+    limit = options.deadline()
+    limit = limit.earlier_by(min(_PROCESS_SECONDS, limit.seconds_left / 10))
+    deadline = limit.earlier_by(min(_WINDING_DOWN_SECONDS, limit.seconds_left / 10))
+    manifest = manifest_from(shared)
+    submission = read_submission(file, secret=secret_paths(manifest))
+    try:
+        with hard_stop(limit):
+            assignment = read_assignment(manifest, Path(file))
+    except OutOfTime:
+        record = Repair(file, "not_repaired", TestCounts(0, 0, 0), None, deadline_hit=True)
+        return record, submission, []
+    with Engine(assignment, options) as engine, ProgressLine() as progress, hard_stop(limit):
+        record = engine.repair(submission, deadline, progress.update)
+    return record, submission, _would_help(record, assignment, options)
+
+
+def _would_help(record: Repair, assignment: Assignment, options: Options) -> list[str]:
+    advice = {
+        "more time: a larger --time-limit": record.deadline_hit,
+        "your own solution: --reference FILE": assignment.reference is None,
+        "other students' programs: --peers DIR": not assignment.peers,
+        "a language model: --model local, or --base-url URL": not options.uses_model,
+        "a longer search: --effort thorough": options.effort != "thorough",
+        "every proposer: leave out --proposers": options.proposers is not None,
+    }
+    return [text for text, applies in advice.items() if applies]
+
+
+def _write(output: Path, record: Repair, submission: Submission) -> None:
+    if record.repaired_source is not None:
+        write_atomically(output, submission.with_text(record.repaired_source).to_bytes())
+    elif record.status == "already_correct":
+        write_atomically(output, submission.to_bytes())
+    else:
+        complain(f"{output}: not written, since there is no repair")

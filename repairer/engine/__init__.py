@@ -1,0 +1,1 @@
+"""The only wiring: from an assignment and a submission to a record."""

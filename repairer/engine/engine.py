@@ -1,0 +1,211 @@
+"""One assignment, opened once, repairing any number of submissions in turn."""
+
+import contextlib
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from repairer.core.assignment import Assignment
+from repairer.core.cache import Cache
+from repairer.core.deadline import Deadline
+from repairer.core.errors import OutOfTime, SandboxError
+from repairer.core.protocols import Model
+from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
+from repairer.core.suite import Case
+from repairer.core.verdict import Verdict
+from repairer.diagnosis import diagnose, diagnose_syntax
+from repairer.engine.options import PROPOSERS, Options, cache_folder
+from repairer.engine.workbench import ExtraCases, Workbench
+from repairer.submissions import limits
+from repairer.submissions.submission import Submission
+
+Progress = Callable[[int, int | None], None]  # candidates tested, and the best distance so far
+
+_FRAMES_PER_LEVEL = 12  # what a recursive walk, libcst's included, may spend on a level of nesting
+
+
+class Examination(NamedTuple):
+    """A submission as it stands."""
+
+    cases: tuple[Case, ...]
+    verdict: Verdict
+    diagnosis: Diagnosis
+
+
+class Engine:
+    """A context manager. No record depends on which submissions came before it."""
+
+    def __init__(self, assignment: Assignment, options: Options | None = None) -> None:
+        self.options = options or Options()
+        self.cache = Cache(cache_folder())
+        self.bench = Workbench(assignment, self.options, self.cache)
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.bench.close()
+
+    @cached_property
+    def model(self) -> Model | None:
+        if not self.options.uses_model:
+            return None
+        from repairer.llm import open_model
+
+        return open_model(
+            self.options.model,
+            self.options.base_url,
+            cache=self.cache,
+            cache_folder=cache_folder(),
+            progress=sys.stderr.isatty(),
+        )
+
+    def examine(self, submission: Submission, deadline: Deadline) -> Examination:
+        """Runs the tests. Raises `OutOfTime`, `SandboxError`, or `InputError` for the set-up."""
+        source = submission.source
+        limits.check_nesting(submission.name, source)
+        self.bench.vet(deadline)
+        runner, cases = self.bench.runner(submission.helpers), self.bench.assignment.suite.cases
+        verdict = None
+        if all(case.kind != "native" for case in cases):
+            (verdict,) = runner.screen([source], cases, deadline=deadline)
+        if verdict is None or verdict.passed:  # only the suite's own runner may call it correct
+            verdict = runner.confirm(source, deadline=deadline)
+        return Examination(cases, verdict, _located(diagnose(source, cases, verdict), submission))
+
+    def repair(
+        self,
+        submission: Submission,
+        deadline: Deadline | None = None,
+        progress: Progress | None = None,
+    ) -> Repair:
+        """Running out of time and a broken sandbox or model are records. Bad input raises."""
+        deadline = deadline or self.options.deadline()
+        record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
+        try:
+            with room_to_recurse():
+                cases, verdict, diagnosis = self.examine(submission, deadline)
+                counts = TestCounts(len(cases), verdict.passes, verdict.passes)
+                record = replace(record, tests=counts, diagnosis=diagnosis)
+                if verdict.passed:
+                    record = replace(record, status="already_correct")
+                    record = self._compare(submission, record, deadline)
+                else:
+                    record = self._search(submission, record, deadline, progress)
+        except OutOfTime:
+            record = replace(record, deadline_hit=True)
+        except SandboxError as error:
+            self.bench.close()  # the next submission gets a new one
+            if record.status == "already_correct":
+                record = replace(record, warnings=(str(error),))
+            else:
+                record = replace(record, status="error", error=str(error))
+        if record.diagnosis is None:
+            unread = diagnose_syntax(submission.source)
+            record = replace(
+                record,
+                tests=TestCounts(len(self.bench.assignment.suite.cases), 0, 0),
+                diagnosis=unread and _located(unread, submission),
+            )
+        return replace(
+            record,
+            set_aside=tuple(case.name for case in self.bench.set_aside),
+            warnings=self.bench.assignment.warnings + record.warnings,
+        )
+
+    def _compare(self, submission: Submission, record: Repair, deadline: Deadline) -> Repair:
+        """A program can pass the tests and still be wrong, which its instructor wants to know."""
+        assignment = self.bench.assignment
+        if assignment.reference is None and not assignment.peers:
+            return record
+        generated = self.bench.extra_cases(deadline).generated
+        if not generated:
+            return record
+        runner = self.bench.runner(submission.helpers)
+        (verdict,) = runner.screen([submission.source], generated, patience=1, deadline=deadline)
+        found = first_counterexample(generated, verdict)
+        return replace(record, agrees_with_reference=found is None, counterexample=found)
+
+    def _search(
+        self, submission: Submission, record: Repair, deadline: Deadline, progress: Progress | None
+    ) -> Repair:
+        from repairer.engine.proposers import build_proposers
+        from repairer.search import search
+
+        try:  # a patch checked on the tests alone is better than none
+            extra = self.bench.extra_cases(deadline.earlier_by(deadline.seconds_left / 2))
+        except OutOfTime:
+            extra, record = ExtraCases(), replace(record, deadline_hit=True)
+        source, options = submission.source, self.options
+        given = (source, self.bench.assignment, self.bench.runner(submission.helpers))
+        proposers = build_proposers(
+            *given,
+            self.model,
+            names=options.proposers or PROPOSERS,
+            effort=options.effort,
+            seed=options.seed,
+            deadline=deadline,
+        )
+        finding = search(
+            *given,
+            proposers,
+            generated=extra.generated,
+            unlabelled=extra.unlabelled,
+            effort=options.effort,
+            deadline=deadline,
+            embedded_model=self.model is not None and self.model.embedded,
+            progress=progress,
+        )
+        record = replace(
+            record,
+            proposers=tuple(dict.fromkeys(proposer.name for proposer in proposers)),
+            candidates=finding.candidates,
+            deadline_hit=record.deadline_hit or finding.deadline_hit,
+            test_gap=finding.test_gap,
+        )
+        patch, failure = finding.patch, finding.model_error
+        if patch is None:
+            return replace(record, status="error", error=failure) if failure else record
+        patched = submission.patched(patch.source)
+        return replace(
+            record,
+            status="repaired",
+            tests=replace(record.tests, passed_after=record.tests.total),
+            repaired_source=patched.file.saved,
+            diff=submission.diff(patched),
+            edit_distance=patch.distance,
+            origin=patch.origin,
+            rewrite=patch.rewrite,
+            agrees_with_reference=patch.agrees,
+            counterexample=patch.counterexample,
+            warnings=(failure,) if failure else (),
+        )
+
+
+def first_counterexample(cases: Sequence[Case], verdict: Verdict) -> Counterexample | None:
+    for case, outcome in zip(cases, verdict.outcomes, strict=True):
+        if outcome.result not in ("passed", "skipped"):
+            failure = outcome.failure
+            crash = failure and ": ".join((*failure.classes[:1], failure.message))
+            return Counterexample(case.given, case.expected, crash or outcome.actual)
+    return None
+
+
+def _located(diagnosis: Diagnosis, submission: Submission) -> Diagnosis:
+    if diagnosis.line is None:
+        return diagnosis
+    place = submission.place(diagnosis.line)
+    return replace(diagnosis, line=place.line, cell=place.cell)
+
+
+@contextlib.contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Python's usual limit is too low to walk a program nested as deeply as ours allows."""
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(before + _FRAMES_PER_LEVEL * limits.NESTING)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)

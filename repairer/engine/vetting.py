@@ -1,0 +1,46 @@
+"""Finding the tests that no patch can be asked to pass: those that the reference does not."""
+
+from collections.abc import Sequence
+
+from repairer.core.cache import Cache, content_key
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError
+from repairer.core.protocols import Runner
+from repairer.core.suite import Case, Suite
+from repairer.core.verdict import Verdict
+from repairer.diagnosis import diagnose
+
+
+def unfair_cases(
+    reference: str,
+    suite: Suite,
+    runner: Runner,
+    cache: Cache,
+    *,
+    python: str | None,
+    deadline: Deadline,
+) -> tuple[Case, ...]:
+    """Only a clean result is remembered, since a failure may be the machine's and get mended."""
+    key = content_key(reference, suite, python)
+    if cache.get("vetted", key):
+        return ()
+    runs = [runner.confirm(reference, deadline=deadline)]
+    if runs[0].passed and runner.screen([reference], suite.cases, deadline=deadline)[0].passed:
+        cache.put("vetted", key, True)
+        return ()
+    runs.append(runner.confirm(reference, deadline=deadline))
+    worst = worst_of(runs)
+    unfair = tuple(case for case, failed in zip(suite.cases, worst.failures, strict=True) if failed)
+    if 2 * len(unfair) > len(suite.cases):  # then it is the reference that is wrong
+        cause = diagnose(reference, suite.cases, worst)
+        where = f"line {cause.line}: " if cause.line else ""
+        raise InputError(
+            f"the reference fails {len(unfair)} of {len(suite.cases)} tests: {where}{cause.message}"
+        )
+    return unfair
+
+
+def worst_of(runs: Sequence[Verdict]) -> Verdict:
+    """A case passes only if it passed in every run."""
+    by_case = zip(*(run.outcomes for run in runs), strict=True)
+    return Verdict(tuple(min(outcomes, key=lambda one: one.passed) for outcomes in by_case))

@@ -1,0 +1,1 @@
+"""Renderers of records. Nothing here runs or searches."""
