@@ -1,0 +1,5 @@
+"""The PyDex method: repairs proposed by a language model."""
+
+from repairer.proposers.model.proposer import ModelProposer
+
+__all__ = ["ModelProposer"]

@@ -1,0 +1,94 @@
+"""What went wrong, in words for a prompt. Hidden tests are never described."""
+
+import html
+import re
+
+from repairer.core.search import Lead
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome
+from repairer.proposers.model.privacy import anonymous
+from repairer.source.parsing import syntax_error
+
+VALUE_CHARACTERS = 300
+_MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|code|pre|br|tt|span|div)\s*/?>", re.IGNORECASE)
+
+
+def clip(text: str, most: int = VALUE_CHARACTERS) -> str:
+    return text if len(text) <= most else f"{text[: most * 2 // 3]} ... {text[-(most // 3) :]}"
+
+
+def plain_statement(statement: str) -> str:
+    lines = html.unescape(_MARKUP.sub("", statement)).splitlines()
+    return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def failing(lead: Lead) -> list[tuple[Case, Outcome]]:
+    """The instructor's cases first, short ones first, and each kind of failure before a repeat."""
+    failed = [
+        (case, outcome)
+        for case, outcome in zip(lead.cases, lead.verdict.outcomes, strict=False)
+        if outcome.result not in ("passed", "skipped") and not case.hidden
+    ]
+    failed.sort(key=lambda pair: (pair[0].generated, len(pair[0].given + pair[0].expected) // 40))
+    seen: dict[object, int] = {}
+
+    def repeats(pair: tuple[Case, Outcome]) -> int:
+        case, outcome = pair
+        called = case.given.partition("(")[0] if case.kind == "call" else ""
+        kind = (called, outcome.result, re.sub(r"[\d.-]+", "", case.expected)[-12:])
+        seen[kind] = seen.get(kind, 0) + 1
+        return seen[kind]
+
+    return sorted(failed, key=repeats)
+
+
+def diagnostics(lead: Lead) -> str:
+    """The first error. It quotes its line, since the prompt's lines are numbered differently."""
+    if error := syntax_error(lead.source):
+        message = re.sub(r" \(detected at line \d+\)| on line \d+", "", error.msg)
+        return f"{type(error).__name__}: {message}{_at(lead.source, error.lineno)}"
+    for _, outcome in failing(lead):
+        if outcome.failure and outcome.failure.classes:
+            return _describe(outcome) + _at(lead.source, outcome.failure.line)
+    outcomes = lead.verdict.outcomes
+    return f"It fails {sum(not o.passed for o in outcomes)} of {len(outcomes)} tests."
+
+
+def test_reports(lead: Lead, most: int, *, actual: bool = True) -> list[str]:
+    actual = actual and syntax_error(lead.source) is None
+    return [_report(case, outcome if actual else None) for case, outcome in failing(lead)[:most]]
+
+
+def _report(case: Case, outcome: Outcome | None) -> str:
+    if case.kind == "call":
+        report = f"{clip(case.given)} should return {clip(case.expected)}"
+        if outcome is None:
+            return report
+        if outcome.result == "wrong":
+            return f"{report}, but it returns {clip(outcome.actual)}"
+        return f"{report}, but it fails with {_describe(outcome)}"
+    if case.kind == "stdin":
+        given, expected = clip(case.given.rstrip()), clip(case.expected.rstrip())
+        report = f"Input:\n{given}\nExpected output:\n{expected}"
+    else:
+        report = clip(case.text.strip() or case.name, 2 * VALUE_CHARACTERS)
+    if outcome is None:
+        return report
+    if case.kind == "stdin" and outcome.result == "wrong":
+        return f"{report}\nActual output:\n{clip(outcome.actual.rstrip()) or '(nothing)'}"
+    return f"{report}\nIt fails with {_describe(outcome)}"
+
+
+def _describe(outcome: Outcome) -> str:
+    failure = outcome.failure
+    if outcome.result == "timeout":
+        return "an endless loop"
+    if failure is None:
+        return clip(outcome.actual) or "a wrong result"
+    return ": ".join([*failure.classes[:1], clip(failure.message)])
+
+
+def _at(source: str, line: int | None) -> str:
+    lines = source.split("\n")
+    text = anonymous(lines[line - 1]).strip() if line and 0 < line <= len(lines) else ""
+    return f"\nin the line: {clip(text)}" if text else ""

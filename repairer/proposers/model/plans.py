@@ -1,0 +1,58 @@
+"""How much to ask of a model. A server can afford the whole pool; a CPU cannot."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repairer.core.protocols import Model
+from repairer.proposers.model.prompts import SEMANTIC_POOL, SYNTAX_POOL, Recipe
+
+
+class Ask(NamedTuple):
+    recipe: Recipe
+    samples: int
+    temperature: float = 0.8
+
+
+@dataclass(frozen=True)
+class Plan:
+    syntax: tuple[Ask, ...]
+    semantic: tuple[Ask, ...]
+    chunks_small_programs: bool  # whether the syntax phase is worth a prompt of its own for them
+    tests: int  # failing ones to show
+    suspects: int  # prompts' worth of chunks to try in a large program
+    excerpt_tokens: int
+    statement_characters: int
+    shot_tokens: float
+    spare_tokens: int  # an answer may be this much longer than the code that it was shown
+    tokens: float  # for the whole submission; a count, so that a run repeats
+
+
+def plan_for(model: Model, scale: int) -> Plan:
+    """`scale` is 1, 2 or 4 for quick, normal and thorough."""
+    best, *others = SEMANTIC_POOL
+    if model.embedded:
+        return Plan(
+            syntax=(Ask(SYNTAX_POOL[0], 2),),
+            semantic=(Ask(best, 3),),
+            chunks_small_programs=False,
+            tests=2,
+            suspects=2,
+            excerpt_tokens=250,
+            statement_characters=1200,
+            shot_tokens=200 * scale,
+            spare_tokens=100,
+            tokens=500 * scale,
+        )
+    return Plan(
+        syntax=tuple(Ask(recipe, scale) for recipe in SYNTAX_POOL),
+        semantic=(Ask(best, 2 * scale), *(Ask(recipe, scale) for recipe in others)),
+        chunks_small_programs=True,
+        tests=4,
+        suspects=2 * scale + 1,
+        excerpt_tokens=700,
+        statement_characters=12_000,
+        shot_tokens=math.inf,
+        spare_tokens=400,
+        tokens=math.inf,
+    )
