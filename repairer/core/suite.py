@@ -5,6 +5,15 @@ from typing import Literal
 
 CaseKind = Literal["stdin", "call", "native"]
 
+# How a call's result is held against the literal: `==`, `is`, by truth, or as doctest shows it.
+Check = Literal["equal", "identical", "truth", "shown"]
+
+# How printed text is held against the expected text. docs/test-formats.md defines each.
+Comparison = Literal["exact", "trimmed", "lines", "tokens", "included", "regex"]
+
+# What `input("Age: ")` adds to the output: the prompt, nothing, or the prompt and the typed line.
+Prompts = Literal["printed", "absent", "echoed"]
+
 
 @dataclass(frozen=True)
 class Case:
@@ -23,6 +32,9 @@ class Case:
     hidden: bool = False  # nothing about it may reach a student
     generated: bool = False  # made by us from the reference, not by the instructor
     text: str = ""  # a native test's source, for prompts and hints
+    test_id: str = ""  # the native test that a call was lifted from, which has the last word
+    check: Check = "equal"
+    comparison: Comparison | None = None  # where one stdin case departs from the suite's rule
 
 
 @dataclass(frozen=True)
@@ -33,3 +45,9 @@ class Suite:
     cases: tuple[Case, ...]
     module: str = "student"  # the name under which the tests import the submission
     files: tuple[tuple[str, bytes], ...] = ()  # relative path and content
+    comparison: Comparison = "lines"
+    prompts: Prompts = "printed"
+    tolerance: float | None = None  # printed numbers may differ by this much, or by this share
+    unsettled: frozenset[str] = frozenset()  # settings left at a default, which may be inferred
+    seconds: float = 2.0  # of processor time, for one case
+    collected: bool = True  # false while only the suite's own runner can list all its cases

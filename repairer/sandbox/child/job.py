@@ -1,0 +1,89 @@
+"""What a worker knows, what it is asked, and the loop in which it answers."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+from .progress import CANDIDATE, CASE, NOWHERE
+
+if TYPE_CHECKING:
+    from .outcomes import Outcome
+    from .scratch import Scratch
+    from .wire import Channel
+
+_FLUSH_SECONDS = 0.01
+# Once a case has timed out the program has failed, and its other cases get this share of the time.
+SHARE_AFTER_TIMEOUT = 0.1
+
+
+class Settings(NamedTuple):
+    format: str
+    comparison: str
+    prompts: str
+    tolerance: float | None
+    seconds: float
+
+
+class Context(NamedTuple):
+    settings: Settings
+    scratch: Scratch
+    channel: Channel
+    progress: memoryview
+
+
+class Case(NamedTuple):
+    kind: str
+    given: str
+    expected: str
+    rule: str  # the check of a call, or the comparison of an output
+
+
+class Job(NamedTuple):
+    cases: list[Case]
+    steps: int | None
+    watch: list[int] | None  # None where no trace is wanted
+
+
+class Attempt(NamedTuple):
+    source: str
+    patience: int
+    fatal: dict[int, Outcome]  # by case: runs that killed a worker, and must not be repeated
+
+
+class Handler(Protocol):
+    def begin(self, job: Job) -> None: ...
+
+    def run(self, attempt: Attempt) -> list[Outcome]:
+        """Outcomes in the order of the job's cases, as far as patience lasts."""
+
+    def rest(self) -> None:
+        """Called before rows are sent."""
+
+
+def serve(context: Context, handler: Handler) -> None:
+    """Answers each request with rows of outcomes, one row a source, until the channel closes.
+
+    Rows go out in bunches, so that little is lost with a worker and the reader is seldom woken.
+    """
+    progress, channel = context.progress, context.channel
+    while True:
+        request = channel.receive()
+        if "helpers" in request:
+            context.scratch.set_helpers(request["helpers"])
+        handler.begin(Job([Case(*case) for case in request["cases"]], *request["limits"]))
+        fatal: dict[int, dict[int, Outcome]] = {}
+        for candidate, case, outcome in request["fatal"]:
+            fatal.setdefault(candidate, {})[case] = outcome
+        rows, flushed = [], time.monotonic()
+        for index, (source, patience) in enumerate(request["sources"]):
+            progress[CANDIDATE], progress[CASE] = index, NOWHERE
+            rows.append(handler.run(Attempt(source, patience, fatal.get(index, {}))))
+            progress[CANDIDATE] = NOWHERE
+            if time.monotonic() - flushed > _FLUSH_SECONDS:
+                handler.rest()
+                channel.send(rows)
+                rows, flushed = [], time.monotonic()
+        if rows:
+            handler.rest()
+            channel.send(rows)

@@ -1,0 +1,101 @@
+"""Workers that run no student code themselves, and fork afresh for each program."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from . import outcomes
+from .forking import run_forked
+from .job import SHARE_AFTER_TIMEOUT, Attempt, Context, Job, serve
+from .progress import CASE, NOWHERE
+from .script import run_script
+from .session import Session
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from .forking import Send
+    from .outcomes import Outcome
+
+_RUNNERS = {
+    "pytest": "pytest_runner",
+    "unittest": "unittest_runner",
+    "doctest": "doctest_runner",
+    "otter": "otter_runner",
+    "autograding": "command_runner",
+}
+_NOT_RUN = outcomes.halted("stopped", "the test did not run")
+
+
+def runner_for(context: Context) -> Any:
+    """The module that runs this format. Importing it warms up the runner's own imports."""
+    name = _RUNNERS.get(context.settings.format)
+    return name and importlib.import_module(f"{__package__}.{name}")
+
+
+def confirm(context: Context) -> None:
+    runner = runner_for(context)
+    serve(context, Judge(context, runner and runner.run, screening=False))
+
+
+def screen(context: Context) -> None:
+    runner = runner_for(context)
+    if hasattr(runner, "serve_collected"):
+        runner.serve_collected(context, lambda run: serve(context, Judge(context, run, True)))
+    serve(context, Judge(context, runner.run, screening=True))
+
+
+class Judge:
+    def __init__(self, context: Context, run: Callable[[Session], None], screening: bool) -> None:
+        self._context, self._run_tests, self._screening = context, run, screening
+
+    def begin(self, job: Job) -> None:
+        self._job = job
+
+    def rest(self) -> None:
+        pass
+
+    def run(self, attempt: Attempt) -> list[Outcome]:
+        cases, found = self._job.cases, dict(attempt.fatal)
+        seconds = self._context.settings.seconds
+        for index, case in enumerate(cases):
+            if index not in found and _patience_left(attempt, found) > 0:
+                if case.kind == "stdin":
+                    self._context.progress[CASE] = index
+                    found[index] = run_script(self._context, attempt.source, case, seconds)
+                else:
+                    self._run_native(attempt, found, seconds)
+                if found.get(index, _NOT_RUN)[0] == "timeout":
+                    seconds = self._context.settings.seconds * SHARE_AFTER_TIMEOUT
+        missing = _NOT_RUN if _patience_left(attempt, found) > 0 else ("skipped", "", None, "")
+        return [found.get(index, missing) for index in range(len(cases))]
+
+    def _run_native(self, attempt: Attempt, found: dict[int, Outcome], seconds: float) -> None:
+        """Runs the tests that have no outcome yet, until they are done or one kills the process."""
+        context, job = self._context, self._job
+        pending = [i for i, case in enumerate(job.cases) if case.kind != "stdin" and i not in found]
+        patience = _patience_left(attempt, found)
+
+        def task(send: Send) -> None:
+            context.scratch.enter()
+            session = Session(context, job, attempt.source, pending, patience, send)
+            session.seconds = seconds
+            if self._screening:
+                session.screen()
+            self._run_tests(session)
+
+        context.scratch.reset(attempt.source)
+        context.progress[CASE] = NOWHERE
+        sent, death = run_forked(context, task, context.settings.seconds)
+        found.update(sent)
+        running = context.progress[CASE]
+        if death is not None and running in pending and running not in found:
+            found[running] = death
+        elif _patience_left(attempt, found) > 0:
+            for index in pending:
+                found.setdefault(index, death or _NOT_RUN)
+
+
+def _patience_left(attempt: Attempt, found: dict[int, Outcome]) -> int:
+    return attempt.patience - sum(outcome[0] != "passed" for outcome in found.values())

@@ -1,0 +1,93 @@
+"""Outcomes as they travel: `(result, actual, failure, printed)`, the fields of core's `Outcome`."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import signal
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    Outcome = tuple[Any, ...]
+
+MESSAGE_CHARACTERS = 1000
+EXCERPT_CHARACTERS = 4000  # of output that nobody compares
+TRACEBACK_LINES = 20
+
+TOO_LONG = "it ran for too long"
+TOO_MUCH_MEMORY = "it used too much memory"
+TOO_MUCH_OUTPUT = "it printed too much"
+TOO_MANY_PROCESSES = "it started too many processes"
+
+_ADDRESS = re.compile(r" at 0x[0-9a-f]+")
+_LIMIT_SIGNALS = {signal.SIGXFSZ: TOO_MUCH_OUTPUT, signal.SIGUSR2: TOO_MANY_PROCESSES}
+
+
+def halted(result: str, message: str, lines: list[int] | None = None) -> Outcome:
+    return (result, "", ((), message, lines or []), "")
+
+
+def without_addresses(text: str) -> str:
+    """Addresses differ from run to run, and a record must not."""
+    return _ADDRESS.sub("", text) if " at 0x" in text else text
+
+
+def stack_lines(frame: FrameType | None, filename: str) -> list[int]:
+    lines: list[int] = []
+    while frame is not None and len(lines) < TRACEBACK_LINES:
+        if frame.f_code.co_filename == filename and frame.f_lineno:
+            lines.append(frame.f_lineno)
+        frame = frame.f_back
+    return lines[::-1]
+
+
+def traceback_lines(error: BaseException, filename: str) -> list[int]:
+    entries = []
+    entry = error.__traceback__
+    while entry is not None:
+        entries.append(entry)
+        entry = entry.tb_next
+    lines = [
+        entry.tb_lineno
+        for entry in entries[-2 * TRACEBACK_LINES :]
+        if entry.tb_frame.f_code.co_filename == filename and entry.tb_lineno
+    ]
+    if isinstance(error, SyntaxError) and error.filename == filename and error.lineno:
+        lines.append(error.lineno)
+    return lines[-TRACEBACK_LINES:]
+
+
+def from_error(error: BaseException, filename: str, folder: str) -> Outcome:
+    lines = traceback_lines(error, filename)
+    if isinstance(error, MemoryError):
+        return halted("stopped", TOO_MUCH_MEMORY, lines)
+    if isinstance(error, SystemExit):
+        return halted("stopped", "it called exit() before it had finished", lines)
+    if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC):
+        return halted("stopped", "it wrote too much", lines)
+    classes = [kind.__name__ for kind in type(error).__mro__[:-1]]
+    return ("raised", "", (classes, message_of(error, folder), lines), "")
+
+
+def message_of(error: BaseException, folder: str) -> str:
+    try:
+        text = str(error.msg if isinstance(error, SyntaxError) else error)
+    except Exception:
+        text = ""
+    return without_addresses(text[:MESSAGE_CHARACTERS].replace(folder + os.sep, ""))
+
+
+def from_death(status: int, line: int) -> Outcome:
+    """For a process that ended, with this wait status, before it gave an outcome."""
+    lines = [line] if line > 0 else []
+    if not os.WIFSIGNALED(status):
+        return halted("stopped", "it ended the process before it had finished", lines)
+    number = os.WTERMSIG(status)
+    if number in (signal.SIGVTALRM, signal.SIGXCPU, signal.SIGALRM):
+        return halted("timeout", TOO_LONG, lines)
+    for known, message in _LIMIT_SIGNALS.items():
+        if number == known:
+            return halted("stopped", message, lines)
+    return halted("stopped", f"it was ended by signal {number}", lines)

@@ -1,0 +1,252 @@
+"""The fast path: many candidates in one process, each case with fresh globals."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import io
+import sys
+from functools import lru_cache
+from itertools import compress
+from types import CodeType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from . import limits, outcomes, values
+from .comparison import matcher
+from .console import Keyboard, Screen, make_input
+from .forking import run_forked
+from .fuse import Fuse
+from .imports import Imports, NeedsOwnProcess, preload
+from .instrument import EACH, compile_program
+from .job import SHARE_AFTER_TIMEOUT, Attempt, Case, Context, Job, serve
+from .progress import CASE
+from .tracing import SLOWDOWN, Tracer
+
+if TYPE_CHECKING:
+    from .forking import Send
+    from .outcomes import Outcome
+
+_LARGE_SOURCE = 10_000
+_OUR_FRAMES = 12
+_NOTHING_EQUALS = object()
+
+
+class _Prepared:
+    """A case with everything worked out that does not depend on the program."""
+
+    def __init__(self, case: Case, tolerance: float | None) -> None:
+        self.call: CodeType | None = None
+        self.typed, self.check = "", case.rule
+        if case.kind == "stdin":
+            self.typed = case.given
+            self.matches = matcher(case.expected, case.rule, tolerance)
+            return
+        self.call = compile(case.given.strip(), "<test>", "eval")
+        name = case.given.partition("(")[0].strip()
+        self.function = name if name.isidentifier() else "__name__"
+        try:
+            self.expected = ast.literal_eval(case.expected)
+        except (ValueError, SyntaxError):
+            self.expected = set() if case.expected == "set()" else _NOTHING_EQUALS
+
+
+_prepare = lru_cache(maxsize=4096)(_Prepared)
+
+
+def work(context: Context) -> None:
+    screener = Screener(context)
+    serve(context, screener)
+
+
+class Screener:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._scratch = scratch = context.scratch
+        self._imports = Imports()
+        self._builtins = {
+            **vars(builtins),
+            "__import__": self._imports,
+            "input": make_input(context.settings.prompts),
+            "open": self._open,
+            EACH: compress,
+        }
+        self._fuse = Fuse(scratch.filename, context.progress, self._builtins)
+        self._fuse.skip_sleeps(context.settings.seconds)
+        self._fuse.output_size = lambda: self._screen.size()
+        self._screen = Screen()
+        self._scratch_is_stale = self._resting = True
+        limits.limit_memory(8 * limits.MEMORY_BYTES, final=True)
+
+    def begin(self, job: Job) -> None:
+        settings = self._context.settings
+        self._job = job
+        self._cases = [_prepare(case, settings.tolerance) for case in job.cases]
+        self._seconds = limits.seconds_for(job.steps, settings.seconds)
+        if job.watch is not None and job.steps is not None:
+            self._seconds = min(self._seconds * SLOWDOWN, settings.seconds * 2)
+        self._imports.own_modules = self._scratch.own_modules()
+        self._scratch_is_stale = True  # the other workers use the folder too
+
+    def rest(self) -> None:
+        """Lifts the limits, which are for programs and not for the messages around them."""
+        self._resting = True
+        self._fuse.remove()
+        limits.limit_memory(limits.MEMORY_BYTES)
+
+    def _apply_limits(self) -> None:
+        # Numerical libraries map large buffers on first use, and abort if they cannot.
+        steps = None if "numpy" in sys.modules else self._job.steps
+        self._resting = self._imports.loaded_more = False
+        limits.limit_memory(limits.bytes_for(steps))
+        self._fuse.set(self._job.steps, self._seconds)
+
+    def run(self, attempt: Attempt) -> list[Outcome]:
+        if self._resting:
+            self._apply_limits()
+        source, patience, fatal = attempt
+        try:
+            pieces = self._compile(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
+            refusal = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
+            return [self._failure(refusal)] * len(self._cases)
+        self._imports.source = source
+        run = self._run_apart if "__builtins__" in source or "__self__" in source else self._run
+        progress, row, hurried = self._context.progress, [], False
+        for index, case in enumerate(self._cases):
+            progress[CASE] = index
+            outcome = fatal[index] if index in fatal else run(pieces, case)
+            if self._imports.refused is not None:
+                run = self._run_apart
+                outcome = run(pieces, case)
+            row.append(outcome)
+            if outcome[0] != "passed":
+                patience -= 1
+                if patience <= 0:
+                    break
+                if outcome[0] == "timeout" and self._job.steps is None:
+                    hurried = True
+                    self._fuse.set(None, self._seconds * SHARE_AFTER_TIMEOUT)
+        if hurried or self._imports.loaded_more:
+            self._apply_limits()
+        return row
+
+    def _compile(self, source: str) -> list[CodeType]:
+        if len(source) < _LARGE_SOURCE:
+            return compile_program(source, self._scratch.filename)
+        self.rest()
+        try:
+            return compile_program(source, self._scratch.filename)
+        finally:
+            self._apply_limits()
+
+    def _run(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
+        fuse, scratch = self._fuse, self._scratch
+        name = "__main__" if case.call is None else scratch.module
+        sys.modules[name] = module = ModuleType(name)
+        names = module.__dict__
+        names["__builtins__"], names["__file__"] = self._builtins, scratch.filename
+        sys.stdin, sys.argv = Keyboard(case.typed), [scratch.filename]
+        sys.stdout = self._screen = screen = Screen()
+        sys.stderr = io.StringIO()
+        sys.setrecursionlimit(limits.RECURSION_DEPTH + _OUR_FRAMES)
+        watch, tracer = self._job.watch, None
+        if watch is not None:
+            tracer = Tracer(scratch.filename, watch, screen.size)
+        try:
+            try:
+                fuse.light()
+                outcome = self._execute(pieces, case, names, tracer)
+            except BaseException as error:
+                fuse.lit = False
+                outcome = self._failure(error)
+            finally:
+                fuse.lit = False
+        except BaseException:  # the fuse blew just as the program ended
+            outcome = outcomes.halted("timeout", outcomes.TOO_LONG)
+        outcome = self._with_output(fuse.blown or outcome, case)
+        if tracer is not None:
+            outcome = (*outcome, tracer.report(fuse.steps_taken, outcome[0]))
+        names.clear()
+        if self._imports.touched:
+            self._imports.restore()
+        return outcome
+
+    def _execute(
+        self, pieces: list[CodeType], case: _Prepared, names: dict[str, Any], tracer: Tracer | None
+    ) -> Outcome:
+        try:
+            if tracer is not None:
+                tracer.start()
+            for piece in pieces:
+                exec(piece, names)
+            if case.call is None:
+                return ("ran",)
+            if case.function not in names:  # a builtin of that name must not stand in for it
+                raise NameError(f"name {case.function!r} is not defined")
+            if tracer is not None:
+                tracer.await_call()
+            value = eval(case.call, names)
+        except SystemExit as stop:
+            if case.call is None and stop.code in (None, 0):
+                return ("ran",)
+            raise
+        finally:
+            if tracer is not None:
+                tracer.stop(names)
+        printed = self._screen.text() if case.check == "shown" else ""
+        right, text = values.judge(value, case.expected, case.check, printed)
+        return ("passed" if right else "wrong", text[: limits.OUTPUT_CHARACTERS], None, "")
+
+    def _with_output(self, outcome: Outcome, case: _Prepared) -> Outcome:
+        try:
+            printed = self._screen.text()
+        except MemoryError:
+            return outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT)
+        if len(printed) > limits.OUTPUT_CHARACTERS:
+            lines = outcome[2][2] if outcome[0] != "ran" and outcome[2] else []
+            outcome = outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT, lines)
+        if outcome[0] == "ran":
+            return ("passed" if case.matches(printed) else "wrong", printed, None, "")
+        if not printed:
+            return outcome
+        if case.call is not None:
+            return (*outcome[:3], printed[: outcomes.EXCERPT_CHARACTERS])
+        if outcome[0] != "raised":
+            printed = printed[: outcomes.EXCERPT_CHARACTERS]
+        return (outcome[0], printed, outcome[2], "")
+
+    def _failure(self, error: BaseException) -> Outcome:
+        return outcomes.from_error(error, self._scratch.filename, self._scratch.folder)
+
+    def _run_apart(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
+        """For a program that could leave something changed for the next one."""
+        refused, self._imports.refused = self._imports.refused, None
+        self._fuse.remove()
+        limits.limit_memory(4 * limits.MEMORY_BYTES)
+        if refused and refused.partition(".")[0] not in self._imports.own_modules:
+            preload([refused])
+        self._scratch.reset(self._imports.source)
+
+        def task(send: Send) -> None:
+            self._imports.shared = self._scratch_is_stale = False
+            self._scratch.enter()
+            self._fuse.set(self._job.steps, self._seconds)
+            outcome = self._run(pieces, case)
+            self._fuse.remove()
+            send(outcome)
+
+        sent, death = run_forked(self._context, task, self._seconds)
+        self._scratch_is_stale = True
+        self._apply_limits()
+        return tuple(sent[0]) if sent else death or ()
+
+    def _open(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
+        if file in (0, "/dev/stdin"):
+            return sys.stdin.buffer if "b" in mode else sys.stdin
+        if self._imports.shared and (isinstance(file, int) or mode.strip("rbt")):
+            self._imports.refused = ""
+            raise NeedsOwnProcess
+        if self._scratch_is_stale:
+            self._scratch.reset()
+            self._scratch_is_stale = False
+        return open(file, mode, *rest, **options)

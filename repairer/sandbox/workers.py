@@ -1,0 +1,173 @@
+"""Our end of the workers: sends them programs, and replaces those that a program kills."""
+
+import contextlib
+import re
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError, SandboxError
+from repairer.core.suite import Suite
+from repairer.sandbox.child import limits, outcomes
+from repairer.sandbox.child.progress import NOWHERE
+from repairer.sandbox.child.wire import Channel
+from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, as_text
+from repairer.sandbox.isolation import Isolation
+
+Role = Literal["fast", "native", "confirm"]
+Files = tuple[tuple[str, bytes], ...]
+Row = list[list[Any]]
+
+_HEAVY = "numpy|scipy|pandas|matplotlib|sympy|sklearn"
+_HEAVY_IMPORT = re.compile(
+    rf"^[ \t]*(?:import +((?:{_HEAVY})[\w.]*)|from +((?:{_HEAVY})[\w.]*) +import +(\w+))", re.M
+)
+_START_SECONDS = 60.0
+
+
+@dataclass(frozen=True)
+class Request:
+    role: Role
+    sources: Sequence[tuple[str, int]]  # each with its patience
+    cases: Sequence[tuple[str, str, str, str]]
+    steps: int | None = None
+    watch: Sequence[int] | None = None
+
+
+@dataclass
+class _Worker:
+    process: int
+    channel: Channel
+    helpers: Files = ()
+
+
+class Workers:
+    def __init__(self, suite: Suite, python: str | None) -> None:
+        self.helpers: Files = ()
+        self._suite, self._python = suite, python
+        self._server: ForkServer | None = ForkServer(suite, python)
+        self._running: dict[Role, _Worker] = {}
+        self._preloaded: set[str] = set()
+
+    def isolation(self) -> Isolation:
+        with self._live_server() as server:
+            return server.ready()
+
+    def warm_up(self, role: Role, deadline: Deadline) -> None:
+        if role not in self._running:
+            with self._live_server() as server:
+                server.ready(deadline)
+                self._running[role] = _Worker(*server.spawn(role))
+
+    def run(self, request: Request, deadline: Deadline) -> list[Row]:
+        """A row of raw outcomes for each source."""
+        deadline.check()
+        self._preload(request, deadline)
+        rows: list[Row] = []
+        fatal: dict[tuple[int, int], Any] = {}
+        idle_deaths = 0
+        while (done := len(rows)) < len(request.sources):
+            self.warm_up(request.role, deadline)
+            try:
+                self._exchange(request, rows, fatal, deadline)
+            except (EOFError, OSError) as error:
+                status, candidate, case, line = self._kill(request.role)
+                if candidate == NOWHERE:
+                    idle_deaths += 1
+                    if idle_deaths > 2:
+                        raise SandboxError("the sandbox's worker keeps dying") from None
+                    continue
+                silent = isinstance(error, TimeoutError)
+                death = outcomes.from_death(signal.SIGALRM if silent else status, line)
+                again = case == NOWHERE or (done + candidate, case) in fatal
+                for index in range(len(request.cases)) if again else [case]:
+                    fatal[done + candidate, index] = death
+                if again:  # it dies outside any case, so it must not even be compiled again
+                    sources = list(request.sources)
+                    sources[done + candidate] = ("", sources[done + candidate][1])
+                    request = Request(**{**vars(request), "sources": sources})
+            except BaseException:
+                self._kill(request.role)
+                raise
+        return rows
+
+    def close(self) -> None:
+        for worker in self._running.values():
+            worker.channel.close()
+        self._running.clear()
+        self._preloaded.clear()
+        if self._server is not None:
+            self._server.close()
+            self._server = None
+
+    @contextlib.contextmanager
+    def _live_server(self) -> Iterator[ForkServer]:
+        """A server that was interrupted is out of step with us, so the next call gets a new one."""
+        self._server = self._server or ForkServer(self._suite, self._python)
+        try:
+            yield self._server
+        except BaseException:
+            self.close()
+            raise
+
+    def _exchange(
+        self,
+        request: Request,
+        rows: list[Row],
+        fatal: dict[tuple[int, int], Any],
+        deadline: Deadline,
+    ) -> None:
+        worker, done = self._running[request.role], len(rows)
+        message = {
+            "sources": request.sources[done:],
+            "cases": request.cases,
+            "limits": [request.steps, request.watch],
+            "fatal": [(at - done, case, death) for (at, case), death in fatal.items()],
+        }
+        if worker.helpers != self.helpers:
+            message["helpers"], worker.helpers = as_text(self.helpers), self.helpers
+        with contextlib.suppress(ConnectionError):  # its last words may say why it has gone
+            worker.channel.send(message)
+        silence = _START_SECONDS + limits.wall_seconds(self._suite.seconds) * len(request.cases)
+        while len(rows) < len(request.sources):
+            reply = _await_reply(worker.channel, silence, deadline)
+            if isinstance(reply, dict) and "setup" in reply:
+                raise InputError(f"{self._python or 'the tests'}: {reply['setup']}")
+            if isinstance(reply, dict) and "fault" in reply:
+                raise SandboxError(f"the sandbox failed: {reply['fault']}")
+            if not isinstance(reply, list):
+                raise EOFError
+            rows += reply
+
+    def _kill(self, role: Role) -> list[int]:
+        worker = self._running.pop(role)
+        worker.channel.close()
+        with self._live_server() as server:
+            return server.kill(worker.process)
+
+    def _preload(self, request: Request, deadline: Deadline) -> None:
+        """Has the server import the heavy libraries in use, so that no worker does so again."""
+        found = _HEAVY_IMPORT.findall(request.sources[0][0]) if request.sources else []
+        names = {plain or f"{package}.{name}" for plain, package, name in found}
+        if names <= self._preloaded:
+            return
+        with self._live_server() as server:
+            server.ready(deadline)
+            server.preload(sorted(names), deadline)
+        self._preloaded |= names
+        for role in list(self._running):
+            self._kill(role)
+
+
+def _await_reply(channel: Channel, seconds: float, deadline: Deadline) -> Any:
+    give_up = time.monotonic() + seconds
+    while True:
+        deadline.check()
+        try:
+            return channel.receive(GLANCE_SECONDS)
+        except TimeoutError:
+            if time.monotonic() > give_up:
+                raise
