@@ -77,8 +77,12 @@ def _run(file: str, shared: dict[str, Any]) -> tuple[Repair, Submission, list[st
     except OutOfTime:
         record = Repair(file, "not_repaired", TestCounts(0, 0, 0), None, deadline_hit=True)
         return record, submission, []
-    with Engine(assignment, options) as engine, ProgressLine() as progress, hard_stop(limit):
-        record = engine.repair(submission, deadline, progress.update)
+    with Engine(assignment, options) as engine:
+        with ProgressLine() as progress, hard_stop(limit):
+            record = engine.repair(submission, deadline, progress.update)
+        ran = record.status != "error" and not record.deadline_hit
+        if ran and (note := engine.isolation_note()):
+            complain(f"warning: {note}")
     return record, submission, _would_help(record, assignment, options)
 
 

@@ -16,6 +16,7 @@ from repairer.source.parsing import syntax_error
 CORRECT = Diagnosis("none", "none", None, "The program passes every test.", ())
 
 _UNKNOWN = Failure((), "")
+_PYTEST_REFUSES_INPUT = "reading from stdin while output is captured"
 _STRAY_INPUT = (
     "The program waits for input() here, and the tests type nothing: they call its functions. "
     'Remove the line, or put it under `if __name__ == "__main__":`.'
@@ -70,6 +71,8 @@ def _label(outcome: Outcome, source: str) -> Label:
         return explain_stop(failure, source)[0]
     if outcome.result != "raised" or ("AssertionError" in failure.classes and not failure.lines):
         return "logic"
+    if _PYTEST_REFUSES_INPUT in failure.message:
+        return "eof"
     return "name" if missing_name(failure) else label_of(failure.classes)
 
 
@@ -84,6 +87,6 @@ def _explain(failed: _Failed, source: str) -> tuple[int | None, str]:
         return None, explain_answer(case, outcome)
     if (name := missing_name(failure)) and not case.hidden:
         return None, explain_missing(name, source)
-    if label == "eof" and case.kind == "call":
+    if label == "eof" and (case.kind == "call" or _PYTEST_REFUSES_INPUT in failure.message):
         return failure.line, _STRAY_INPUT
     return failure.line, explain_exception(failure, source, hidden=case.hidden)

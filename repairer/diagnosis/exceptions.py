@@ -24,7 +24,6 @@ _MEANING = {
     "ZeroDivisionError": "The program divides by zero here",
     "AttributeError": "A method or attribute is used here that the value does not have",
     "ImportError": "Something is imported here that cannot be found",
-    "MemoryError": "The program uses more memory than it is allowed",
     "AssertionError": "An assert in the program fails",
     "FileNotFoundError": "The program opens a file that is not there",
 }

@@ -6,6 +6,8 @@ from repairer.core.record import Label
 from repairer.core.verdict import Failure
 from repairer.source.parsing import parse
 
+_FLOOD = "printed too much"
+
 
 def explain_timeout(failure: Failure, source: str) -> tuple[int | None, str]:
     loop = _guilty_loop(failure, source)
@@ -15,7 +17,12 @@ def explain_timeout(failure: Failure, source: str) -> tuple[int | None, str]:
 
 
 def explain_stop(failure: Failure, source: str) -> tuple[Label, int | None, str]:
-    return "other", failure.line, f"The program was stopped: {failure.message}."
+    """A flood from a loop is that loop's logic error. A limit on memory is Python's own error."""
+    if _FLOOD in failure.message:
+        if loop := _guilty_loop(failure, source):
+            return "logic", loop, "This loop printed too much, and was stopped. Does it ever end?"
+        return "logic", failure.line, "The program printed too much, and was stopped."
+    return "other", failure.line, f"The program did not finish: {failure.message}."
 
 
 def _guilty_loop(failure: Failure, source: str) -> int | None:

@@ -7,7 +7,7 @@ from itertools import islice
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, ModelError, OutOfTime
 from repairer.core.record import Checkup, Gap, TestProblem
-from repairer.core.suite import Case
+from repairer.core.suite import Case, Suite
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose
 from repairer.engine.engine import Engine, first_counterexample, room_to_recurse
@@ -37,13 +37,13 @@ def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
             (flaky if sometimes else failing).append(TestProblem(case.name, cause))
     checkup = Checkup(
         format=suite.format,
-        comparison=None,
+        comparison=_comparison(suite),
         tests=len(suite.cases),
         hidden=sum(case.hidden for case in suite.cases),
         failing=tuple(failing),
         flaky=tuple(flaky),
         isolation=str(runner.isolation),
-        warnings=assignment.warnings,
+        warnings=(*assignment.warnings, *filter(None, [runner.isolation.lacking])),
     )
     try:
         checkup = _with_model(checkup, engine, deadline)
@@ -54,6 +54,14 @@ def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
         late = "the time limit passed before the search for gaps was done"
         checkup = replace(checkup, warnings=(*checkup.warnings, late))
     return checkup
+
+
+def _comparison(suite: Suite) -> str | None:
+    rules = sorted({c.comparison or suite.comparison for c in suite.cases if c.kind == "stdin"})
+    if not rules:
+        return None
+    tolerance = "" if suite.tolerance is None else f", numbers within {suite.tolerance:g}"
+    return f"{' or '.join(rules)}{tolerance}, input() prompts {suite.prompts}"
 
 
 def _with_model(checkup: Checkup, engine: Engine, deadline: Deadline) -> Checkup:

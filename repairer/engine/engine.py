@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from repairer.core.assignment import Assignment
-from repairer.core.cache import Cache
+from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.protocols import Model
@@ -61,6 +61,14 @@ class Engine:
             cache_folder=cache_folder(),
             progress=sys.stderr.isatty(),
         )
+
+    def isolation_note(self) -> str | None:
+        """What the isolation lacks, the first time that this user meets it, and never again."""
+        lacking = self.bench.runner().isolation.lacking
+        if lacking is None or self.cache.get("said", content_key(lacking)):
+            return None
+        self.cache.put("said", content_key(lacking), True)
+        return f"{lacking}. --require-isolation refuses to run like this."
 
     def examine(self, submission: Submission, deadline: Deadline) -> Examination:
         """Runs the tests. Raises `OutOfTime`, `SandboxError`, or `InputError` for the set-up."""

@@ -1,6 +1,7 @@
 """Finding the tests that no patch can be asked to pass: those that the reference does not."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
@@ -30,7 +31,8 @@ def unfair_cases(
         return ()
     runs.append(runner.confirm(reference, deadline=deadline))
     worst = worst_of(runs)
-    unfair = tuple(case for case, failed in zip(suite.cases, worst.failures, strict=True) if failed)
+    failed = {_test_of(case) for case in compress(suite.cases, worst.failures)}
+    unfair = tuple(case for case in suite.cases if _test_of(case) in failed)
     if 2 * len(unfair) > len(suite.cases):  # then it is the reference that is wrong
         cause = diagnose(reference, suite.cases, worst)
         where = f"line {cause.line}: " if cause.line else ""
@@ -44,3 +46,8 @@ def worst_of(runs: Sequence[Verdict]) -> Verdict:
     """A case passes only if it passed in every run."""
     by_case = zip(*(run.outcomes for run in runs), strict=True)
     return Verdict(tuple(min(outcomes, key=lambda one: one.passed) for outcomes in by_case))
+
+
+def _test_of(case: Case) -> str | Case:
+    """Calls that were lifted from one test stand or fall together under its own runner."""
+    return case.test_id or case

@@ -1,19 +1,20 @@
 """What one assignment needs before any repair: a sandbox, fair tests and generated cases."""
 
-import contextlib
 import sys
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError
-from repairer.core.suite import Case, Suite
+from repairer.core.suite import Case
 from repairer.engine.options import Options
 from repairer.engine.vetting import unfair_cases
-from repairer.sandbox import Sandbox
 from repairer.submissions.helpers import Helpers
+
+if TYPE_CHECKING:
+    from repairer.sandbox import Sandbox
 
 
 class ExtraCases(NamedTuple):
@@ -39,26 +40,26 @@ class Workbench:
         self._cache = cache
         self._vetted = False
         self._extra: ExtraCases | None = None
-        self._running: tuple[Suite, Helpers, Sandbox] | None = None
-        self._closer = contextlib.ExitStack()
+        self._sandbox: Sandbox | None = None
 
     def close(self) -> None:
-        self._running = None
-        self._closer.close()
+        if self._sandbox is not None:
+            self._sandbox.close()
+            self._sandbox = None
 
-    def runner(self, helpers: Helpers = ()) -> Sandbox:
-        """One sandbox at a time, replaced when the tests or the student's modules differ."""
-        suite = self.assignment.suite
-        if self._running is None or self._running[:2] != (suite, helpers):
+    def runner(self, helpers: Helpers = ()) -> "Sandbox":
+        """The one sandbox, which holds these modules of the student's until the next call."""
+        from repairer.sandbox import Sandbox  # which cannot even be imported on Windows
+
+        if self._sandbox is None or self._sandbox.suite is not self.assignment.suite:
             self.close()
-            sandbox = Sandbox(
-                suite,
+            self._sandbox = Sandbox(
+                self.assignment.suite,
                 python=self._options.python,
                 require_isolation=self._options.require_isolation,
-                helpers=helpers,
             )
-            self._running = suite, helpers, self._closer.enter_context(sandbox)
-        return self._running[2]
+        self._sandbox.helpers = helpers
+        return self._sandbox
 
     def vet(self, deadline: Deadline) -> None:
         """Takes out of `assignment` the tests that its reference does not always pass."""
@@ -72,9 +73,9 @@ class Workbench:
                 python=self._options.python,
                 deadline=deadline,
             )
-            unfair = set(self.set_aside)
-            fair = replace(suite, cases=tuple(case for case in suite.cases if case not in unfair))
-            self.assignment = replace(self.assignment, suite=fair)
+            if unfair := set(self.set_aside):
+                fair = tuple(case for case in suite.cases if case not in unfair)
+                self.assignment = replace(self.assignment, suite=replace(suite, cases=fair))
         self._vetted = True
 
     def extra_cases(self, deadline: Deadline) -> ExtraCases:

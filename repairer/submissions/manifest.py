@@ -6,10 +6,11 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from repairer.core.assignment import Rules
 from repairer.core.errors import InputError
+from repairer.core.suite import Comparison, Prompts
 from repairer.submissions.files import read_text
 
 FILE_NAME = "assignment.toml"
@@ -24,9 +25,27 @@ _LIST: _Kind = (
     "a list of quoted texts",
     lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
 )
+_MODULE: _Kind = (
+    "a name that Python can import, with no .py",
+    lambda value: (
+        isinstance(value, str)
+        and all(map(str.isidentifier, value.split(".")))
+        and not value.endswith(".py")
+    ),
+)
 _TABLE: _Kind = ("a table", lambda value: isinstance(value, dict))
 
-_SETTINGS = {"module": _TEXT, "comparison": _TEXT, "prompts": _TEXT, "tolerance": _AMOUNT}
+
+def _one_of(choices: tuple[str, ...]) -> _Kind:
+    return f"one of {', '.join(choices)}", lambda value: value in choices
+
+
+_SETTINGS = {
+    "module": _MODULE,
+    "comparison": _one_of(get_args(Comparison)),
+    "prompts": _one_of(get_args(Prompts)),
+    "tolerance": _AMOUNT,
+}
 _KEYS = {**dict.fromkeys(_PATHS, _TEXT), **_SETTINGS, "rules": _TABLE}
 _RULES = dict.fromkeys(("banned_names", "banned_imports", "protected_lines"), _LIST)
 
