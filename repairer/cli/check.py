@@ -26,7 +26,8 @@ def check(as_json: bool, **shared: Any) -> int:
     deadline = options.deadline()
     with hard_stop(deadline):
         assignment = read_assignment(manifest_from(shared))
-    with Engine(assignment, options) as engine, ProgressLine(), hard_stop(deadline):
+    progress = ProgressLine(shared=options.embeds_model)
+    with Engine(assignment, options) as engine, progress, hard_stop(deadline):
         checkup = check_setup(engine, deadline)
     for warning in checkup.warnings:
         complain(f"warning: {warning}")

@@ -16,7 +16,8 @@ _LOG_SECONDS = 15.0  # where stderr is a file
 class ProgressLine:
     """A thread draws it, so that the clock moves while the search waits for a model."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, shared: bool = False) -> None:
+        self._shared = shared  # with a download's bar, so it is drawn only when there is news
         self._state: str | None = None
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._draw, daemon=True)
@@ -37,8 +38,11 @@ class ProgressLine:
         started = time.monotonic()
         terminal = sys.stderr is not None and sys.stderr.isatty()
         wait = _FIRST_SECONDS if terminal else _LOG_SECONDS
-        drawn = False
+        drawn, shown = False, None
         while not self._done.wait(wait):
+            if terminal and self._shared and shown == self._state:
+                continue
+            shown = self._state
             text = f"{time.monotonic() - started:.0f} s: {self._state or 'running the tests'}"
             if terminal:
                 wait, drawn = _REDRAW_SECONDS, True

@@ -78,7 +78,7 @@ def _run(file: str, shared: dict[str, Any]) -> tuple[Repair, Submission, list[st
         record = Repair(file, "not_repaired", TestCounts(0, 0, 0), None, deadline_hit=True)
         return record, submission, []
     with Engine(assignment, options) as engine:
-        with ProgressLine() as progress, hard_stop(limit):
+        with ProgressLine(shared=options.embeds_model) as progress, hard_stop(limit):
             record = engine.repair(submission, deadline, progress.update)
         ran = record.status != "error" and not record.deadline_hit
         if ran and (note := engine.isolation_note()):

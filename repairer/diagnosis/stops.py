@@ -22,7 +22,7 @@ def explain_stop(failure: Failure, source: str) -> tuple[Label, int | None, str]
         if loop := _guilty_loop(failure, source):
             return "logic", loop, "This loop printed too much, and was stopped. Does it ever end?"
         return "logic", failure.line, "The program printed too much, and was stopped."
-    return "other", failure.line, f"The program did not finish: {failure.message}."
+    return "other", failure.line, f"The program stopped: {failure.message}."
 
 
 def _guilty_loop(failure: Failure, source: str) -> int | None:

@@ -46,6 +46,10 @@ class Options:
     def uses_model(self) -> bool:
         return bool(self.model or self.base_url) and "model" in (self.proposers or PROPOSERS)
 
+    @property
+    def embeds_model(self) -> bool:
+        return self.uses_model and not self.base_url
+
     def deadline(self) -> Deadline:
         """The time limit, counted from now."""
         fuse = _FUSE_WITH_MODEL if self.uses_model else _FUSE[self.effort]
