@@ -2,6 +2,8 @@
 
 import html
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from repairer.core.search import Lead
 from repairer.core.suite import Case
@@ -23,23 +25,27 @@ def plain_statement(statement: str) -> str:
 
 
 def failing(lead: Lead) -> list[tuple[Case, Outcome]]:
-    """The instructor's cases first, short ones first, and each kind of failure before a repeat."""
-    failed = [
-        (case, outcome)
+    failed = {
+        case: outcome
         for case, outcome in zip(lead.cases, lead.verdict.outcomes, strict=False)
-        if outcome.result not in ("passed", "skipped") and not case.hidden
-    ]
-    failed.sort(key=lambda pair: (pair[0].generated, len(pair[0].given + pair[0].expected) // 40))
-    seen: dict[object, int] = {}
+        if outcome.result not in ("passed", "skipped")
+    }
+    return [(case, failed[case]) for case in _most_telling_first(failed)]
 
-    def repeats(pair: tuple[Case, Outcome]) -> int:
-        case, outcome = pair
+
+def _most_telling_first(cases: Iterable[Case]) -> list[Case]:
+    """The instructor's first, short ones first, and each kind of case before a repeat."""
+    visible = [case for case in cases if not case.hidden]
+    visible.sort(key=lambda case: (case.generated, len(case.given + case.expected) // 60))
+    seen: Counter[tuple[str, str]] = Counter()
+
+    def repeats(case: Case) -> int:
         called = case.given.partition("(")[0] if case.kind == "call" else ""
-        kind = (called, outcome.result, re.sub(r"[\d.-]+", "", case.expected)[-12:])
-        seen[kind] = seen.get(kind, 0) + 1
+        kind = (called, re.sub(r"[\d.-]+", "", case.expected)[-20:])
+        seen[kind] += 1
         return seen[kind]
 
-    return sorted(failed, key=repeats)
+    return sorted(visible, key=repeats)
 
 
 def diagnostics(lead: Lead) -> str:
@@ -54,9 +60,19 @@ def diagnostics(lead: Lead) -> str:
     return f"It fails {sum(not o.passed for o in outcomes)} of {len(outcomes)} tests."
 
 
-def test_reports(lead: Lead, most: int, *, actual: bool = True) -> list[str]:
-    actual = actual and syntax_error(lead.source) is None
-    return [_report(case, outcome if actual else None) for case, outcome in failing(lead)[:most]]
+def failure_reports(lead: Lead, most: int) -> list[str]:
+    ran = syntax_error(lead.source) is None
+    return [_report(case, outcome if ran else None) for case, outcome in failing(lead)[:most]]
+
+
+def worked_examples(cases: Iterable[Case], characters: int) -> list[str]:
+    """Cases with their expected results, the same whatever the submission."""
+    reports = []
+    for case in _most_telling_first(cases):
+        if characters > 0:
+            reports.append(_report(case, None))
+            characters -= len(reports[-1])
+    return reports
 
 
 def _report(case: Case, outcome: Outcome | None) -> str:

@@ -1,5 +1,6 @@
 """The part of a program that one prompt shows, and how an answer about it becomes a program."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,13 +11,15 @@ from repairer.proposers.model.suspects import surroundings, suspect_groups
 from repairer.source.chunks import Chunk, program_chunks, splice, syntax_chunk
 from repairer.source.distance import Ruler
 
+FIX_PROGRAM = "Fix the program."
+_FIX_PART = "Fix the {} above, and leave out the rest of the program."
 _TOKENS_PER_LINE = 12
 
 
 @dataclass(frozen=True)
 class Excerpt:
     code: str
-    noun: str  # what the prompt calls it
+    request: str
     programs: Callable[[str], Iterator[str]]  # from a block of an answer, best reading first
     context: str = ""  # shown too, but not to be changed
 
@@ -28,7 +31,18 @@ def whole_excerpt(lead: Lead) -> Excerpt:
         for program in whole_programs(block, lead.source, lead.cases):
             yield program if program.startswith(opening) else opening + program
 
-    return Excerpt(anonymous(lead.source), "program", programs)
+    return Excerpt(anonymous(lead.source), FIX_PROGRAM, programs)
+
+
+def blank_excerpt(lead: Lead) -> Excerpt:
+    """None of the student's code but the first line of each function that the tests name."""
+    tests = " ".join(f"{case.given} {case.text}" for case in lead.cases if case.kind != "stdin")
+    if not tests:
+        request = "Write the program. It must read with input() and print exactly as expected."
+        return Excerpt("", request, whole_excerpt(lead).programs)
+    heads = re.findall(r"^def (\w+) *(\(.*\)) *:", anonymous(lead.source), re.MULTILINE)
+    wanted = [name + rest for name, rest in dict(heads).items() if f"{name}(" in tests]
+    return Excerpt("", f"Write {', '.join(wanted) or 'the code'}.", whole_excerpt(lead).programs)
 
 
 def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:
@@ -42,7 +56,7 @@ def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:
         else:
             yield splice(lead.source, [(chunk, block)])
 
-    return Excerpt(code, "code", programs)
+    return Excerpt(code, _FIX_PART.format("code"), programs)
 
 
 def suspect_excerpts(
@@ -64,7 +78,7 @@ def suspect_excerpts(
 
         context = surroundings(source, group, chunks, lambda t: count_tokens(t) <= most_tokens // 2)
         noun = "code" if not group[0].name else "function" if len(group) == 1 else "functions"
-        return Excerpt(code_of(group), noun, programs, context)
+        return Excerpt(code_of(group), _FIX_PART.format(noun), programs, context)
 
     for group in suspect_groups(lead, chunks, lambda g: count_tokens(code_of(g)) <= most_tokens):
         if code_of(group):

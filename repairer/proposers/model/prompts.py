@@ -8,7 +8,7 @@ from repairer.core.assignment import Rules
 from repairer.core.protocols import Model
 from repairer.core.search import Example, Lead
 from repairer.proposers.model import evidence
-from repairer.proposers.model.excerpts import Excerpt
+from repairer.proposers.model.excerpts import FIX_PROGRAM, Excerpt
 from repairer.proposers.model.privacy import anonymous
 from repairer.source.distance import Ruler
 
@@ -21,12 +21,13 @@ _ROLE = "You fix students' Python programs, changing as little as you can. Reply
 
 
 class Recipe(NamedTuple):
-    """What a prompt holds besides the code."""
+    """What a prompt holds."""
 
     diagnostics: bool = False
     statement: bool = False
     tests: bool = False
     shots: bool = True
+    code: bool = True
 
 
 SYNTAX_POOL = (Recipe(diagnostics=True, shots=False), Recipe(shots=False))
@@ -38,6 +39,9 @@ SEMANTIC_POOL = (  # best first
     Recipe(diagnostics=True),
     Recipe(),
 )
+# Not one of PyDex's. A small model copies the fault that it is shown, so the last resort shows it
+# none. The prompt is the same for a whole class, which pays for its answers once.
+AFRESH = Recipe(statement=True, tests=True, shots=False, code=False)
 
 
 def nearest_examples(examples: Sequence[Example], lead: Lead) -> list[Example]:
@@ -72,17 +76,15 @@ class Draft:
         task = self.statement and f"The task:\n{self.statement}"
         turns = [("system", _paragraphs(_ROLE, self.rules, task))]
         for shot in reversed(self.shots):  # the nearest goes next to the question
-            turns.append(("user", _paragraphs(_shot(shot.faulty), "Fix the program.")))
+            turns.append(("user", _paragraphs(_shot(shot.faulty), FIX_PROGRAM)))
             turns.append(("assistant", _shot(shot.correct)))
         excerpt = self.excerpt
         question = _paragraphs(
             excerpt.context and f"Elsewhere in the program:\n{_fenced(excerpt.context)}",
-            _fenced(excerpt.code),
+            excerpt.code and _fenced(excerpt.code),
             self.diagnostics,
             *self.tests,
-            "Fix the program."
-            if excerpt.noun == "program"
-            else f"Fix the {excerpt.noun} above, and leave out the rest of the program.",
+            excerpt.request,
         )
         return (*turns, ("user", question))
 

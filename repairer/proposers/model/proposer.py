@@ -1,11 +1,8 @@
-"""Which prompts to send for a lead, and how much to spend on them."""
+"""Which prompts to send for a lead, and in what order."""
 
 import itertools
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
-
-from rapidfuzz.distance import Prefix
+from collections.abc import Callable, Iterator, Sequence
 
 from repairer.core.assignment import Assignment
 from repairer.core.deadline import NEVER, Deadline
@@ -13,28 +10,25 @@ from repairer.core.errors import ModelError
 from repairer.core.protocols import Model, Prompt
 from repairer.core.search import Candidate, Example, Lead
 from repairer.proposers.model import evidence
+from repairer.proposers.model.allowance import Allowance
 from repairer.proposers.model.answers import code_blocks, without_input_prompts
 from repairer.proposers.model.excerpts import (
+    FIX_PROGRAM,
     Excerpt,
+    blank_excerpt,
     suspect_excerpts,
     syntax_excerpt,
     whole_excerpt,
 )
-from repairer.proposers.model.plans import Ask, Plan, plan_for
+from repairer.proposers.model.plans import Ask, plan_for
 from repairer.proposers.model.privacy import anonymous
 from repairer.proposers.model.prompts import Draft, Recipe, describe_rules, nearest_examples
 from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
+AFRESH_CODE_TOKENS = 120  # the likely size of a program that the model has not been shown
 _OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
-
-
-class Batch(NamedTuple):
-    """Prompts that are sent together."""
-
-    excerpt: Excerpt
-    asks: Sequence[Ask]
 
 
 class ModelProposer:
@@ -57,23 +51,20 @@ class ModelProposer:
         self._model, self._assignment, self._examples = model, assignment, examples
         self._seed, self._few_shots, self._chunking = seed, few_shots, chunking
         self._deadline = deadline
-        self._plan: Plan = plan_for(model, samples)
-        self._tokens_left = self._plan.tokens
-        self._last_prompt = ""
+        self._plan = plan_for(model, samples)
+        self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
+        self._has_started_afresh = False
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
-        if self._tokens_left <= 0:
-            return
         # Asking nothing makes first contact, within the deadline, and so learns the context's size.
         list(self._model.complete((), self._deadline))
-        visit = self._visits[lead.source]
         self._visits[lead.source] += 1
         seen = {lead.source}
         for shrinks in itertools.count():
             context = self._model.context_tokens
             try:
-                for source in self._phases(lead, visit):
+                for source in self._phases(lead):
                     if source not in seen:
                         seen.add(source)
                         yield Candidate(source, self.name)
@@ -83,101 +74,91 @@ class ModelProposer:
                 if self._model.context_tokens >= context or shrinks == MOST_SHRINKS:
                     raise
 
-    def _phases(self, lead: Lead, visit: int) -> Iterator[str]:
-        plan, whole = self._plan, whole_excerpt(lead)
-        most_tokens = min(plan.excerpt_tokens, self._model.context_tokens // 6)
+    def _phases(self, lead: Lead) -> Iterator[str]:
+        plan, whole, context = self._plan, whole_excerpt(lead), self._model.context_tokens
+        most_tokens = min(plan.excerpt_tokens, context // 6)
         size = self._model.count_tokens(whole.code)
-        is_large = self._chunking and size > min(2 * most_tokens, self._model.context_tokens // 4)
-        batches: Iterable[Batch] = [Batch(whole, plan.semantic)]
-        if error := syntax_error(lead.source):
-            if self._chunking and (is_large or plan.chunks_small_programs):
-                parsed = False
-                chunk = Batch(syntax_excerpt(lead, error, most_tokens), plan.syntax)
-                for source in self._ask(lead, [chunk], visit):
-                    parsed |= syntax_error(source) is None
-                    yield source
-                if parsed or is_large:
-                    return
-        elif is_large:
-            excerpts = list(suspect_excerpts(lead, most_tokens, self._model.count_tokens))
-            if excerpts:
-                # A later visit moves on down the ranking, since the first suspects were no help.
-                start = visit * plan.suspects % len(excerpts)
-                chosen = excerpts[start : start + plan.suspects]
-                batches = [Batch(chosen[0], plan.semantic)]
-                batches += [Batch(excerpt, plan.semantic[:1]) for excerpt in chosen[1:]]
-        yield from self._ask(lead, batches, visit)
-
-    def _ask(self, lead: Lead, batches: Iterable[Batch], visit: int) -> Iterator[str]:
-        for batch in batches:
-            for answer in self._answers(self._prompts(lead, batch, visit)):
-                for block in code_blocks(answer):
-                    for program in batch.excerpt.programs(block):
-                        if any(case.kind == "stdin" for case in lead.cases):
-                            yield without_input_prompts(program)
-                        yield program
-
-    def _answers(self, prompts: Sequence[Prompt]) -> Iterator[str]:
-        """A server gets them all at once; an embedded model one by one, while the budget lasts."""
-        model = self._model
-        if not model.embedded:
-            yield from model.complete(prompts, self._deadline)
-            return
-        for prompt in prompts:
-            if self._tokens_left <= 0:
+        is_large = self._chunking and size > min(2 * most_tokens, context // 4)
+        error = syntax_error(lead.source)
+        if error and self._chunking and (is_large or plan.chunks_small_programs):
+            parsed = False
+            for source in self._ask(lead, syntax_excerpt(lead, error, most_tokens), plan.syntax):
+                parsed |= syntax_error(source) is None
+                yield source
+            if parsed or is_large:
                 return
-            text = "".join(text for _, text in prompt.messages)
-            shared = Prefix.similarity(text, self._last_prompt)
-            self._tokens_left -= model.count_tokens(text[shared:]) // 2  # reading is the cheaper
-            self._last_prompt = text
-            owed = prompt.samples
-            for answer in model.complete([prompt], self._deadline):
-                self._tokens_left -= model.count_tokens(answer)
-                owed -= 1
-                yield answer
-                if self._tokens_left <= 0:
-                    return
-            self._tokens_left -= owed * prompt.max_tokens  # those were cut off
+        if is_large and (
+            found := list(suspect_excerpts(lead, most_tokens, self._model.count_tokens))
+        ):
+            # A later visit moves on down the ranking, since the first suspects were no help.
+            start = (self._visits[lead.source] - 1) * plan.suspects % len(found)
+            for rank, excerpt in enumerate(found[start : start + plan.suspects]):
+                yield from self._ask(lead, excerpt, plan.semantic[:1] if rank else plan.semantic)
+            return
+        yield from self._ask(lead, whole, plan.semantic)
+        is_stuck = self._allowance.is_spent or self._visits[lead.source] > 1
+        if is_stuck and self._assignment.statement and not self._has_started_afresh:
+            self._has_started_afresh = True
+            allowance = Allowance(plan.tokens)
+            yield from self._ask(lead, blank_excerpt(lead), [plan.afresh], allowance)
 
-    def _prompts(self, lead: Lead, batch: Batch, visit: int) -> list[Prompt]:
+    def _ask(
+        self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask], allowance: Allowance | None = None
+    ) -> Iterator[str]:
+        allowance = allowance or self._allowance
+        if allowance.is_spent:
+            return
+        prompts = self._prompts(lead, excerpt, asks)
+        for answer in allowance.complete(self._model, prompts, self._deadline):
+            for block in code_blocks(answer):
+                for program in excerpt.programs(block):
+                    if any(case.kind == "stdin" for case in lead.cases):
+                        yield without_input_prompts(program)
+                    yield program
+
+    def _prompts(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> list[Prompt]:
         model = self._model
-        answer_tokens = model.count_tokens(batch.excerpt.code) * 5 // 4 + self._plan.spare_tokens
-        answer_tokens = min(answer_tokens, model.context_tokens // 2)
+        code_tokens = model.count_tokens(excerpt.code) or AFRESH_CODE_TOKENS
+        spare_tokens = min(self._plan.spare_tokens, model.context_tokens // 4)
+        answer_tokens = code_tokens * 5 // 4 + spare_tokens
         prompts: list[Prompt] = []
-        for index, ask in enumerate(batch.asks):
-            messages = self._draft(lead, batch.excerpt, ask.recipe).fitted(model, answer_tokens)
+        for index, ask in enumerate(asks):
+            messages = self._draft(lead, excerpt, ask.recipe).fitted(model, answer_tokens)
             if messages is None:
                 continue
             if model.embedded:
                 messages = (*messages, _OPENING)
             if any(messages == earlier.messages for earlier in prompts):
                 continue  # with no statement, say, two recipes give one prompt
+            visit = self._visits[lead.source] if ask.recipe.code else 0
             seed = ((self._seed * 64 + visit) * 16 + index) * SEED_STRIDE
-            prompts.append(Prompt(messages, answer_tokens, ask.samples, ask.temperature, seed))
+            prompts.append(Prompt(messages, answer_tokens, ask.samples, seed=seed))
         if not prompts:
             raise ModelError(
-                f"{model.name}: the {batch.excerpt.noun} does not fit the model's context of "
-                f"{model.context_tokens} tokens"
+                f"{model.name}: the code does not fit a context of {model.context_tokens} tokens"
             )
         return prompts
 
     def _draft(self, lead: Lead, excerpt: Excerpt, recipe: Recipe) -> Draft:
-        statement = evidence.plain_statement(self._assignment.statement)
+        plan, assignment = self._plan, self._assignment
+        statement = evidence.plain_statement(assignment.statement) if recipe.statement else ""
+        if recipe.code:
+            tests = evidence.failure_reports(lead, plan.tests) if recipe.tests else []
+        else:
+            tests = evidence.worked_examples(assignment.suite.cases, 120 * plan.tests)
         return Draft(
             excerpt,
-            statement=evidence.clip(statement, self._plan.statement_characters) * recipe.statement,
-            rules=describe_rules(self._assignment.rules),
-            shots=self._shots(lead) if recipe.shots and excerpt.noun == "program" else (),
+            statement=evidence.clip(statement, plan.statement_characters),
+            rules=describe_rules(assignment.rules),
+            shots=self._shots(lead) if recipe.shots and excerpt.request == FIX_PROGRAM else (),
             diagnostics=evidence.diagnostics(lead) if recipe.diagnostics else "",
-            tests=tuple(evidence.test_reports(lead, self._plan.tests)) if recipe.tests else (),
+            tests=tuple(tests),
         )
 
     def _shots(self, lead: Lead) -> tuple[Example, ...]:
-        if not self._few_shots:
-            return ()
         shots, room = [], self._plan.shot_tokens
-        for example in nearest_examples(self._examples(), lead):
-            room -= self._model.count_tokens(anonymous(example.faulty + "\n" + example.correct))
+        for example in nearest_examples(self._examples(), lead) if self._few_shots else []:
+            room -= self._model.count_tokens(anonymous(f"{example.faulty}\n{example.correct}"))
             if room < 0:
                 break
             shots.append(example)

@@ -1,0 +1,181 @@
+import pytest
+from scripted import ScriptedModel, fenced, text_of
+
+from repairer.core.assignment import Assignment, Rules
+from repairer.core.errors import ModelError
+from repairer.core.search import Example, Lead
+from repairer.core.suite import Case, Suite
+from repairer.core.verdict import Failure, Outcome, Trace, Verdict
+from repairer.proposers.model import ModelProposer
+
+HELPER = "def twice(x):\n    return 2 * x\n\n"
+FAULTY, FIXED = "def f(x):\n    return twice(x) - 1\n", "def f(x):\n    return twice(x) + 1\n"
+CALLS = (Case("a", "call", "f(20)", "41"), Case("b", "call", "twice(1)", "2"))
+TYPED = (Case("a", "stdin", "4\n", "5\n"), Case("b", "stdin", "0\n", "1\n"))
+ONE_WRONG = Verdict((Outcome("wrong", "39"), Outcome("passed")))
+
+
+def proposer_for(model, examples=(), statement="Double it, and add one.", rules=None, **options):
+    assignment = Assignment(Suite("test", CALLS), statement, rules=rules or Rules())
+    return ModelProposer(model, assignment, lambda: examples, seed=0, samples=2, **options)
+
+
+def proposals(model, source=HELPER + FAULTY, cases=CALLS, verdict=ONE_WRONG, traces=(), **options):
+    lead = Lead(source, cases, verdict, traces)
+    return [candidate.source for candidate in proposer_for(model, **options).propose(lead)]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        fenced(HELPER + FIXED),
+        HELPER + FIXED,
+        f"Here is the fix:\n\n{HELPER}{FIXED}\nIt now adds one, as asked.",
+        f"```\n{HELPER}{FIXED}",
+        fenced(HELPER + FIXED + "\n# Example usage\nx = 20\nprint(f(x))"),
+        fenced(FIXED).replace("\n", "\r\n"),
+        "1. Use this:\n   " + fenced(FIXED).replace("\n", "\n   "),
+    ],
+)
+def test_real_answers_are_understood(answer):
+    assert proposals(ScriptedModel([answer]))[0] == HELPER + FIXED
+
+
+@pytest.mark.parametrize("answer", ["I cannot help with that.", "Sorry", "```python\n```", "\0"])
+def test_an_answer_without_code_gives_nothing(answer):
+    assert proposals(ScriptedModel([answer])) == []
+
+
+def test_every_block_of_code_is_tried():
+    answer = f"This:\n{fenced(FAULTY)}\nbecomes:\n{fenced(FIXED)}\nOutput:\n```text\n41\n```"
+    assert HELPER + FIXED in proposals(ScriptedModel([answer]))
+
+
+def test_a_lone_function_brings_its_imports_and_helpers():
+    answer = "import math\ndef one():\n    return 1\ndef f(x):\n    return twice(x) + one()"
+    first = proposals(ScriptedModel([fenced(answer)]))[0]
+    assert first.startswith("import math\ndef one():") and HELPER in first and "- 1" not in first
+
+
+def test_invented_input_prompts_are_tried_without():
+    model = ScriptedModel([fenced('print(int(input("Number: ")) + 1)')])
+    assert proposals(model, "print(input())\n", TYPED)[0] == "print(int(input()) + 1)\n"
+
+
+def test_the_pool_has_six_prompts_and_the_fullest_leads():
+    model = ScriptedModel()
+    proposals(model, rules=Rules(banned_names=frozenset({"sorted"})))
+    texts = [text_of(prompt) for prompt in model.prompts]
+    assert len(set(texts)) == 6 and all(FAULTY in text for text in texts)
+    assert len({prompt.messages[0] for prompt in model.prompts}) == 2
+    for part in (
+        "Double it",
+        "fails 1 of 2",
+        "f(20) should return 41, but it returns 39",
+        "sorted",
+    ):
+        assert part in texts[0]
+
+
+def test_an_exception_is_shown_with_its_line():
+    model = ScriptedModel()
+    raised = Outcome("raised", failure=Failure(("TypeError",), "bad operand", (5, 2)))
+    proposals(model, verdict=Verdict((raised, raised)))
+    assert "TypeError: bad operand\nin the line: return 2 * x" in text_of(model.prompts[0])
+
+
+def test_hidden_tests_and_names_stay_out_of_prompts():
+    header = '# Ada Lovelace\n"""By Ada."""\n__author__ = "Ada"\n'
+    body = 'def f(x):\n    """Name: Ada"""\n    return x  # ada@example.org\n'
+    shot = Example('# Bob\ndef g():\n    """Bob did it"""\n', "g = 1  # Bob\n", (True, False))
+    hidden = (Case("a", "call", "f(777)", "1555", hidden=True), CALLS[1])
+    model = ScriptedModel([fenced(FIXED)])
+    assert proposals(model, header + body, hidden, examples=[shot]) == [header + FIXED]
+    sent = " ".join(map(text_of, model.prompts)).lower()
+    assert "g = 1" in sent
+    assert not [secret for secret in ("ada", "bob", "777", "1555") if secret in sent]
+
+
+@pytest.mark.parametrize(("few_shots", "shown"), [(True, [0, 2, 3]), (False, [])])
+def test_the_three_nearest_pairs_lead_the_prompt(few_shots, shown):
+    vectors = [(True, True), (False, True), (True, False), (False, False)]
+    bank = [Example(f"bad{i} = 0", f"good{i} = 0", vector) for i, vector in enumerate(vectors)]
+    with_generated = Verdict((*ONE_WRONG.outcomes, Outcome("wrong")))
+    model = ScriptedModel()
+    proposals(
+        model, cases=(*CALLS, CALLS[0]), verdict=with_generated, examples=bank, few_shots=few_shots
+    )
+    assert [i for i in range(4) if f"good{i}" in text_of(model.prompts[0])] == shown
+
+
+def test_the_syntax_phase_shows_a_chunk_and_splices_the_answer():
+    broken = "def f(x):\n    if x:\n        x = (x]\n    return x\n"
+    model = ScriptedModel([fenced("if x:\n    x = (x)")])
+    assert proposals(model, HELPER + broken) == [HELPER + broken.replace("]", ")")]
+    with_error, alone = map(text_of, model.prompts)
+    assert "SyntaxError" in with_error and "SyntaxError" not in alone and "twice" not in alone
+
+
+def test_a_syntax_phase_that_fails_falls_back_on_the_whole_program():
+    model = ScriptedModel(lambda text: fenced(HELPER + FIXED) if "Double it" in text else "No.")
+    assert proposals(model, HELPER + FAULTY.replace(":", "")) == [HELPER + FIXED]
+
+
+def test_the_same_lead_again_gets_new_seeds():
+    model = ScriptedModel()
+    proposer, lead = proposer_for(model), Lead(FAULTY, CALLS, ONE_WRONG)
+    assert [*proposer.propose(lead), *proposer.propose(lead)] == []
+    seeds = [p.seed + sample for p in model.prompts for sample in range(p.samples)]
+    assert len(set(seeds)) == len(seeds) == 30
+
+
+def test_the_last_resort_is_one_prompt_for_the_whole_class():
+    last_prompts = []
+    for source in (FAULTY, FAULTY.replace("- 1", "* 9")):
+        model = ScriptedModel(lambda text: "No." if "twice(x)" in text else fenced(FIXED))
+        proposer, lead = proposer_for(model), Lead(source, CALLS, ONE_WRONG)
+        assert [[c.source for c in proposer.propose(lead)] for _ in range(2)] == [[], [FIXED]]
+        last_prompts.append(model.prompts[-1])
+    assert last_prompts[0] == last_prompts[1]
+
+
+def test_an_embedded_model_is_asked_lazily_and_within_a_budget():
+    model = ScriptedModel([fenced(HELPER + FIXED)], embedded=True)
+    proposer, lead = proposer_for(model), Lead(HELPER + FAULTY, CALLS, ONE_WRONG)
+    next(proposer.propose(lead))
+    assert len(model.prompts) == 1
+    rounds = [list(proposer.propose(lead)) for _ in range(30)]
+    assert rounds[0] and not rounds[-1]
+
+
+def test_an_overflow_shrinks_the_prompt():
+    model = ScriptedModel([fenced(FIXED)], context_tokens=8192, true_context=800)
+    assert proposals(model, statement="Double it. " * 900)[0] == HELPER + FIXED
+
+
+FILLER = "".join(f"def other{i}(x):\n    return x + {i}\n\n" for i in range(330))
+LARGE = "BASE = 1\n" + HELPER + FILLER
+
+
+def test_a_large_program_is_shown_by_its_suspect_and_what_that_uses():
+    last = LARGE.count("\n") + 2
+    traces = (
+        Trace(Outcome("wrong"), frozenset({3, last})),
+        Trace(Outcome("passed"), frozenset({3})),
+    )
+    model = ScriptedModel([fenced("def twice(x): ...\n" + FIXED)])
+    source = LARGE + FAULTY.replace("1", "BASE")
+    assert proposals(model, source, traces=traces)[0] == LARGE + FIXED
+    first = text_of(model.prompts[0])
+    assert "BASE = 1" in first and "2 * x" in first and "other" not in first
+
+
+def test_a_method_goes_back_into_its_class():
+    box = "class Box:\n    def f(self, x):\n        return x - 1\n"
+    model = ScriptedModel([fenced("def f(self, x):\n    return x + 1")])
+    assert proposals(model, LARGE + box)[0] == LARGE + box.replace("-", "+")
+
+
+def test_without_chunking_a_large_program_is_reported_as_too_large():
+    with pytest.raises(ModelError, match="does not fit"):
+        proposals(ScriptedModel(), LARGE + FAULTY, chunking=False)
