@@ -2,12 +2,16 @@
 
 import ast
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from repairer.core.suite import CaseKind
+from repairer.core.suite import CaseKind, Suite
 from repairer.core.verdict import Outcome
+from repairer.oracle.casting import Answered
 
 _UNROUNDED = re.compile(r"\.\d{11,}|-0\.0+(?!\d)")
+_SHORT_ANSWER = 500
+_NO_LITERAL = object()
 
 
 def answer_of(kind: CaseKind, outcome: Outcome) -> str | None:
@@ -17,9 +21,6 @@ def answer_of(kind: CaseKind, outcome: Outcome) -> str | None:
     if kind == "call" and meaning(kind, outcome.actual) is _NO_LITERAL:
         return None
     return outcome.actual
-
-
-_NO_LITERAL = object()
 
 
 def meaning(kind: CaseKind, answer: str) -> Any:
@@ -36,12 +37,26 @@ def agree(kind: CaseKind, one: str, other: str | None) -> bool:
     return other is not None and (one == other or meaning(kind, one) == meaning(kind, other))
 
 
-def is_void(kind: CaseKind, answer: str) -> bool:
+def usable(rows: Sequence[Answered], suite: Suite) -> list[Answered]:
+    """Without answers that are bulky, or that a right program need not share."""
+    tests = [case for case in suite.cases if case.kind != "native"]
+    longest = max([_SHORT_ANSWER, *(2 * len(case.expected) for case in tests)])
+    void_is_fine = not tests or any(_is_void(case.kind, case.expected) for case in tests)
+    return [
+        Answered(each, answer)
+        for each, answer in rows
+        if len(answer) <= longest
+        and (void_is_fine or not _is_void(each.kind, answer))
+        and (bool(suite.tolerance and each.kind == "stdin") or not _is_fragile(answer))
+    ]
+
+
+def _is_void(kind: CaseKind, answer: str) -> bool:
     """Nothing printed or returned: what a program does with an input that it never expected."""
     return answer == "None" if kind == "call" else not answer.strip()
 
 
-def is_fragile(answer: str) -> bool:
+def _is_fragile(answer: str) -> bool:
     """The last digits of a float, and the sign of zero, depend on the order of operations."""
     return _UNROUNDED.search(answer) is not None
 

@@ -1,21 +1,18 @@
 """Generated inputs, with the answer that a right program gives on each."""
 
+from typing import Any
+
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.protocols import Runner
-from repairer.core.suite import Case
-from repairer.oracle.answers import gist
-from repairer.oracle.inputs import KEPT, VERSION, Input, as_cases, draw_pool, plain_inputs
+from repairer.core.suite import Case, Suite
+from repairer.oracle.answers import gist, usable
+from repairer.oracle.casting import Answered, Input, as_cases, stdin_comparison
+from repairer.oracle.inputs import VERSION, draw_pool, plain_inputs
 from repairer.oracle.jury import Jury, summon
-from repairer.oracle.reference import (
-    Answered,
-    answer_by_reference,
-    constants,
-    step_limit,
-    usable,
-)
-from repairer.oracle.variety import varied
+from repairer.oracle.reference import Reference
+from repairer.oracle.variety import KEPT, varied
 from repairer.oracle.voting import elected, upheld
 
 _PEER_SLACK = 10  # a right program may take this many times the reference's steps
@@ -40,15 +37,21 @@ def generate_cases(
     setting = content_key(VERSION, suite, _interpreter(runner, deadline))
     key = content_key(setting, assignment.strategy, seed, reference, summoned)
     stored = cache.get("oracle-cases", key)
-    if stored is None:
-        jury = Jury(suite, runner, cache, setting, deadline)
-        if reference is None:
-            rows = _from_peers(assignment, summoned, jury, seed)
-        else:
-            rows = _from_reference(assignment, reference, summoned, jury, seed)
-        stored = [(row.input.kind, row.input.given, row.answer) for row in rows]
-        cache.put("oracle-cases", key, stored)
-    return as_cases(suite, stored)
+    if stored is not None:
+        return as_cases(suite, _restored(stored))
+    jury = Jury(suite, runner, cache, setting, deadline)
+    if reference is None:
+        rows = _from_peers(assignment, summoned, jury, seed)
+    else:
+        rows, steps = _from_reference(assignment, reference, jury, seed)
+        if rows:
+            rows = upheld(rows, jury.poll(jury.seat(summoned), rows, _PEER_SLACK * steps))
+    cache.put("oracle-cases", key, rows)
+    return as_cases(suite, rows)
+
+
+def _restored(stored: list[Any]) -> list[Answered]:
+    return [Answered(Input(*each), answer) for each, answer in stored]
 
 
 def _interpreter(runner: Runner, deadline: Deadline) -> str:
@@ -58,24 +61,28 @@ def _interpreter(runner: Runner, deadline: Deadline) -> str:
     return verdict.outcomes[0].actual
 
 
+def _tests_part_of_the_output(suite: Suite) -> bool:
+    """Then the rest is the author's own wording, which no other program need share."""
+    return stdin_comparison(suite) in ("included", "regex")
+
+
 def _from_reference(
-    assignment: Assignment, reference: str, summoned: list[str], jury: Jury, seed: int
-) -> list[Answered]:
-    suite, runner, cache, deadline = jury.suite, jury.runner, jury.cache, jury.deadline
-    key = content_key(jury.setting, assignment.strategy, seed, reference)
-    if stored := cache.get("oracle-reference", key):
-        steps, rows = stored[0], [Answered(Input(*each), answer) for each, answer in stored[1]]
-    else:
-        steps = step_limit(reference, suite, runner, deadline)
-        if steps is None:
-            return []
-        pool = draw_pool(assignment, cache, seed, deadline, *constants(reference))
-        rows = answer_by_reference(reference, pool, suite, runner, steps, deadline) if pool else []
-        cache.put("oracle-reference", key, (steps, rows))
-    if not rows:
-        return []
-    ballots = jury.poll(jury.seat(summoned), [row.input for row in rows], _PEER_SLACK * steps)
-    return upheld(rows, ballots)
+    assignment: Assignment, source: str, jury: Jury, seed: int
+) -> tuple[list[Answered], int]:
+    """Its answers, and the most steps that it took for one."""
+    key = content_key(jury.setting, assignment.strategy, seed, source)
+    if stored := jury.cache.get("oracle-reference", key):
+        return _restored(stored[0]), stored[1]
+    reference = Reference(source, jury.suite, jury.runner, jury.deadline)
+    steps = reference.step_limit()
+    if steps is None:
+        return [], 0
+    pool = draw_pool(assignment, jury.cache, seed, jury.deadline, *reference.constants())
+    if _tests_part_of_the_output(jury.suite) and not reference.prints_only_what_is_expected():
+        pool = [each for each in pool if each.kind != "stdin"]
+    rows = reference.answers(pool, steps)
+    jury.cache.put("oracle-reference", key, (rows, steps))
+    return rows, steps
 
 
 def _from_peers(
@@ -85,7 +92,10 @@ def _from_peers(
     if len(jurors) < 3:
         return []
     inputs = plain_inputs(draw_pool(assignment, jury.cache, seed, jury.deadline))
-    rows = usable(elected(inputs, jury.poll(jurors, inputs, _PEER_STEPS)), jury.suite)
+    if _tests_part_of_the_output(jury.suite):
+        inputs = [each for each in inputs if each.kind != "stdin"]
+    ballots = jury.poll(jurors, [Answered(each, "") for each in inputs], _PEER_STEPS)
+    rows = usable(elected(inputs, ballots), jury.suite)
     return varied(
         rows,
         lambda row: (row.input.function, gist(row.answer)),

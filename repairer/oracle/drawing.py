@@ -6,6 +6,7 @@ import random
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,11 @@ from repairer.oracle.shapes.base import LIBERTIES, Context, Dice, Misfit, Shape
 _POOL = 900
 _FROM_HYPOTHESIS = 60  # each costs about as much as twenty from the seeded generator
 _FROM_STRATEGY = 400
-_PER_LIBERTY = 60
+_PER_LIBERTY = 40
 _MOST_EXAMPLES = 60
 _LONGEST_EXAMPLE = 2000
 _STRATEGY_FILE = "strategy"
+_YES_OR_NO = frozenset({"true", "false", "yes", "no"})
 
 Row = tuple[str, str, str | None]  # kind, given and liberty
 
@@ -50,15 +52,17 @@ def draw_inputs(
     covered = {form.function for form, _ in supplied}
     groups: dict[Form, list[Any]] = {}
     known = set()
-    for kind, given in sorted(examples, key=lambda example: len(example[1])):
+    answers: dict[Form, set[str]] = {}
+    for kind, given, expected in sorted(examples, key=lambda example: len(example[1])):
         if found := read_input(kind, given):
             form, value = found
             known.add(form.spell(value))
+            answers.setdefault(form, set()).add(expected.strip().lower())
             if form.function not in covered and len(given) <= _LONGEST_EXAMPLE:
                 groups.setdefault(form, []).append(value)
     rows: list[Row] = [(form.kind, given, None) for form, given in supplied]
-    context = Context(tuple(numbers), frozenset(words))
     for form, values in groups.items():
+        context = Context(tuple(numbers), frozenset(words), answers[form] <= _YES_OR_NO)
         spread = values[:: -(-len(values) // _MOST_EXAMPLES)]
         rows += _from_examples(form, spread, context, seed, len(groups))
     unique: dict[str, Row] = {}
@@ -77,7 +81,7 @@ def _from_examples(
     values += _vary(shape, examples, dice, max(30, _POOL // forms) - len(values))
     yield from ((form.kind, form.spell(value), None) for value in values)
     for liberty in LIBERTIES:
-        freer = form.shape(examples, Context(context.numbers, context.words, liberty))
+        freer = form.shape(examples, replace(context, liberty=liberty))
         if freer != shape:
             values = _vary(freer, examples, dice, max(10, _PER_LIBERTY // forms))
             yield from ((form.kind, form.spell(value), liberty) for value in values)

@@ -5,33 +5,23 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError, OutOfTime, RepairerError
 from repairer.core.protocols import Runner
-from repairer.core.suite import Case, CaseKind, Suite
-from repairer.oracle.variety import varied
+from repairer.core.suite import Case
+from repairer.oracle.casting import Input, as_probes
+from repairer.oracle.variety import KEPT, varied
 
-VERSION = 1  # part of every cache key: raise it whenever this package would give other cases
-KEPT = 240
+VERSION = 2  # part of every cache key: raise it whenever this package would give other cases
 
 _MOST_SECONDS = 60
 _LONGEST_MESSAGE = 200
-
-
-class Input(NamedTuple):
-    kind: CaseKind
-    given: str
-    liberty: str | None = None  # which of the examples' invariants it may break
-
-    @property
-    def function(self) -> str:
-        return self.given.partition("(")[0] if self.kind == "call" else ""
 
 
 def generate_inputs(
@@ -44,21 +34,12 @@ def generate_inputs(
 ) -> tuple[Case, ...]:
     """Cases with nothing expected, from the suite or the strategy alone. No program runs."""
     inputs = plain_inputs(draw_pool(assignment, cache, seed, deadline))
-    return as_cases(assignment.suite, ((each.kind, each.given, "") for each in inputs))
+    return as_probes(assignment.suite, inputs)
 
 
 def plain_inputs(pool: Sequence[Input]) -> list[Input]:
     plain = [each for each in pool if each.liberty is None]
     return varied(plain, lambda each: each.function, lambda each: len(each.given), KEPT)
-
-
-def as_cases(suite: Suite, rows: Iterable[Sequence[Any]]) -> tuple[Case, ...]:
-    # An input may be one step from a hidden test's, and so give it away.
-    hidden = any(case.hidden for case in suite.cases)
-    return tuple(
-        Case(f"generated {number}", kind, given, expected, hidden=hidden, generated=True)
-        for number, (kind, given, expected) in enumerate(rows, 1)
-    )
 
 
 def draw_pool(
@@ -70,7 +51,7 @@ def draw_pool(
     words: Sequence[str] = (),
 ) -> list[Input]:
     """Several times as many inputs as will be kept."""
-    examples = [(case.kind, case.given) for case in assignment.suite.cases if case.kind != "native"]
+    examples = [(c.kind, c.given, c.expected) for c in assignment.suite.cases if c.kind != "native"]
     if not examples and assignment.strategy is None:
         return []
     request = {

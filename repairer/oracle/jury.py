@@ -9,9 +9,9 @@ from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Runner
 from repairer.core.suite import Suite
+from repairer.core.verdict import Outcome
 from repairer.oracle.answers import answer_of
-from repairer.oracle.inputs import Input
-from repairer.oracle.reference import as_probes
+from repairer.oracle.casting import Answered, as_cases
 
 _JURORS = 19
 _MOST_SUMMONED = 57
@@ -43,17 +43,20 @@ class Jury:
             jurors += [peer for peer, passes in zip(batch, verdicts, strict=True) if passes]
         return jurors
 
-    def poll(self, jurors: Sequence[str], inputs: Sequence[Input], steps: int) -> list[Ballot]:
-        probes = as_probes(inputs)
+    def poll(self, jurors: Sequence[str], rows: Sequence[Answered], steps: int) -> list[Ballot]:
+        """A juror whose answer the suite would accept for a row's own votes for that very text."""
+        cases = as_cases(self.suite, rows)
+
+        def vote(row: Answered, outcome: Outcome) -> str | None:
+            return (
+                row.answer if outcome.passed and row.answer else answer_of(row.input.kind, outcome)
+            )
 
         def run(sources: list[str]) -> list[Ballot]:
-            verdicts = self.runner.screen(sources, probes, steps=steps, deadline=self.deadline)
-            return [
-                [answer_of(i.kind, o) for i, o in zip(inputs, verdict.outcomes, strict=True)]
-                for verdict in verdicts
-            ]
+            verdicts = self.runner.screen(sources, cases, steps=steps, deadline=self.deadline)
+            return [list(map(vote, rows, verdict.outcomes)) for verdict in verdicts]
 
-        return self._each(jurors, content_key(inputs, steps), run)
+        return self._each(jurors, content_key(rows, steps), run)
 
     def _pass_suite(self, sources: list[str]) -> list[bool]:
         verdicts = self.runner.screen(sources, self.suite.cases, patience=1, deadline=self.deadline)

@@ -1,114 +1,122 @@
 """The reference's answers, on the inputs that best cover what it does."""
 
 import ast
+import sys
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Runner
-from repairer.core.suite import Case, Suite
-from repairer.oracle.answers import agree, answer_of, gist, is_fragile, is_void
-from repairer.oracle.inputs import KEPT, Input
-from repairer.oracle.variety import varied
+from repairer.core.suite import Suite
+from repairer.oracle.answers import agree, answer_of, gist, usable
+from repairer.oracle.casting import Answered, Input, as_cases, as_probes
+from repairer.oracle.rounding import shifted_copies
+from repairer.oracle.variety import KEPT, varied
 from repairer.source.parsing import parse
 
-_PER_LIBERTY = 20
+_PER_LIBERTY = 12
 _FEWEST_STEPS, _MOST_STEPS = 300, 2000
-_SHORT_ANSWER = 500
+_MOST_SORTS = 12
+_LIBRARY_COST = 4  # steps do not count the work inside numpy and the like, so fewer cases are kept
 
 
-class Answered(NamedTuple):
-    input: Input
-    answer: str
+@dataclass(frozen=True)
+class Reference:
+    source: str
+    suite: Suite
+    runner: Runner
+    deadline: Deadline
 
+    def constants(self) -> tuple[list[float], list[str]]:
+        """The numbers and the words in its text."""
+        values = [node.value for node in self._nodes() if isinstance(node, ast.Constant)]
+        numbers = {v for v in values if isinstance(v, int | float) and 2 < v < 1e18}
+        words = {v.lower() for v in values if isinstance(v, str) and len(v) < 30}
+        return sorted(numbers), sorted(words)
 
-def constants(source: str) -> tuple[list[float], list[str]]:
-    """The numbers and words in a program's text."""
-    tree = parse(source)
-    values = [n.value for n in ast.walk(tree) if isinstance(n, ast.Constant)] if tree else []
-    numbers = {v for v in values if isinstance(v, int | float) and 2 < v < 1e18}
-    words = {v.lower() for v in values if isinstance(v, str) and len(v) < 30}
-    return sorted(numbers), sorted(words)
+    def step_limit(self) -> int | None:
+        """What a generated case may cost. None where the reference fails most of the suite."""
+        plain = [case for case in self.suite.cases if case.kind != "native"]
+        native = [case for case in self.suite.cases if case.kind == "native"]
+        traces = self.runner.trace(self.source, plain, deadline=self.deadline) if plain else ()
+        steps = [trace.steps for trace in traces if trace.outcome.passed]
+        passes = len(steps)
+        if native:
+            passes += self.runner.screen([self.source], native, deadline=self.deadline)[0].passes
+        if 2 * passes < len(self.suite.cases):
+            return None
+        if not steps:
+            return _MOST_STEPS
+        return max(_FEWEST_STEPS, 2 * min(steps), min(_MOST_STEPS, 4 * max(steps)))
 
+    def prints_only_what_is_expected(self) -> bool:
+        cases = [case for case in self.suite.cases if case.kind == "stdin"]
+        outcomes = self.runner.screen([self.source], cases, deadline=self.deadline)[0].outcomes
+        pairs = zip(cases, outcomes, strict=True)
+        return all(case.expected.split() == outcome.actual.split() for case, outcome in pairs)
 
-def step_limit(source: str, suite: Suite, runner: Runner, deadline: Deadline) -> int | None:
-    """What a generated case may cost. None where the program fails most of the suite."""
-    plain = [case for case in suite.cases if case.kind != "native"]
-    native = [case for case in suite.cases if case.kind == "native"]
-    traces = runner.trace(source, plain, deadline=deadline) if plain else ()
-    steps = [trace.steps for trace in traces if trace.outcome.passed]
-    passes = runner.screen([source], native, deadline=deadline)[0].passes if native else 0
-    if 2 * (len(steps) + passes) < len(suite.cases):
-        return None
-    if not steps:
-        return _MOST_STEPS
-    return max(_FEWEST_STEPS, 2 * min(steps), min(_MOST_STEPS, 4 * max(steps)))
+    def answers(self, pool: Sequence[Input], steps: int) -> list[Answered]:
+        rows = usable(self._answer(pool, steps), self.suite)
+        paths = self._repeatable_paths(self._clear_of_rounding_ties(rows, steps), steps)
+        # An answer that is one of a kind only echoes its input, and would crowd out true kinds.
+        gists = Counter(gist(row.answer) for row in paths)
+        few = len(gists) <= _MOST_SORTS
+        sorts = {text for text, count in gists.most_common(_MOST_SORTS) if few or count > 2}
 
+        def kind(row: Answered) -> object:
+            sort = gist(row.answer)
+            return row.input.function, paths[row], sort if sort in sorts else None
 
-def as_probes(inputs: Sequence[Input]) -> list[Case]:
-    return [
-        Case(str(at), each.kind, each.given, "None" if each.kind == "call" else "", generated=True)
-        for at, each in enumerate(inputs)
-    ]
+        chosen: list[Answered] = []
+        cost = _LIBRARY_COST if self._uses_a_library() else 1
+        for liberty in dict.fromkeys(row.input.liberty for row in paths):
+            group = [row for row in paths if row.input.liberty == liberty]
+            limit = (_PER_LIBERTY if liberty else KEPT) // cost
+            chosen += varied(group, kind, lambda row: len(row.input.given), limit)
+        return chosen
 
+    def _nodes(self) -> list[ast.AST]:
+        tree = parse(self.source)
+        return list(ast.walk(tree)) if tree else []
 
-def usable(rows: Sequence[Answered], suite: Suite) -> list[Answered]:
-    """Without answers that are bulky, or that a right program need not share."""
-    expected = [case for case in suite.cases if case.kind != "native"]
-    longest = max([_SHORT_ANSWER, *(2 * len(case.expected) for case in expected)])
-    void_is_fine = not expected or any(is_void(case.kind, case.expected) for case in expected)
-    return [
-        row
-        for row in rows
-        if len(row.answer) <= longest
-        and not is_fragile(row.answer)
-        and (void_is_fine or not is_void(row.input.kind, row.answer))
-    ]
+    def _uses_a_library(self) -> bool:
+        nodes = self._nodes()
+        names = [n.module or "" for n in nodes if isinstance(n, ast.ImportFrom)]
+        names += [alias.name for n in nodes if isinstance(n, ast.Import) for alias in n.names]
+        return any(name.partition(".")[0] not in sys.stdlib_module_names for name in names)
 
+    def _answer(self, pool: Sequence[Input], steps: int) -> list[Answered]:
+        source = self.source
+        if "random" in source and "__future__" not in source:  # a runner may seed all runs alike
+            source = f"__import__('random').seed()\n{source}"
+        probes = as_probes(self.suite, pool)
+        [verdict] = self.runner.screen([source], probes, steps=steps, deadline=self.deadline)
+        pairs = zip(pool, verdict.outcomes, strict=True)
+        answers = ((each, answer_of(each.kind, outcome)) for each, outcome in pairs)
+        return [Answered(each, answer) for each, answer in answers if answer is not None]
 
-def answer_by_reference(
-    source: str, pool: Sequence[Input], suite: Suite, runner: Runner, steps: int, deadline: Deadline
-) -> list[Answered]:
-    traces = runner.trace(source, as_probes(pool), steps=steps, deadline=deadline)
-    paths = {each: trace.lines for each, trace in zip(pool, traces, strict=True)}
-    answers = (answer_of(each.kind, t.outcome) for each, t in zip(pool, traces, strict=True))
-    rows = [
-        Answered(i, answer) for i, answer in zip(pool, answers, strict=True) if answer is not None
-    ]
-    rows = usable(rows, suite)
-    # An answer that is one of a kind only echoes its input, and would crowd out the true kinds.
-    gists = Counter(gist(row.answer) for row in rows)
-    common = {text for text, count in gists.most_common(12) if count > 2 or len(gists) <= 12}
+    def _clear_of_rounding_ties(self, rows: list[Answered], steps: int) -> list[Answered]:
+        copies = shifted_copies(self.source)
+        if not copies:
+            return rows
+        cases = as_cases(self.suite, rows)
+        verdicts = self.runner.screen(copies, cases, steps=2 * steps, deadline=self.deadline)
+        clear = [row for at, row in enumerate(rows) if all(v.outcomes[at].passed for v in verdicts)]
+        # Ties are the exception. Where most answers move, the shift reached an unrounded value.
+        return clear if 2 * len(clear) > len(rows) else rows
 
-    def kind(row: Answered) -> object:
-        sort = gist(row.answer)
-        return row.input.function, paths[row.input], sort if sort in common else None
-
-    chosen: list[Answered] = []
-    for liberty in dict.fromkeys(row.input.liberty for row in rows):
-        group = [row for row in rows if row.input.liberty == liberty]
-        limit = _PER_LIBERTY if liberty else KEPT
-        chosen += varied(group, kind, lambda row: len(row.input.given), limit)
-    return _repeatable(source, chosen, runner, steps, deadline)
-
-
-def _repeatable(
-    source: str, rows: list[Answered], runner: Runner, steps: int, deadline: Deadline
-) -> list[Answered]:
-    if "random" in source and "__future__" not in source:  # the runner may seed every run alike
-        source = f"__import__('random').seed()\n{source}"
-    probes = as_probes([row.input for row in rows])
-    again = runner.screen([source], probes, steps=steps, deadline=deadline)[0].outcomes
-    steady = [
-        agree(r.input.kind, r.answer, answer_of(r.input.kind, o))
-        for r, o in zip(rows, again, strict=True)
-    ]
-    # Where a function often differs from itself, the times that it did not were luck.
-    runs = Counter(row.input.function for row in rows)
-    slips = Counter(row.input.function for row, same in zip(rows, steady, strict=True) if not same)
-    return [
-        row
-        for row, same in zip(rows, steady, strict=True)
-        if same and 10 * slips[row.input.function] <= runs[row.input.function]
-    ]
+    def _repeatable_paths(self, rows: list[Answered], steps: int) -> dict[Answered, frozenset[int]]:
+        """The lines that each input runs, where this second run gives the same answer."""
+        probes = as_probes(self.suite, (row.input for row in rows))
+        traces = self.runner.trace(self.source, probes, steps=steps, deadline=self.deadline)
+        paths = {
+            row: trace.lines
+            for row, trace in zip(rows, traces, strict=True)
+            if agree(row.input.kind, row.answer, answer_of(row.input.kind, trace.outcome))
+        }
+        # Where a function often differs from itself, the times that it did not were luck.
+        runs = Counter(row.input.function for row in rows)
+        repeats = Counter(row.input.function for row in paths)
+        steady = {function for function in runs if repeats[function] >= 0.9 * runs[function]}
+        return {row: lines for row, lines in paths.items() if row.input.function in steady}

@@ -6,11 +6,13 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+KEPT = 240
+
 
 def varied(
     items: Iterable[T], kind: Callable[[T], object], size: Callable[[T], int], limit: int
 ) -> list[T]:
-    """One of each kind in turn, each kind from its smallest up."""
+    """One of each kind in turn, each kind starting with its smallest."""
     groups: dict[object, list[T]] = {}
     for item in items:
         groups.setdefault(kind(item), []).append(item)
@@ -25,6 +27,8 @@ def _spread(ranked: list[T], count: int) -> list[T]:
     """The smallest few, where boundaries lie, and then evenly up to the largest."""
     smallest = (count + 4) // 5
     rest, wanted = ranked[smallest:], count - smallest
-    return ranked[:smallest] + [
-        rest[(2 * n + 1) * len(rest) // (2 * wanted)] for n in range(wanted)
-    ]
+    evenly = [rest[(2 * n + 1) * len(rest) // (2 * wanted)] for n in range(wanted)]
+    chosen = ranked[:smallest] + evenly
+    # Many faults need a few items to show, so small ones alternate with middling ones.
+    chosen[::2], chosen[1::2] = chosen[: (count + 1) // 2], chosen[(count + 1) // 2 :]
+    return chosen

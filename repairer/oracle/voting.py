@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 from repairer.core.suite import CaseKind
 from repairer.oracle.answers import agree
-from repairer.oracle.inputs import Input
+from repairer.oracle.casting import Answered, Input
 from repairer.oracle.jury import Ballot
-from repairer.oracle.reference import Answered
 
 _REFERENCE_VOTES = 2  # so that one peer with a bug cannot veto the input that shows it
-_FEWEST_FOR_LIBERTY = 8
+_FEWEST_FOR_LIBERTY = 4
 
 
 def upheld(rows: Sequence[Answered], ballots: Sequence[Ballot]) -> list[Answered]:

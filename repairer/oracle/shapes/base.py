@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 T = TypeVar("T")
 
 # A step outside what every example keeps. Only the agreement of peers can show one to be safe.
-Liberty = Literal["ties", "unsorted", "empty", "zero"]
-LIBERTIES: tuple[Liberty, ...] = ("ties", "unsorted", "empty", "zero")
+Liberty = Literal["ties", "unsorted", "empty", "zero", "negative", "larger", "absent"]
+LIBERTIES: tuple[Liberty, ...] = get_args(Liberty)
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Context:
 
     numbers: tuple[int | float, ...] = ()  # the reference's constants: likely boundaries
     words: frozenset[str] = frozenset()  # its strings, in lower case: likely categories
+    predicate: bool = False  # the answer is always a yes or a no
     liberty: Liberty | None = None
 
 

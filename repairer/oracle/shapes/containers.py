@@ -2,14 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from repairer.oracle.shapes.base import Context, Dice, Misfit, Shape, distinct, is_number
 from repairer.oracle.shapes.texts import Text
 
-Field = int | None  # one field of each item, or the whole item
+Field = Hashable  # the index or key of one field of each item; None for the whole item
 
 _BY_CHANCE = 0.05
 _LONGEST_DRAWN = 10
@@ -26,7 +26,7 @@ class Collection(Shape):
     unique: tuple[Field, ...]
     order: tuple[Field, bool] | None  # the key, and whether it descends
     rectangular: bool
-    square: bool
+    square: int  # how often, in per cent
 
     def draw(self, dice: Dice) -> Any:
         longest = min(self.longest, dice.pick((3, 5, 7, _LONGEST_DRAWN)))
@@ -69,7 +69,7 @@ class Collection(Shape):
         if len(items) < self.shortest:
             raise Misfit
         if items and self.rectangular and isinstance(self.item, Collection | Text):
-            width = len(items) if self.square else len(items[0])
+            width = len(items) if dice.chance(self.square) else len(items[0])
             items = [self.item.resize(row, width, dice) for row in items]
             if any(len(row) != width for row in items):
                 raise Misfit
@@ -102,8 +102,10 @@ def key(item: Any, field: Field) -> Any:
     return item if field is None else item[field]
 
 
-def infer_collection(values: Sequence[Any], item: Shape, fields: int, context: Context) -> Shape:
-    """`fields` is how many each item has, or 0 where items are not records."""
+def infer_collection(
+    values: Sequence[Any], item: Shape, fields: Sequence[Field], context: Context
+) -> Shape:
+    """`fields` are those of each item, where items are records."""
     rows = distinct(items_of(value) for value in values)
     types = tuple(dict.fromkeys(type(value) for value in values))
     lengths = {len(row) for row in rows}
@@ -112,15 +114,18 @@ def infer_collection(values: Sequence[Any], item: Shape, fields: int, context: C
     else:
         shortest = 0 if context.liberty == "empty" else min(1, *lengths)
         longest = max(6, max(lengths) + 2)
-    keys: list[Field] = [None, *range(fields)]
+    keys: list[Field] = [None, *fields]
     order = None
     if set in types or dict in types:
         unique: tuple[Field, ...] = (0 if dict in types else None,)
     else:
-        unique = () if context.liberty == "ties" else _unique_fields(rows, keys)
+        unique = _unique_fields(rows, keys)
+        if context.liberty == "ties":  # records may then share a field, but not repeat whole
+            unique = (None,) if fields and None in unique else ()
         order = None if context.liberty == "unsorted" else _order(rows, keys)
     rectangular = isinstance(item, Collection | Text) and _is_rectangular(rows, item)
-    square = rectangular and all(len(row[0]) == len(row) for row in rows if row)
+    squares = [rectangular and len(row[0]) == len(row) for row in rows if row]
+    square = 100 * sum(squares) // len(squares)
     return Collection(types, item, shortest, longest, unique, order, rectangular, square)
 
 
@@ -132,7 +137,9 @@ def _is_rectangular(rows: list[list[Any]], item: Shape) -> bool:
     tall = [row for row in rows if len(row) > 1]
     evidence = sum(len(row) - 1 for row in tall)
     even = all(len({len(cells) for cells in row}) == 1 for row in tall)
-    return even and evidence >= (4 if isinstance(item, Text) else 1)
+    if isinstance(item, Text):  # words of one length are no rarity
+        return even and evidence + len({len(row[0]) for row in tall}) >= 5
+    return even and evidence > 0
 
 
 def _unique_fields(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, ...]:
@@ -161,11 +168,15 @@ def _order(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, bool] | Non
         if (
             arrangements > 1 / _BY_CHANCE
             and sum(len(column) > 1 for column in columns) >= 2
-            and (_all(columns, is_number) or _all(columns, lambda value: type(value) is str))
+            and (_all(columns, is_number) or (not descending and _all(columns, _is_text)))
             and all(column == sorted(column, reverse=descending) for column in columns)
         ):
             return field, descending
     return None
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
 
 
 def _all(columns: list[list[Any]], test: Callable[[Any], bool]) -> bool:

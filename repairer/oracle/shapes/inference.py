@@ -133,9 +133,12 @@ def _are_records(values: Sequence[Sequence[Any]]) -> bool:
 
 def _collection(values: Sequence[Any], context: Context) -> Shape:
     items = [item for value in distinct(values) for item in items_of(value)]
+    if context.liberty == "negative" and not all(map(is_number, items)):
+        context = replace(context, liberty=None)  # a field of a table is an age, a price or a day
     if isinstance(values[0], dict):
         item: Shape = infer_record(items, context)
     else:
         item = infer(items, context)
-    fields = len(item.fields) if isinstance(item, Record) else 0
-    return infer_collection(values, item, fields, context)
+    if isinstance(item, Record):
+        return infer_collection(values, item, range(len(item.fields)), context)
+    return infer_collection(values, item, item.keys if isinstance(item, Keyed) else (), context)

@@ -77,6 +77,10 @@ def infer_number(values: Sequence[int | float], context: Context) -> Shape:
     low, high = _bounds(seen, len(values), places)
     if context.liberty == "zero" and 0 < low <= 1:
         low = 0
+    elif context.liberty == "negative" and 0 <= low <= 1:
+        low = -high
+    elif context.liberty == "larger" and 0 < high <= 10:
+        high *= 3
     constants = [number for number in context.numbers if low <= number <= high]
     # A limit that we guessed is no boundary of the task, so only zero's side counts as one.
     edges = [max(low, min(high, 0)), min(seen), max(seen)]
@@ -96,7 +100,8 @@ def _bounds(seen: Sequence[int | float], samples: int, places: int) -> tuple[flo
     if (places and most <= 1) or (most <= 4 and samples >= 5):  # a fraction, or a menu's choice
         return min(least, smallest), max(most, 1)
     digits = len(str(int(least)))
-    if digits >= 3 and len(seen) >= 4 and digits == len(str(int(most))):  # a year, or a code
+    codes = len(seen) >= 4 and 3 <= digits == len(str(int(most)))
+    if codes or 1800 <= least < most <= 2100:  # or years
         return 10 ** (digits - 1), min(10**digits - 1, _limit_above(most))
     return min(least, smallest), _limit_above(most)
 

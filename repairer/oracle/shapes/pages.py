@@ -54,7 +54,7 @@ def infer_layout(texts: Sequence[str]) -> Layout | None:
         if min(heights) > 2 and all(page[0].strip() == str(len(page) - 1) for page in pages):
             plan = (None, Block())
     else:
-        plan = next(_counted_plans(pages, ()), None) or _open_plan(pages)
+        plan = min(_counted_plans(pages, ()), key=len, default=None) or _open_plan(pages)
     if plan is None:
         return None
     cuts = [cut[0] for page in pages if (cut := _cut(page, plan))]

@@ -111,7 +111,7 @@ def infer_links(
     counted = [getattr(link, "slot", None) for link in sizes]
     free = [(a, b) for a, b in pairs if not (a in counted and isinstance(a.shape, Number))]
     alike = [Alike(a, b) for a, b in free if _are_alike(a, b, records)]
-    members = [link for a, b in free for link in _memberships(a, b, records)]
+    members = [link for a, b in free for link in _memberships(a, b, records, context)]
     ordered = [link for a, b in pairs for link in _orderings(a, b, records, context)]
     return (*alike, *sizes, *members, *ordered)
 
@@ -129,7 +129,9 @@ def _are_alike(a: Slot, b: Slot, records: Sequence[Any]) -> bool:
     return any(ours and all(item in theirs for item in ours) for ours, theirs in items)
 
 
-def _memberships(slot: Slot, holder: Slot, records: Sequence[Any]) -> Iterator[Link]:
+def _memberships(
+    slot: Slot, holder: Slot, records: Sequence[Any], context: Context
+) -> Iterator[Link]:
     if not isinstance(holder.shape, Collection) or isinstance(slot.shape, Collection):
         return
     for field in slots(holder.shape.item):
@@ -141,7 +143,9 @@ def _memberships(slot: Slot, holder: Slot, records: Sequence[Any]) -> Iterator[L
         types = {type(value) for r in records for value in (slot.get(r), *column.of(r))}
         numeric = isinstance(slot.shape, Number) and isinstance(field.shape, Number)
         if (found and len(types) == 1) or (numeric and (found or not field.path)):
-            yield Member(slot, column, always=found == len(records))
+            # A predicate has an answer for a value that is not there: no.
+            may_miss = context.predicate or context.liberty == "absent"
+            yield Member(slot, column, always=found == len(records) and not may_miss)
 
 
 def _orderings(a: Slot, b: Slot, records: Sequence[Any], context: Context) -> Iterator[Link]:
