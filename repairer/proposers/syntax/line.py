@@ -35,6 +35,8 @@ def _tokens(text: str) -> list[Token]:
     """The shared tokenizer splits `0xff` and `1_000`, which would look like missing operators."""
     tokens: list[Token] = []
     for token in row_tokens(text):
+        if token.text == "\n":
+            continue
         if tokens and (last := tokens[-1]).kind == "number" and last.end == token.start:
             joined = last.text + token.text
             if len(joined) < _LONGEST_NUMBER and _NUMBER.fullmatch(joined):
@@ -108,6 +110,12 @@ class Line:
             and not left.kind == right.kind == "string"
             and (left.text not in ("match", "case") or index > 1)
         ]
+
+    @property
+    def has_adjacent_strings(self) -> bool:
+        """Legal, but when they touch it is far more often a quote in the wrong place."""
+        pairs = pairwise(self.tokens)
+        return any(a.kind == b.kind == "string" and a.end == b.start for a, b in pairs)
 
     @cached_property
     def lacks_colon(self) -> bool:

@@ -8,20 +8,29 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from repairer.proposers.syntax.vocabulary import Vocabulary
+from repairer.proposers.syntax.vocabulary import METHODS, Vocabulary
 
 _MANY = 99
+_CODE_IN_TEXT = re.compile(r"""['"]\s*[,+]|[,+]\s*['"]|\.\w+\(|,\s*(?:end|sep)\s*=|^,\s*\w""")
 _ARITIES = {
     **dict.fromkeys(["len", "abs", "ord", "chr", "sorted", "reversed", "eval", "type"], (1, 1)),
     **dict.fromkeys(["input", "float", "str", "list", "set", "tuple", "bool", "int"], (0, 1)),
     **dict.fromkeys(["round", "sum", "enumerate"], (1, 2)),
     **dict.fromkeys(["filter", "divmod", "isinstance"], (2, 2)),
-    "range": (1, 3), "pow": (2, 3), "map": (2, _MANY), "min": (1, _MANY), "max": (1, _MANY),
+    "range": (1, 3),
+    "pow": (2, 3),
+    "map": (2, _MANY),
+    "min": (1, _MANY),
+    "max": (1, _MANY),
 }
 _METHOD_ARITIES = {
     **dict.fromkeys(["append", "join", "extend", "remove", "add", "count", "sqrt"], (1, 1)),
     **dict.fromkeys(["lower", "upper", "keys", "values", "items", "sort", "reverse"], (0, 0)),
-    "get": (1, 2), "replace": (2, 3), "insert": (2, 2), "split": (0, 2), "strip": (0, 1),
+    "get": (1, 2),
+    "replace": (2, 3),
+    "insert": (2, 2),
+    "split": (0, 2),
+    "strip": (0, 1),
 }
 _RESULTS = {
     **dict.fromkeys(["int", "float", "len", "round", "abs", "ord", "sum"], "number"),
@@ -38,7 +47,7 @@ _REFUSES = {
 _TYPES: dict[str | None, type] = {"text": str, "number": float, "list": list, "tuple": tuple}
 _NODE_KINDS: dict[type, str] = {
     ast.JoinedStr: "text", ast.List: "list", ast.ListComp: "list", ast.Tuple: "tuple",
-    ast.Compare: "truth", ast.Set: "set", ast.Dict: "dict",
+    ast.Compare: "truth", ast.BoolOp: "truth", ast.Set: "set", ast.Dict: "dict",
 }  # fmt: skip
 
 
@@ -59,13 +68,16 @@ class _Judge:
         self.bound = {
             n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
         } | {n.arg for n in nodes if isinstance(n, ast.arg)}
+        self.formatted = {
+            id(part) for n in nodes if isinstance(n, ast.JoinedStr) for part in n.values
+        }
         self.called = {id(n.func) for n in nodes if isinstance(n, ast.Call)}
 
     def kind(self, node: ast.AST) -> str | None:
         if isinstance(node, ast.Constant):
             return {str: "text", int: "number", float: "number"}.get(type(node.value))
         if isinstance(node, ast.Name):
-            if node.id not in self.vocabulary.names and self.vocabulary.is_function(node.id):
+            if self.vocabulary.is_function(node.id) and node.id not in self.bound:
                 return "function"
             return self.vocabulary.variables.get(node.id)
         if isinstance(node, ast.Call):
@@ -96,6 +108,9 @@ class _Judge:
             return
         if not fewest <= len(node.args) <= most:
             yield 1.2
+        yield from self._arguments(name, node)
+
+    def _arguments(self, name: str, node: ast.Call) -> Iterator[float]:
         if not node.args and name in ("int", "float", "str", "print"):
             yield 0.8
         for argument in node.args:
@@ -103,6 +118,8 @@ class _Judge:
                 yield 1.0
             elif name == "print" and self.kind(argument) in ("tuple", "function"):
                 yield 0.6
+            elif name in _REFUSES and self.kind(argument) == "function":
+                yield 1.0
         if node.keywords and name in _ARITIES and name not in ("sorted", "min", "max", "enumerate"):
             yield 1.2
         if name == "print":
@@ -129,32 +146,38 @@ class _Judge:
     def subscript(self, node: ast.Subscript) -> Iterator[float]:
         if self.kind(node.value) in ("number", "function", "truth", "nothing"):
             yield 1.2
-        if self.kind(node.slice) in ("truth", "list") or isinstance(node.slice, ast.BoolOp):
+        if self.kind(node.slice) in ("truth", "list"):
             yield 1.0
 
     def attribute(self, node: ast.Attribute) -> Iterator[float]:
         kind = self.kind(node.value)
         if kind == "nothing" or (kind in _TYPES and not hasattr(_TYPES[kind], node.attr)):
             yield 1.5
-        elif id(node) not in self.called and node.attr not in self.vocabulary.names:
-            yield 0.5
+        elif node.attr not in self.vocabulary.names:
+            yield 0.5 * (node.attr not in METHODS or id(node) not in self.called)
 
     def text(self, node: ast.Constant) -> Iterator[float]:
         """A string that we closed should not have swallowed code."""
+        if id(node) in self.formatted:
+            return
         if isinstance(text := node.value, str) and text not in self.vocabulary.strings:
             yield 0.7 * (text.count("(") != text.count(")"))
             operands = re.findall(r"[,+]\s*(\w+)\s*(?=[,+(]|$)|^\s*(\w+)\s*[,+]", text)
             yield 0.7 * any((a or b) in self.vocabulary.names for a, b in operands)
+            yield 1.5 * len(_CODE_IN_TEXT.findall(text))
 
     def statement(self, node: ast.Expr) -> Iterator[float]:
         if not isinstance(node.value, ast.Call | ast.Await | ast.Yield | ast.Constant):
             yield 1.5
+        elif isinstance(node.value, ast.Call) and _callee(node.value) in _REFUSES:
+            yield 0.8 * (_callee(node.value) != "input")
 
     def annotation(self, node: ast.AnnAssign) -> Iterator[float]:
         yield 2.0 if node.value is None else 1.0
 
     def assignment(self, node: ast.Assign) -> Iterator[float]:
         yield 0.4 * (len(node.targets) > 1)
+        yield 0.8 * self.vocabulary.is_function(getattr(node.targets[0], "id", ""))
         unpacks = any(isinstance(target, ast.Tuple) for target in node.targets)
         kind = self.kind(node.value)
         yield 1.0 * (kind == "number" if unpacks else kind in ("tuple", "function", "nothing"))

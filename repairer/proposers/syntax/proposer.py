@@ -25,7 +25,8 @@ _MOST_LATE_DROPS = 12
 _EDITS_PER_STATEMENT = 700
 _FEWEST_EDITS = 40
 _EDITS_PER_DRAFT = 2000
-_MOST_SEARCHES = 1000
+_MOST_SEARCHES = 100  # later statements get only a few edits, so junk costs little
+_GLANCE = 4
 _OUTLINE_BUDGET = 150_000
 _SURPRISE_RANGE = 6.0  # readings this much worse than the best are not worth a test
 _LATE_DROP = 3.0
@@ -174,6 +175,6 @@ def _options(statements: list[str]) -> dict[int, list[Option]]:
         text = statements[index]
         heads_block = indent_width(statements[following.get(index, index)]) > indent_width(text)
         site = Site(line_of(text), offset, vocabulary, heads_block)
-        budget = share * (1 + min(text.count("\n"), 10)) if rank < _MOST_SEARCHES else 0
+        budget = share * (1 + min(text.count("\n"), 10)) if rank < _MOST_SEARCHES else _GLANCE
         options[index] = StatementSearch(site, budget).options()
     return options

@@ -15,9 +15,10 @@ from repairer.proposers.syntax.statements import error_offset, tree_of
 _MOST_OPTIONS = 12
 _COST_PER_DEFECT = 0.6
 _CONFIDENT = 0.5  # an edit this cheap is followed up even if Python gets no further
-_WORTH_GUESSING = 1.3
+_GUESSING = 1.3  # guesses wait their turn in the queue as if they cost this much
 _MARGIN = 0.6  # how much worse than the best reading an unfinished one may be
 _WRONG_SHAPE = 1.0
+_TOUCHING_STRINGS = 0.8
 _ORDINARY_LENGTH = 80
 _LONGEST_ROW = 2000  # past this it is no statement that a person typed, and patterns grow slow
 
@@ -28,28 +29,40 @@ class Option(NamedTuple):
     rules: tuple[str, ...]
 
 
+class _Step(NamedTuple):
+    estimate: float
+    cost: float
+    text: str
+    applied: tuple[str, ...] = ()
+    is_guess: bool = False
+
+
 class StatementSearch:
     def __init__(self, site: Site, budget: int) -> None:
         """`budget` counts edits tried. One to a long statement counts as several."""
         self._start = site
         self._left = budget if max(map(len, site.line.text.split("\n"))) < _LONGEST_ROW else 0
         self._seen = {site.line.text: 0.0}
-        self._queue: list[tuple[float, float, str, tuple[str, ...]]] = [(0, 0, site.line.text, ())]
+        self._queue = [_Step(0.0, 0.0, site.line.text)]
         self._found: dict[str, Option] = {}  # by tree, so that the options differ in behaviour
         self._best = float("inf")
-        self._least_odd = float("inf")
+        self._best_oddness = 0.0
 
     def options(self) -> list[Option]:
         """Cheapest first, and never empty."""
-        while self._queue and self._left > 0 and self._queue[0][0] <= self._best + _MARGIN:
-            _, cost, text, applied = heapq.heappop(self._queue)
-            site = replace(self._start, line=line_of(text), offset=error_offset(text) or 0)
-            self._expand(site, cost, applied, STATEMENT_RULES)
-            if self._best > cost + _WORTH_GUESSING and (not applied or site.line.defects < 2):
-                self._expand(site, cost, applied, GUESSES)
+        while self._queue and self._left > 0 and self._queue[0].estimate <= self._best + _MARGIN:
+            step = heapq.heappop(self._queue)
+            line, offset = line_of(step.text), error_offset(step.text) or 0
+            site = replace(self._start, line=line, offset=offset)
+            self._expand(
+                site, step.cost, step.applied, GUESSES if step.is_guess else STATEMENT_RULES
+            )
+            if not step.is_guess:
+                estimate = step.cost + _GUESSING + _COST_PER_DEFECT * max(line.defects - 1, 0)
+                heapq.heappush(self._queue, step._replace(estimate=estimate, is_guess=True))
         found = sorted(self._found.values(), key=lambda option: option.cost)[:_MOST_OPTIONS]
-        # Oddness that every reading shares is a fault for a later search, and no reason to drop.
-        shared = min(self._least_odd, 2.0)
+        # What is odd about even the best reading is mostly a second fault, for a later search.
+        shared = 0.6 * min(self._best_oddness, 3.0)
         found = [option._replace(cost=option.cost - shared) for option in found]
         found += [
             Option(cost, text or None, (rule.name,))
@@ -76,7 +89,7 @@ class StatementSearch:
                     self._record(line, cost, path)
                 elif step <= _CONFIDENT or _is_further(line, site):
                     estimate = cost + _COST_PER_DEFECT * max(line.defects, 1)
-                    heapq.heappush(self._queue, (estimate, cost, text, path))
+                    heapq.heappush(self._queue, _Step(estimate, cost, text, path))
 
     def _record(self, line: Line, cost: float, rules: tuple[str, ...]) -> None:
         if (tree := tree_of(line)) is None:
@@ -87,11 +100,12 @@ class StatementSearch:
             meaning, odd = line.text, 0.0
         if self._start.heads_block != line.opens_block:
             odd += _WRONG_SHAPE if self._start.heads_block else _WRONG_SHAPE / 2
+        odd += _TOUCHING_STRINGS * line.has_adjacent_strings
         option = Option(cost + odd, line.text, rules)
         if meaning not in self._found or option.cost < self._found[meaning].cost:
             self._found[meaning] = option
-        self._best = min(self._best, option.cost)
-        self._least_odd = min(self._least_odd, odd)
+        if option.cost < self._best:
+            self._best, self._best_oddness = option.cost, odd
 
 
 def _is_further(line: Line, site: Site) -> bool:

@@ -10,6 +10,8 @@ from repairer.source.tokens import indent_width, rows
 # Whether these are allowed depends on the enclosing block, which a statement alone cannot show.
 _NEED_CONTEXT = frozenset({"return", "yield", "break", "continue", "await", "async", "nonlocal"})
 _ONLY_START_STATEMENTS = (HEADERS - {"if", "else", "for"}) | {"return", "import", "break", "pass"}
+_INFIX = frozenset({"+", "-", "*", "/", "and", "or"})
+_LOOK_AHEAD = 30  # lines, past the last one that plainly carries a statement on
 _PRECEDED_BY = {"elif": "if 1", "else": "if 1", "except": "try", "finally": "try"}
 
 
@@ -65,9 +67,19 @@ def split(source: str) -> list[str]:
     found, start = [], 0
     while start < len(lines):
         end = _statement_end(lines, start) if lines[start].unclosed else start + 1
+        while end < len(lines) and _runs_on(lines[start], lines[end - 1], lines[end]):
+            end += 1
         found.append(_joined(lines[start:end]))
         start = end
     return found
+
+
+def _runs_on(head: Line, previous: Line, line: Line) -> bool:
+    """An expression broken after an operator, with no bracket or backslash to hold it together."""
+    is_indented = bool(line.tokens) and len(line.indent) > len(head.indent)
+    is_plain = previous.end == len(previous.text.rstrip()) and not line.outermost("=")
+    dangles = previous.last in _INFIX and previous.words[-2:-1] not in (["+"], ["-"], ["import"])
+    return dangles and is_indented and is_plain and line.first not in HEADERS
 
 
 def _joined(lines: list[Line]) -> str:
@@ -82,10 +94,10 @@ def _statement_end(lines: list[Line], start: int) -> int:
         line = lines[index]
         if not line.tokens:
             continue
-        if depth <= 0 or line.first in _ONLY_START_STATEMENTS:
+        if depth <= 0 or index > likely_end + _LOOK_AHEAD or line.first in _ONLY_START_STATEMENTS:
             break
         follows = _continues(head, previous, line)
-        if not follows and starts_afresh(previous, line):
+        if not follows and _starts_afresh(previous, line):
             break
         unbroken = unbroken and follows
         depth += _net_depth(line)
@@ -99,7 +111,7 @@ def _net_depth(line: Line) -> int:
     return len(line.unclosed) - len(line.unopened)
 
 
-def starts_afresh(previous: Line, line: Line) -> bool:
+def _starts_afresh(previous: Line, line: Line) -> bool:
     """A name straight after a value cannot be in the same expression."""
     is_word = line.tokens[0].kind == "name" and line.first not in ("if", "else", "for", "and", "or")
     return is_word and ends_value(previous.tokens[-1]) and line.first not in ("in", "not", "is")

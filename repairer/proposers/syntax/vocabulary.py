@@ -9,6 +9,7 @@ from repairer.proposers.syntax.line import Line, is_name, line_of
 from repairer.proposers.syntax.statements import is_sound
 
 BUILTINS = frozenset(dir(builtins))
+METHODS = frozenset(name for kind in (str, list, dict, set) for name in dir(kind))
 
 _ASSIGNMENT = re.compile(r"\s*(\w+)\s*=(?!=)\s*(.*)")
 _DEFINITION = re.compile(r"\s*def\s+(\w+)\s*\(([^()]*)\)")
@@ -56,5 +57,7 @@ class Vocabulary:
             self.variables[line.words[1]] = "number" if line.words[3] == "range" else None
         elif found := _DEFINITION.match(line.masked):
             count = found[2].count(",") + bool(found[2].strip())
+            for parameter in re.findall(r"(?:^|,)\s*(\w+)", found[2]):
+                self.variables.setdefault(parameter, None)
             spread = "*" in found[2] or "self" in found[2]
             self.arities[found[1]] = (0, 99) if spread else (count - found[2].count("="), count)

@@ -10,6 +10,7 @@ from repairer.proposers.syntax.rules import (
     names,
     operators,
     pasted,
+    prose,
     quotes,
 )
 
@@ -18,10 +19,11 @@ FILE_RULES = [*pasted.RULES, *foreign.FILE_RULES, *quotes.FILE_RULES, *names.RUL
 STATEMENT_RULES = [
     *keywords.RULES,
     *foreign.RULES,
+    *prose.RULES,
     *operators.RULES,
     *quotes.RULES,
     *brackets.RULES,
 ]
 GUESSES = guesses.RULES
-LAST_RESORTS = guesses.LAST_RESORTS
+LAST_RESORTS = prose.LAST_RESORTS
 OUTLINE_RULES = [*indentation.RULES, *blocks.RULES]

@@ -55,7 +55,14 @@ def align_clause(fault: Fault) -> Layouts:
         level = fault.rows[partner].indent
         if level != row.indent:
             cost = 0.15 + 0.1 * rank + 0.6 * (fault.rows[partner].word in LOOPS)
-            yield cost, fault.moved(index, fault.block_end(index), level)
+            end = fault.block_end(index)
+            aligned = (
+                fault.moved(index + 1, end, _body_indent(fault, partner))
+                if end > index + 1
+                else list(fault.rows)
+            )
+            aligned[index] = row.at(level)
+            yield cost - 0.1, aligned
             yield cost + 0.02, fault.moved(index, index + 1, level)
             yield cost + 0.3, fault.moved(index, fault.run_end(index), level)
 
@@ -66,30 +73,41 @@ def align_clause(fault: Fault) -> Layouts:
 )
 def extend_block(fault: Fault) -> Layouts:
     """The rows between a block and the clause or jump that needs it belong inside it."""
-    row, rows = fault.row, fault.rows
-    if fault.kind == "orphan":
-        wanted, end = FOLLOWS[row.word], fault.index
-    elif fault.kind == "outside":
-        wanted, end = row.needs, fault.index + 1
-    elif fault.kind == "unhandled":
-        handlers = (i for i in range(fault.index, len(rows)) if rows[i].word == "except")
-        wanted, end = ("try",), next(handlers, 0)
-    else:
-        return
+    rows = fault.rows
+    wanted, end = _needed_block(fault)
     for rank, header in enumerate(_earlier(fault, wanted)):
-        start = fault.block_end(header)
-        while start < end and rows[start].word in CLAUSES:
-            start = fault.block_end(start)
+        start = _past_clauses(fault, header) if fault.kind == "outside" else fault.block_end(header)
         if start < end and rows[header].opens:
             cost = 0.3 + 0.2 * rank + min(0.05 * (end - start), 1.0)
             cost += 0.5 * (fault.kind == "orphan" and rows[header].word in LOOPS)
             if fault.kind == "outside":
-                whole = fault.block_end(fault.open_rows[0]) if fault.open_rows else end
-                while whole < len(rows) and rows[whole].word in CLAUSES:
-                    whole = fault.block_end(whole)
-                if len(fault.open_rows) and start <= fault.open_rows[0]:
-                    yield cost - 0.05, fault.moved(start, whole, _body_indent(fault, header))
-            yield cost, fault.moved(start, end, _body_indent(fault, header))
+                # The jump may lie deep in a statement, all of which has to move.
+                top = next((i for i in fault.open_rows if i >= start), fault.index)
+                yield (
+                    cost,
+                    fault.moved(start, _past_clauses(fault, top), _body_indent(fault, header)),
+                )
+            else:
+                yield cost, fault.moved(start, end, _body_indent(fault, header))
+
+
+def _needed_block(fault: Fault) -> tuple[tuple[str, ...], int]:
+    """The headers that would do, and how far the block must reach."""
+    if fault.kind == "orphan":
+        return FOLLOWS[fault.row.word], fault.index
+    if fault.kind == "outside":
+        return fault.row.needs, fault.index + 1
+    if fault.kind == "unhandled":
+        later = range(fault.index, len(fault.rows))
+        return ("try",), next((i for i in later if fault.rows[i].word == "except"), 0)
+    return (), 0
+
+
+def _past_clauses(fault: Fault, index: int) -> int:
+    end = fault.block_end(index)
+    while end < len(fault.rows) and fault.rows[end].word in CLAUSES:
+        end = fault.block_end(end)
+    return end
 
 
 @RULES.rule("n = 1\nelif n:\n    n = 2", "n = 1\nif n:\n    n = 2")

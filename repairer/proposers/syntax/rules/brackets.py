@@ -5,6 +5,7 @@ import re
 from repairer.proposers.syntax.line import CLOSER, OPENER, Line, ends_value, is_name, starts_value
 from repairer.proposers.syntax.rule import Edits
 from repairer.proposers.syntax.site import Site, StatementRules
+from repairer.proposers.syntax.vocabulary import METHODS
 
 RULES = StatementRules()
 
@@ -55,14 +56,16 @@ def open_bracket(site: Site) -> Edits:
         opener = OPENER[line.words[closer]]
         for index in site.nearest(range(1, closer + 1)):
             token, before = line.tokens[index], line.tokens[index - 1]
-            if is_name(before) and (starts_value(token) or index == closer):
+            if is_name(before) and (starts_value(token) or token.text in (*OPENER, ":", "-")):
                 yield 0.4, line.splice(before.end, token.start, opener)
-            elif not ends_value(before) and before.text != "." and index < closer:
+            elif not ends_value(before) and before.text != ".":
                 yield 0.55 if before.text == "=" else 0.7, line.insert(token.start, opener)
-            if is_name(before) and (
-                call := re.match(r"(print|input|int|len|range)\w", before.text)
-            ):
-                yield 0.6, line.insert(before.start + call.end(1), opener)
+            if is_name(before) and not site.vocabulary.knows(before.text):
+                is_method = index > 1 and line.words[index - 2] == "."
+                for cut in range(1, min(len(before.text), 30)):
+                    head = before.text[:cut]
+                    if head in METHODS if is_method else site.vocabulary.knows(head):
+                        yield 0.4, line.insert(before.start + cut, opener)
 
 
 @RULES.rule("sizes = [1, 2, 3)", "sizes = [1, 2, 3]")
@@ -133,7 +136,7 @@ def call_with_brackets(site: Site) -> Edits:
 RULES.rewrite(
     "empty_subscript",
     r"(?<=[\w\])])\[\s*\]",
-    {"[0]": 0.6, "": 0.8, "[-1]": 1.0, "[1]": 1.0},
+    {"[0]": 0.6, "": 0.8, " == []": 0.9, "[-1]": 1.0, "[1]": 1.0},
     "xs = [1]\nfirst = xs[]",
     "xs = [1]\nfirst = xs[0]",
 )
@@ -161,7 +164,7 @@ RULES.rewrite(
 RULES.rewrite(
     "placeholder_brackets",
     r"<(\w+)>|(?<=\"|\s)\{(\w+)\}",
-    {r"\1\2": 0.55},
+    {r"\1\2": 0.4},
     "name = 'Al'\nprint(<name>)",
     "name = 'Al'\nprint(name)",
 )

@@ -13,7 +13,8 @@ FILE_RULES: Table[str, str] = Table()
 
 _TYPE = r"(?:int|float|double|long|char|bool|boolean|str|[sS]tring|var|let|const)(?:\[\])?"
 _COUNTED_LOOP = re.compile(
-    r"(\s*)for\s*\(?\s*(?:int\s+|var\s+|let\s+)?(\w+)\s*=\s*([^;,]+)[;,]\s*\2\s*([<>]=?)\s*([^;,]+)[;,]"
+    r"(\s*)for\s*\(?\s*(?:int\s+|var\s+|let\s+)?(\w+)\s*=\s*([^;,]+)[;,]"
+    r"\s*\2\s*([<>]=?)\s*([^;,]+)[;,]"
     r"\s*(?:\2\s*(?:\+\+|--|(?:=\s*\2\s*[-+]|[-+]=)\s*(\w+))|(?:\+\+|--)\2)\s*\)?\s*:?$"
 )
 
@@ -90,14 +91,15 @@ for _name, _pattern, _costs, _before, _after in [
     ("declared_type", rf"^(\s*){_TYPE}\s+(?=\w+\s*=)", {r"\1": 0.1}, "int m = n", "m = n"),
     (
         "typed_parameter",
-        rf"(?<=[(,])(\s*){_TYPE}\s+(?=\w+\s*(?:[,)].*:$|in\b))",
+        rf"(?<=[(,])(\s*){_TYPE}\s+(?=\w+(?:\s*[,)].*:|\s+in\b))",
         {r"\1": 0.2},
         "def f(int m): pass",
         "def f(m): pass",
     ),
     (
         "foreign_definition",
-        rf"^(\s*)(?:(?:public|private|static)\s+)*(?:{_TYPE}|void|function|func|define)\s+(?=\w+\s*\(.*\)\s*:?$)",
+        rf"^(\s*)(?:(?:public|private|static)\s+)*(?:{_TYPE}|void|function|func|define)\s+"
+        r"(?=\w+\s*\(.*\)\s*:?$)",
         {r"\1def ": 0.3},
         "function f():\n    pass",
         "def f():\n    pass",
@@ -113,8 +115,8 @@ for _name, _pattern, _costs, _before, _after in [
         "catch",
         r"^(\s*)catch\b",
         {r"\1except": 0.1},
-        "try: n = 1\ncatch: n = 2",
-        "try: n = 1\nexcept: n = 2",
+        "try: n = 1\ncatch:\n    n = 2",
+        "try: n = 1\nexcept:\n    n = 2",
     ),
     ("new_object", r"\bnew\s+(?=\w+\()", {"": 0.2}, "m = new list()", "m = list()"),
     ("stray_semicolon", r";(?=\s*[;:)]|$)", {"": 0.3}, "print(n;)", "print(n)"),
@@ -136,7 +138,11 @@ def foreign_comments(source: str) -> Edits:
             token = line.tokens[line.words.index("//")]
             code, remark = text[: token.start], text[token.end :]
             is_prose = re.match(r"\s*[A-Za-z']+ [A-Za-z']+", remark) and "=" not in remark
-            if code.rstrip().endswith((";", ":", "{")) or (is_prose and is_sound(code)) or (not code.strip() and not line.unopened):
+            if (
+                code.rstrip().endswith((";", ":", "{"))
+                or (is_prose and is_sound(code))
+                or (not code.strip() and not line.unopened)
+            ):
                 text = f"{code}#{remark}"
         lines.append(text)
     yield 0.05, "\n".join(lines)

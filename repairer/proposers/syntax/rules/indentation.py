@@ -14,6 +14,11 @@ _LONGEST_BODY = 60
 _MOST_EXTENTS = 6
 
 
+def _unreachable(fault: Fault) -> float:
+    """The cost of putting the faulty row level with the row before it, if that is a jump."""
+    return 1.2 * (fault.index > 0 and fault.rows[fault.index - 1].word in _JUMPS)
+
+
 @RULES.rule("if True:\n    n = 1\n\tprint(n)", "if True:\n    n = 1\n    print(n)")
 def expand_tabs(fault: Fault) -> Layouts:
     used = {character for row in fault.rows for character in row.indent}
@@ -28,10 +33,11 @@ def remove_indent(fault: Fault) -> Layouts:
         return
     index = fault.index
     level = fault.rows[index - 1].indent if index else ""
-    yield 0.2, fault.moved(index, fault.run_end(index), level)
-    yield 0.25, fault.moved(index, index + 1, level)
+    dead = _unreachable(fault)
+    yield 0.2 + dead, fault.moved(index, fault.run_end(index), level)
+    yield 0.25 + dead, fault.moved(index, index + 1, level)
     if fault.row.opens:
-        yield 0.3, fault.moved(index, fault.block_end(index), level)
+        yield 0.3 + dead, fault.moved(index, fault.block_end(index), level)
     for outer in fault.open_rows[-3:-1]:
         yield 1.0, fault.moved(index, fault.run_end(index), fault.rows[outer].indent)
 
@@ -49,7 +55,11 @@ def indent_earlier_rows(fault: Fault) -> Layouts:
         start -= 1
     if start and (rows[start - 1].opens or rows[start - 1].indent == fault.row.indent):
         cost = 0.15 + 0.1 * (fault.index - start - 1) + 0.15 * rows[start - 1].opens
-        yield min(cost, 0.9), fault.moved(start, fault.index, fault.row.indent)
+        cost += 0.15 * (fault.kind == "ragged")
+        yield (
+            min(cost, 0.9) + _unreachable(fault),
+            fault.moved(start, fault.index, fault.row.indent),
+        )
 
 
 @RULES.rule("if True:\n    n = 1\n   print(n)", "if True:\n    n = 1\n    print(n)")
@@ -62,6 +72,8 @@ def align_with_block(fault: Fault) -> Layouts:
         cost = 0.2 + min(0.1 * abs(len(level.expandtabs(4)) - width), 0.8)
         if fault.row.word in CLAUSES and fault.rows[sibling].word in FOLLOWS[fault.row.word]:
             cost /= 2
+        elif sibling == index - 1:
+            cost += _unreachable(fault)
         yield cost, fault.moved(index, index + 1, level)
         yield cost + 0.05, fault.moved(index, fault.block_end(index), level)
         yield cost + 0.1, fault.moved(index, fault.run_end(index), level)
@@ -121,9 +133,14 @@ def _names(rows: Rows) -> set[str]:
     return {token.text for row in rows for token in row.line.tokens if is_name(token)}
 
 
+def _assigned(rows: Rows) -> set[str]:
+    return {row.word for row in rows if row.line.words[1:2] in (["="], [","])}
+
+
 def _extents(fault: Fault) -> Iterator[tuple[float, int]]:
     rows, header = fault.rows, fault.rows[fault.index - 1]
     ends = list(_ends(fault))
+    earlier = _assigned(rows[max(0, fault.index - _LONGEST_BODY) : fault.index - 1])
     for rank, end in enumerate(ends):
         body, rest = rows[fault.index : end], rows[end : ends[-1]]
         cost = 0.4 + min(0.15 * rank, 0.5) * (header.word not in ("def", "class"))
@@ -133,10 +150,10 @@ def _extents(fault: Fault) -> Iterator[tuple[float, int]]:
             cost = 0.1 if not rest else 0.5
         elif ends[-1] < len(rows) and rows[ends[-1]].word in CLAUSES and rest:
             cost += 0.5 * (rows[ends[-1]].indent == header.indent)
-        yield cost + _misfit(header, body, rest), end
+        yield cost + _misfit(header, body, rest, earlier), end
 
 
-def _misfit(header: Row, body: Rows, rest: Rows) -> float:
+def _misfit(header: Row, body: Rows, rest: Rows, earlier: set[str]) -> float:
     """Evidence from the rows' meaning that a body stops in the wrong place."""
     words = header.line.words
     if header.word == "def":
@@ -149,12 +166,15 @@ def _misfit(header: Row, body: Rows, rest: Rows) -> float:
     if header.word == "class":
         return float(any(row.word == "def" and "self" in row.code for row in rest))
     if header.word not in LOOPS:
-        return 0.0
+        # A last `return` that follows other work is more often the function's than the branch's.
+        return 0.5 * (len(body) > 1 and body[-1].word == "return" and not body[-2].opens)
     misfit = 0.6 * (body[-1].word == "return" and not any(row.opens for row in body[-2:]))
+    # A name that is first set within a loop is seldom wanted after it.
+    local = (_assigned(body) - earlier) | ({words[1]} if header.word == "for" else set())
     for row in rest:
-        if row.word in LOOPS:
+        if row.word in LOOPS and row.line.words[1] in local:
             break
-        if row.needs == LOOPS or (header.word == "for" and words[1] in row.line.words):
+        if row.needs == LOOPS or not local.isdisjoint(row.line.words):
             return misfit + 0.8
     changes = any(row.word in words[1:] and not row.opens for row in body)
     return misfit + 0.8 * (header.word == "while" and not changes and "True" not in words)

@@ -10,6 +10,14 @@ RULES = StatementRules()
 
 _LEADING = (*sorted(HEADERS), "return", "import", "from", "print", "global", "raise", "del")
 _INFIX = ("in", "and", "or", "not", "is", "import", "for", "if", "else", "lambda", "as")
+_COMPARISONS = {
+    "greater than or equal to": ">=",
+    "less than or equal to": "<=",
+    "not equals?(?: to)?": "!=",
+    "equals?(?: to)?": "==",
+    "(?:greater|more) than": ">",
+    "less than": "<",
+}
 
 
 @RULES.rule("for n in range(3)\n    print(n)", "for n in range(3):\n    print(n)")
@@ -50,6 +58,8 @@ def respell_keyword(site: Site) -> Edits:
         for keyword in _INFIX if index else _LEADING:
             distance = OSA.distance(word.lower(), keyword, score_cutoff=2)
             if word != keyword and distance <= 1 + (len(keyword) > 4):
+                if site.vocabulary.is_function(word) and index:
+                    continue
                 doubt = 0.5 * (word in site.vocabulary.variables) + 0.5 * (len(word) == 1)
                 yield 0.3 * distance + doubt, line.replace(index, keyword)
 
@@ -82,6 +92,13 @@ def add_keyword(site: Site) -> Edits:
         }
         for keyword, cost in costs.items():
             yield cost, line.insert(line.tokens[0].start, keyword + " ")
+
+
+@RULES.rule("n = 1\nif n is greater than 0: pass", "n = 1\nif n > 0: pass")
+def worded_comparison(site: Site) -> Edits:
+    for words, sign in _COMPARISONS.items():
+        for text in site.line.rewrites(rf"\b(?:is )?{words}(?= [\w\"(-])", sign):
+            yield 0.2, text
 
 
 _IF = "n = 1\nif n: pass\n"
@@ -124,7 +141,7 @@ for _name, _pattern, _costs, _before, _after in [
     ),
     (
         "loop_without_in",
-        r"^(\s*for\s+\w+)(?:\s*(?:=|:|\bof\b|\bfrom\b)\s*|\s+)(?!in\b)(?=[\w\[\"])",
+        r"^(\s*for\s+\w+)(?:\s*(?:=|:|\bof\b|\bfrom\b)\s*|\s+)(?!.*\bin\b)(?=[\w\[\"])",
         {r"\1 in ": 0.3},
         "for i range(n): pass",
         "for i in range(n): pass",
@@ -156,6 +173,20 @@ for _name, _pattern, _costs, _before, _after in [
         {"": 0.25},
         "for each i in range(n): pass",
         "for i in range(n): pass",
+    ),
+    (
+        "worded_range",
+        r"(\bin\s+|=\s*)(\w+)\s*(?:\bto\b|\.\.+)\s*(\w+)(?=\s*:)",
+        {r"\1range(\2, \3 + 1)": 0.3, r"\1range(\2, \3)": 0.5},
+        "for i in 1 to n: pass",
+        "for i in range(1, n + 1): pass",
+    ),
+    (
+        "default_before_required",
+        r"(?<=[(,])(\s*)(\w+\s*=\s*[^,()]+)(,\s*)(\w+)(?=\s*[,)].*:)",
+        {r"\1\2\3\4=None": 0.5, r"\1\4\3\2": 0.6},
+        "def f(a=1, b): pass",
+        "def f(a=1, b=None): pass",
     ),
     ("worded_inequality", r"\bnot\s*==?", {"!=": 0.2}, "b = n not == 2", "b = n != 2"),
     (

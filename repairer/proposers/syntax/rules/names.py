@@ -10,16 +10,19 @@ from repairer.proposers.syntax.statements import is_sound, split
 RULES: Table[str, str] = Table()
 
 _MOST_NAMES = 20
+_BEFORE_VALUE = r"(?:^|[=(\[,+\-*/%<>]|\b(?:return|in|if|elif|while|for|and|or|def)\b)\s*"
+_AFTER_VALUE = r"\s*(?:[-=)\[\],+*/%<>:.!]|in\b|$)|\("
 _TYPES = {"int", "float", "double", "long", "char", "bool", "str", "string", "var", "let", "const"}
 _NOT_IN_NAMES = KEYWORDS | _TYPES | {"print", "String", "boolean", "self"}
 
 
 def _bound(source: str) -> Iterator[str]:
-    """Whatever stands where a broken statement needs a new name."""
+    """Whatever stands where a broken statement needs a name."""
     for text in split(source):
         if is_sound(text):
             continue
         code = line_of(text).masked[:200]
+        yield from re.findall(r"(?<![\w.])\d+[A-Za-z]\w+(?=\.\w|\[)", code)
         if match := re.match(r"\s*def\s+([^(]*)\(([^()]*)", code):
             yield from (name.strip() for name in (match[1], *match[2].split(",")))
         elif match := re.match(r"\s*for\s(.+?)\sin\b|([^=]*)=(?!=)", code):
@@ -30,23 +33,20 @@ def _renamed(source: str, is_bad: Callable[[str], object], mend: Callable[[str],
     names = list(dict.fromkeys(name for name in _bound(source) if is_bad(name)))[:_MOST_NAMES]
     for name in sorted(names, key=len, reverse=True):
         new = mend(name)
-        pattern = rf"(?<![\w.]){re.escape(name)}(?!\w)"
-        source = "\n".join(_rename(text, name, pattern, new) for text in split(source))
+        source = "\n".join(_rename(text, name, new) for text in split(source))
     return source
 
 
-def _rename(text: str, name: str, pattern: str, new: str) -> str:
-    """A keyword is renamed only where it breaks the statement, as it has proper uses too."""
-    if name not in text or (name in KEYWORDS and is_sound(text) and "{" not in text):
+def _rename(text: str, name: str, new: str) -> str:
+    """A keyword is renamed only where it stands as a value, as it has proper uses too."""
+    if name not in text:
         return text
     line = line_of(text)
-    if name in KEYWORDS:
-        as_value = r"(?:^|[=(\[,+\-*/%<>]|\b(?:return|in|if|while|for|and|or)\b)\s*"
-        pattern = rf"({as_value}){name}(?=\s*(?:[-=)\[\],+*/%<>:.!]|in\b|$))"
-        if is_sound(text) or line.words in ([name], [name, ":"]):
-            return text
-        return next(line.rewrites(pattern, rf"\1{new}"), text)
-    return next(line.rewrites(pattern, new), text)
+    if name not in KEYWORDS:
+        return next(line.rewrites(rf"(?<![\w.]){re.escape(name)}(?!\w)", new), text)
+    if is_sound(text):
+        return text
+    return next(line.rewrites(f"({_BEFORE_VALUE}){name}(?={_AFTER_VALUE})", rf"\1{new}"), text)
 
 
 @RULES.rule("2nd = 5\nprint(2nd)", "_2nd = 5\nprint(_2nd)")
@@ -63,17 +63,15 @@ def name_starts_with_digit(source: str) -> Edits:
 def name_in_pieces(source: str) -> Edits:
     def is_bad(name: str) -> bool:
         shape = re.fullmatch(r"[A-Za-z_]\w*(?:(?: \w+){1,3}|(?:-[A-Za-z]\w*)+)", name)
-        return (
-            (bool(shape)
-            and _NOT_IN_NAMES.isdisjoint(name.split()[: 1 if "is " in name else 4]))
-            or bool(shape and name.startswith("is "))
-        )
+        return bool(shape) and _NOT_IN_NAMES.isdisjoint(name.removeprefix("is ").split())
 
     def mend(name: str) -> str:
         joined = re.sub(r"\W", "", name)
         return joined if re.search(rf"\b{joined}\b", source) else re.sub(r"\W", "_", name)
 
-    yield 0.35, _renamed(source, is_bad, mend)
+    # A name that is never used as a whole is more likely two names with no comma between them.
+    is_used = any(is_bad(name) and source.count(name) > 1 for name in _bound(source))
+    yield 0.35 if is_used else 0.7, _renamed(source, is_bad, mend)
 
 
 @RULES.rule("class = 5\nprint(class)", "class_ = 5\nprint(class_)")

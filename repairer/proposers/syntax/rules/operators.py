@@ -1,8 +1,11 @@
 """Operators and separators that are missing, misspelt or stray."""
 
+import re
+
 from repairer.proposers.syntax.line import HEADERS, Line, is_name
 from repairer.proposers.syntax.rule import Edits
 from repairer.proposers.syntax.site import Site, StatementRules
+from repairer.proposers.syntax.vocabulary import METHODS
 
 RULES = StatementRules()
 
@@ -43,7 +46,8 @@ def join_values(site: Site) -> Edits:
     gaps = [] if line.stray_quotes else line.juxtaposed
     if len(gaps) > 1:
         yield 0.25 * len(gaps) ** 0.5, _join(line, gaps, ",")
-        yield 0.45 * len(gaps) ** 0.5, _join(line, gaps, "+")
+        plus = 0.2 if all(_has_own_space(line, index) for index in gaps) else 0.45
+        yield plus * len(gaps) ** 0.5, _join(line, gaps, "+")
         if any(token.kind == "string" for token in line.tokens):
             yield 0.6 * len(gaps) ** 0.5, _join(line, gaps, "*")
     for index in gaps[:2]:
@@ -51,23 +55,30 @@ def join_values(site: Site) -> Edits:
             yield cost, _join(line, [index], operator)
 
 
+def _has_own_space(line: Line, index: int) -> bool:
+    """Text that brings its own space was meant to be joined, as a comma would add a second."""
+    left, right = line.words[index - 1 : index + 1]
+    return left[-2:-1] == " " or right[1:2] == " "
+
+
 def _joiners(line: Line, index: int) -> dict[str, float]:
     left, right = line.tokens[index - 1 : index + 1]
-    costs = {",": 1.0, "+": 0.7, "*": 0.75}
+    costs = {",": 1.0, "+": 0.3 if _has_own_space(line, index) else 0.7, "*": 0.75}
+    costs |= {"-": 1.0, "%": 1.0, "/": 1.1}
     if line.inside[index] is not None:
         costs[","] = 0.35
         if line.words[line.inside[index] or 0] == "{":
             costs[":"] = 0.4
-    if left.end == right.start and "string" not in (left.kind, right.kind):
-        costs["*"] = 0.3
+    if "string" not in (left.kind, right.kind) and left.text not in ("0", "1"):
+        costs["*"] = 0.3 if left.end == right.start else 0.65
     if is_name(left) and (index == 1 or left.text in ("end", "sep", "key", "reverse")):
         costs["="] = 0.2
     elif line.inside[index] is None and line.first not in HEADERS and "=" not in line.words:
         costs["="] = 0.5
     if line.first in _CONDITIONS:
-        costs |= {"==": 0.6, "and": 0.7, "in": 0.9, "or": 0.9, "<": 1.0, ">": 1.0, "%": 1.0}
+        costs |= {"==": 0.6, "and": 0.7, "in": 0.9, "or": 0.9, "<": 1.0, ">": 1.0}
     if is_name(right) and line.words[index + 1 : index + 2] == ["("]:
-        costs["."] = 0.3 if any(hasattr(t, right.text) for t in (str, list, dict)) else 0.9
+        costs["."] = 0.3 if right.text in METHODS else 0.9
     if left.kind == "string" and "%" in left.text:
         costs["%"] = 0.2
     return costs
@@ -93,13 +104,23 @@ def split_statements(site: Site) -> Edits:
         return
     break_ = "\n" + line.indent
     for index in line.juxtaposed[:4]:
-        if line.inside[index] is None and line.tokens[index].kind == "name":
+        if line.inside[index] is None and line.tokens[index].kind == "name" and index > 1:
             gap = line.tokens[index - 1].end, line.tokens[index].start
             starts = line.words[index + 1 : index + 2] == ["="] or line.words[index] == "print"
-            yield 0.2 if starts and index > 1 else 1.0, line.splice(*gap, break_)
+            yield 0.2 if starts else 1.0, line.splice(*gap, break_)
     if len(line.outermost("=")) > 1:
         for text in line.rewrites(r"\s*(?:,|\band\b)\s*(?=\w+\s*=[^=])", break_):
             yield 0.3, text
+
+
+@RULES.rule("total = 1 +\n    2", "total = 1 + \\\n    2")
+def continue_line(site: Site) -> Edits:
+    line, text = site.line, site.line.text
+    for index in range(len(line.tokens) - 1, 0, -1):
+        start, end = line.tokens[index - 1].end, line.tokens[index].start
+        if line.inside[index] is None and re.fullmatch(r" *\n\s*", text[start:end]):
+            text = text[:start] + " \\" + text[start:].lstrip(" ")
+    yield 0.1, text
 
 
 @RULES.rule("a = 1\na + 1 = b", "a = 1\nb = a + 1")
@@ -141,7 +162,21 @@ for _name, _pattern, _costs, _before, _after in [
     ("doubled_assignment", r"=([-+*/]=)", {r"\1": 0.2}, "n =+= 1", "n += 1"),
     ("swapped_assignment", r"(?<![=<>!])=([*/%]+)", {r"\1=": 0.3}, "n =* 2", "n *= 2"),
     ("unshifted_greater", r"\.=", {">=": 0.3, "==": 0.8}, "b = (n) .= 2", "b = (n) >= 2"),
-    ("unshifted_less", r",=", {"<=": 0.3}, "b = (n) ,= 2", "b = (n) <= 2"),
+    ("unshifted_less", r",=", {"<=": 0.3}, "b = abs(n) ,= 2", "b = abs(n) <= 2"),
+    (
+        "unquoted_comma",
+        r"(?<=split)\(\s*,\s*\)",
+        {'(",")': 0.2},
+        "'1,2'.split(,)",
+        "'1,2'.split(\",\")",
+    ),
+    (
+        "assignment_without_sign",
+        r"^(\s*\w+)\s*(?=\[\s*\]$|\{)",
+        {r"\1 = ": 0.3},
+        "xs []",
+        "xs = []",
+    ),
     ("doubled_comma", r"(?<=[,(\[])\s*,", {"": 0.3}, "print(n,, n)", "print(n, n)"),
     ("stray_dot", r"(?<=[\w\"\])])\.(?=\s*(?:[,)\[(:]|$))", {"": 0.3}, "print(n).", "print(n)"),
     (

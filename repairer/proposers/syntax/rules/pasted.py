@@ -12,15 +12,27 @@ RULES: Table[str, str] = Table()
 _LOOKALIKES = {
     **dict.fromkeys("\u2212\u2010\u2011\u2012\u2013\u2014", "-"),
     **dict.fromkeys("\u00d7\u00b7\u2217\u22c5", "*"),
-    "\u00f7": "/", "\u2264": "<=", "\u2265": ">=", "\u2260": "!=", "\u3002": ".",
-    "\u00b2": "**2", "\u00b3": "**3", "\u3010": "[", "\u3011": "]", "\u3001": ",",
+    "\u00f7": "/",
+    "\u2264": "<=",
+    "\u2265": ">=",
+    "\u2260": "!=",
+    "\u3002": ".",
+    "\u00b2": "**2",
+    "\u00b3": "**3",
+    "\u3010": "[",
+    "\u3011": "]",
+    "\u3001": ",",
 }
 _DOUBLE, _SINGLE = "\u201c\u201d\u201e\u2033\uff02", "\u2018\u2019\u2032\u00b4"
+_UNUSUAL = r"[^\t\n\f -~]"
 _LEXEME = re.compile(
     r"#.*|(?s:\"\"\".*?\"\"\"|'''.*?''')|\"(?:[^\"\\\n]|\\.)*\"|'(?:[^'\\\n]|\\.)*'"
     rf"|[{_DOUBLE}\"](?P<double>[^{_DOUBLE}\"\n]*)[{_DOUBLE}\"]"
     rf"|[{_SINGLE}'](?P<single>(?:[^{_SINGLE}'\n]|(?<=\w)\u2019(?=\w))*)[{_SINGLE}']"
-    r"|(?P<character>[^\t\n\f -~])"
+    rf"|(?P<character>{_UNUSUAL})"
+)
+_TRACEBACK = re.compile(
+    r"^(?:Traceback \(most recent call last\):\n(?:  .*\n)*)?[A-Z]\w*Error: .*", re.MULTILINE
 )
 _PROMPT = re.compile(r"[ \t]*(?:>>>|In ?\[\d*\]:) ?")
 _CONTINUATION = re.compile(r"[ \t]*\.\.\.:?(?: |$)")
@@ -35,7 +47,8 @@ def control_characters(source: str) -> Edits:
 
 @RULES.rule("print(\u201cA \u2212 B\u201d,\u00a02 \u2212 1)", 'print("A \u2212 B", 2 - 1)')
 def typographic_characters(source: str) -> Edits:
-    yield 0.0, _LEXEME.sub(_plain, source)
+    if re.search(_UNUSUAL, source):
+        yield 0.0, _LEXEME.sub(_plain, source)
 
 
 def _plain(match: re.Match[str]) -> str:
@@ -61,9 +74,14 @@ def code_fences(source: str) -> Edits:
     yield 0.0, "\n".join("" if re.fullmatch(r"\s*```\w*\s*", row) else row for row in rows(source))
 
 
+@RULES.rule("print(n)\nNameError: no n", "print(n)\n# NameError: no n")
+def pasted_traceback(source: str) -> Edits:
+    yield 0.05, _TRACEBACK.sub(lambda match: re.sub(r"(?m)^(?=.)", "# ", match[0]), source)
+
+
 @RULES.rule(">>> n = 1\n>>> print(n)\n1", "n = 1\nprint(n)\n# 1")
 def shell_prompts(source: str) -> Edits:
-    """In a whole transcript the lines with no prompt are output. A stray prompt leaves them code."""
+    """Lines with no prompt are output in a whole transcript, but code beside a stray prompt."""
     lines = rows(source)
     if not any(_PROMPT.match(text) for text in lines):
         return

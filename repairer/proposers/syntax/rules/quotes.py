@@ -27,7 +27,8 @@ def match_quote(site: Site) -> Edits:
     line = site.line
     if line.stray_quotes or (line.juxtaposed and all(quote in line.text for quote in QUOTES)):
         for match in reversed(_places("['\"]", line)):
-            yield 0.2, line.splice(match.start(), match.end(), _OTHER[match[0]])
+            cost = 0.2 if line.stray_quotes else 0.8
+            yield cost, line.splice(match.start(), match.end(), _OTHER[match[0]])
 
 
 @RULES.rule("print('It's late')", 'print("It\'s late")')
@@ -56,7 +57,10 @@ def close_quote(site: Site) -> Edits:
         places = _places(r"(?<![\s,+])\s*(?:[),+\]]|:?\s*$|\.format\b|%\s*[(\w])", line)
         for rank, match in enumerate(reversed(places)):
             if quote in line.text[: match.start()]:
-                yield 0.25 + 0.02 * rank, line.insert(match.start(), quote)
+                is_empty = line.text[match.start() - 1] == quote and match[0] in (",", "+")
+                yield 0.25 + 0.02 * rank + 0.5 * is_empty, line.insert(match.start(), quote)
+                if match[0] in (",", "+"):
+                    yield 0.45 + 0.02 * rank, line.insert(match.end(), quote)
                 if match[0][:1] == " " and match[0].strip():
                     yield 0.24 + 0.02 * rank, line.insert(match.start() + 1, quote)
 
@@ -67,14 +71,16 @@ def open_quote(site: Site) -> Edits:
     for quote in dict.fromkeys(token.text for token in line.stray_quotes):
         for rank, match in enumerate(_places(r"[(,+=\[]\s*|\b(?:return|print)\s+", line)):
             if quote in line.text[match.end() :]:
-                yield 0.35 + 0.02 * rank, line.insert(match.end(), quote)
+                is_empty = line.text[match.end()] == quote
+                yield 0.35 + 0.02 * rank + 0.5 * is_empty, line.insert(match.end(), quote)
 
 
 @RULES.rule('n = 1\nprint(n")', "n = 1\nprint(n)")
 def remove_quote(site: Site) -> Edits:
     line = site.line
     for match in _places("['\"]", line) if line.stray_quotes else ():
-        yield 0.34, line.splice(match.start(), match.end(), "")
+        is_whole = re.match(r"\W{1,2}[)\]]", line.text[match.end() :])  # as in `split(',)`
+        yield 0.7 if is_whole else 0.34, line.splice(match.start(), match.end(), "")
 
 
 @RULES.rule('print("\\")', 'print("\\\\")')
@@ -107,6 +113,11 @@ def format_string(site: Site) -> Edits:
         yield 0.3, line.splice(match.start(), match.end(), swapped)
 
 
+@RULES.rule("print('got '{}' in all'.format(2))", "print('got {} in all'.format(2))")
+def field_outside_string(site: Site) -> Edits:
+    yield 0.3, re.sub(r"(['\"])( ?\{[\w:.]*\} ?)\1", r"\2", site.line.text)
+
+
 def _opened(match: re.Match[str]) -> str:
     return match[1] or "{" + match[2]
 
@@ -136,8 +147,9 @@ def quote_text(site: Site) -> Edits:
         text = line.text[start:end]
         if "\n" in text or is_sound(f"f({text})"):
             continue
-        names = sum(token.text in known for token in tokens)
-        code = len(re.findall(r"[(\[=]", text))
+        names = sum(token.text in known or token.kind == "number" for token in tokens)
+        code = len(re.findall(r"[()\[\]=]", text))
+        code += len(re.findall(r"\w\s*[-+*/%<>][-+*/%<>\s]*\w", text))
         cost = 0.5 + 0.5 * names + 0.8 * code + 0.6 * (line.inside[first] is None)
         yield cost, line.splice(start, end, quote + text + quote)
         if len(tokens) > 2 and tokens[0].text in known:
@@ -157,20 +169,25 @@ def close_long_string(source: str) -> Edits:
     for triple in ('"""', "'''"):
         if source.count(triple) % 2 == 0:
             continue
+        yield 0.1, re.sub(rf"(?m)^([ \t]*){triple[:2]}(?= ?\w)", rf"\1{triple}", source, count=1)
         suspects = [index for index, text in enumerate(lines) if text.count(triple) % 2]
         for start in suspects[::2][:8]:
             end = start
             while end + 1 < len(lines) and _is_text(lines[end + 1], triple):
                 end += 1
-            kept = lines[end].rstrip()
-            kept = kept if kept.strip() == triple else kept.rstrip(triple[0])
-            calls = lines[start].count("(") > lines[start].count(")") or (
-                start == end and "(" in kept.split(triple)[0]
+            in_call = "(" in lines[start].split(triple)[0]
+            yield (
+                0.1,
+                "\n".join([*lines[:end], _closed(lines[end], triple, in_call), *lines[end + 1 :]]),
             )
-            body, tail = (
-                (kept[:-1].rstrip(triple[0]), ")") if calls and kept.endswith(")") else (kept, "")
-            )
-            yield 0.1, "\n".join([*lines[:end], body + triple + tail, *lines[end + 1 :]])
+
+
+def _closed(text: str, triple: str, in_call: bool) -> str:
+    """Too few closing quotes are made up to three."""
+    text = text.rstrip()
+    tail = ")" if in_call and text.endswith(")") else ""
+    text = text.removesuffix(tail)
+    return (text if text.endswith(triple) else text.rstrip(triple[0])) + triple + tail
 
 
 def _is_text(text: str, triple: str) -> bool:
