@@ -2,16 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Trace, Verdict
 
+# How the search schedules a proposer.
+#   read:    a few readings of a program that does not parse
+#   edit:    many small changes, asked of every lead
+#   rewrite: whole programs, each worth minimising however far away it is
+#   ask:     as rewrite, but slow, so only when the others fall short
+Role = Literal["read", "edit", "rewrite", "ask"]
+
 
 class Proposer(Protocol):
     name: str
+    role: Role
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         """Candidates, lazily and best first. A proposer runs no student code."""

@@ -1,5 +1,6 @@
 """What the search and its proposers hand each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ class Lead:
     cases: tuple[Case, ...]
     verdict: Verdict
     traces: tuple[Trace, ...] = ()  # one for each case; none where the program does not parse
+    focus: str | None = None  # the one function under repair, where it can be treated alone
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,13 @@ class Example:
     faulty: str
     correct: str
     failures: tuple[bool, ...]  # the faulty program's test vector over the suite's cases
+
+
+def function_of(case: Case) -> str | None:
+    """The function that a case calls, if that is all it does."""
+    name = case.given.partition("(")[0]
+    return name if case.kind == "call" and name.isidentifier() else None
+
+
+def tested_functions(cases: Iterable[Case]) -> frozenset[str]:
+    return frozenset(filter(None, map(function_of, cases)))

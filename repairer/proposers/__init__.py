@@ -1,0 +1,1 @@
+"""Proposers yield candidate programs, lazily and best first. They run nothing."""

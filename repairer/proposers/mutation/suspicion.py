@@ -1,0 +1,41 @@
+"""Which statements to change first, from coverage and tracebacks."""
+
+import ast
+import math
+
+from repairer.proposers.mutation.site import Site
+
+MOST_STATEMENTS = 60
+_UNREACHED = 2.5
+
+
+def doubts(site: Site) -> dict[ast.stmt, float]:
+    """The statements worth changing, each with a surprise to add: 0 for the most suspicious."""
+    program = site.program
+    if not site.failing:
+        return dict.fromkeys(program.statements, 0.0)
+    reached = frozenset[int]().union(*(trace.lines for _, trace in site.failing))
+    crashes = {line for failure in site.failures for line in failure.lines}
+    crashes |= {trace.last_line or 0 for _, trace in site.failing if not site.failures}
+    entered = {
+        program.scope_of(s) for s in program.statements if s.lineno in reached or not reached
+    }
+    found = {}
+    for statement in program.statements:
+        scope = statement if isinstance(statement, ast.FunctionDef) else program.scope_of(statement)
+        if scope not in entered:
+            continue
+        if statement.lineno in crashes:
+            found[statement] = 0.0
+        elif statement.lineno in reached:
+            found[statement] = 0.3 + 1.2 * (1 - _ochiai(site, statement.lineno))
+        else:
+            found[statement] = _UNREACHED
+    return dict(sorted(found.items(), key=lambda item: item[1])[:MOST_STATEMENTS])
+
+
+def _ochiai(site: Site, line: int) -> float:
+    """1 for a line that runs in every failing case and in no other."""
+    failed = sum(line in trace.lines for _, trace in site.failing)
+    ran = sum(line in trace.lines for _, trace in site.runs)
+    return failed / math.sqrt(len(site.failing) * ran)

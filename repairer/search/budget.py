@@ -1,0 +1,36 @@
+"""Budgets as counts of work, so that a run repeats exactly whatever the machine's load."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from repairer.core.deadline import Deadline
+
+EffortName = Literal["quick", "normal", "thorough"]
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Work is in units of roughly a microsecond on a laptop."""
+
+    to_find: int  # while there is no patch
+    to_shrink: int  # once there is one
+    model_rounds: int
+
+
+# Each level carries on where the one before stops, so more effort never gives a worse patch.
+EFFORTS: dict[EffortName, Effort] = {
+    "quick": Effort(to_find=600_000, to_shrink=250_000, model_rounds=2),
+    "normal": Effort(to_find=4_000_000, to_shrink=1_200_000, model_rounds=3),
+    "thorough": Effort(to_find=30_000_000, to_shrink=10_000_000, model_rounds=5),
+}
+
+
+@dataclass
+class Meter:
+    deadline: Deadline
+    work: float = 0
+    candidates: int = 0
+
+    def charge(self, work: float) -> None:
+        self.work += work
+        self.deadline.check()

@@ -1,0 +1,189 @@
+"""The cases that a patch must pass, and running programs on them at a known cost."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from repairer.core.protocols import Runner
+from repairer.core.search import Lead
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome, Trace, Verdict
+from repairer.search.budget import Meter
+
+GENEROUS_STEPS = 400_000
+_USUAL_STEPS = 3_000
+_STEP_MARGIN = 6
+_SCORED_TESTS = 14
+_SCORED_GENERATED = 8
+_MOST_GENERATED_STEPS = 150_000
+_WATCHED = re.compile(r"\b(print|return|input)\b")
+
+# Work, as measured: see `Effort`.
+_PER_REQUEST = 250
+_PER_CANDIDATE = 45
+_PER_CHARACTER = 0.2
+_PER_CASE = {"call": 9, "stdin": 14, "native": 1500}
+_PER_STEP = 0.08
+_TRACING = 12
+
+
+@dataclass(frozen=True)
+class Goal:
+    """One function's cases, or all of them."""
+
+    tests: tuple[Case, ...]  # the instructor's
+    generated: tuple[Case, ...] = ()  # answered by the reference
+    unlabelled: tuple[Case, ...] = ()  # no answer is known, but they should not crash
+    settled: tuple[Case, ...] = ()  # other functions' cases, which must go on passing
+    focus: str | None = None
+
+
+class Exam:
+    def __init__(self, goal: Goal, runner: Runner, meter: Meter) -> None:
+        self.goal = goal
+        self.meter = meter
+        self.steps = _USUAL_STEPS
+        self._runner = runner
+        self._open = frozenset(goal.unlabelled)
+        self._typical_steps = 0.0
+        self.further = list(goal.generated or goal.unlabelled)
+        self._tests = [*goal.tests, *goal.settled]
+        self._telling: list[Case] = []  # the further cases that have caught a candidate
+        self.scored = goal.tests[:_SCORED_TESTS]
+
+    def run(
+        self,
+        sources: Sequence[str],
+        cases: Sequence[Case],
+        patience: int | None = None,
+        steps: int | None = None,
+    ) -> list[Verdict]:
+        if not sources:
+            return []
+        steps = steps or self.steps
+        has_open = bool(self._open) and not self._open.isdisjoint(cases)
+        verdicts = self._runner.screen(
+            sources,
+            cases,
+            patience=None if has_open else patience,
+            steps=steps,
+            deadline=self.meter.deadline,
+        )
+        results = [outcome.result for verdict in verdicts for outcome in verdict.outcomes]
+        per_case = _PER_CASE[cases[0].kind] + _PER_STEP * self._typical_steps if cases else 0
+        self.meter.charge(
+            _PER_REQUEST
+            + sum(_PER_CANDIDATE + _PER_CHARACTER * min(len(source), 3000) for source in sources)
+            + per_case * (len(results) - results.count("skipped"))
+            + _PER_STEP * steps * (results.count("timeout") + results.count("stopped"))
+        )
+        if has_open:
+            return [Verdict(tuple(map(self._judged, cases, v.outcomes))) for v in verdicts]
+        return verdicts
+
+    def _judged(self, case: Case, outcome: Outcome) -> Outcome:
+        """Where no answer is known, any answer of the tests' own sort will do."""
+        if outcome.result not in ("wrong", "passed") or case not in self._open:
+            return outcome
+        silent = outcome.actual.strip() in ("", "None")
+        plausible = not silent or any(t.expected.strip() in ("", "None") for t in self.goal.tests)
+        return outcome._replace(result="passed" if plausible else "wrong")
+
+    def trace(
+        self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
+    ) -> tuple[Trace, ...]:
+        traces = self._runner.trace(
+            source, cases, watch=watch, steps=self.steps, deadline=self.meter.deadline
+        )
+        per_case = _PER_CASE[cases[0].kind] if cases else 0
+        steps = sum(trace.steps for trace in traces)
+        self.meter.charge(4 * _PER_REQUEST + _TRACING * (per_case * len(cases) + _PER_STEP * steps))
+        if self._open.isdisjoint(cases):
+            return traces
+        return tuple(
+            Trace(self._judged(case, t.outcome), t.lines, t.last_line, t.steps, t.snapshots)
+            for case, t in zip(cases, traces, strict=True)
+        )
+
+    def lead(self, source: str, cases: Sequence[Case]) -> Lead:
+        """A program with the evidence that proposers work from."""
+        lines = enumerate(source.split("\n"), 1)
+        watch = frozenset([0, *(number for number, line in lines if _WATCHED.search(line))])
+        traces = self.trace(source, cases, watch)
+        verdict = Verdict(tuple(trace.outcome for trace in traces))
+        return Lead(source, tuple(cases), verdict, traces, self.goal.focus)
+
+    def calibrate(self, source: str) -> None:
+        """Raises the step limit, if this program is slow but does finish, to let its kin finish."""
+        cases = self.goal.tests + self.goal.generated[::10]
+        while self.steps < GENEROUS_STEPS:
+            [verdict] = self.run([source], cases)
+            slow = [
+                c for c, o in zip(cases, verdict.outcomes, strict=True) if o.result == "timeout"
+            ]
+            if not slow:
+                return
+            [patient] = self.run([source], slow[:1], steps=GENEROUS_STEPS)
+            if patient.outcomes[0].result in ("timeout", "stopped"):
+                return
+            self.steps = min(self.steps * _STEP_MARGIN, GENEROUS_STEPS)
+            self._typical_steps = self.steps / _STEP_MARGIN**2
+            self._thin_out()
+
+    def _thin_out(self) -> None:
+        """Slow programs get fewer generated cases, or checking one would take the whole budget."""
+        del self.further[max(60, int(_MOST_GENERATED_STEPS / self._typical_steps)) :]
+
+    def choose_scored(self, source: str) -> None:
+        """Fixes the cases on which leads are compared: some that `source` fails, some it passes."""
+        tests = _mixed(self.goal.tests, self.run([source], self.goal.tests)[0], _SCORED_TESTS)
+        sample = self.goal.generated[:40]
+        generated = (
+            _mixed(sample, self.run([source], sample)[0], _SCORED_GENERATED) if sample else ()
+        )
+        self.scored = tests + generated
+
+    def passing_tests(self, sources: Sequence[str], steps: int | None = None) -> list[str]:
+        return self._passing(sources, self._tests, steps)
+
+    def passing_known(self, sources: Sequence[str]) -> list[str]:
+        """Those that pass the tests, and the further cases that have ever caught anything."""
+        return self.passing_telling(self.passing_tests(sources))
+
+    def passing_telling(self, sources: Sequence[str]) -> list[str]:
+        return self._passing(sources, self._telling, None) if self._telling else list(sources)
+
+    def _passing(self, sources: Sequence[str], cases: list[Case], steps: int | None) -> list[str]:
+        """The case that fails the most candidates moves to the front, to be run first next time."""
+        verdicts = self.run(sources, cases, patience=1, steps=steps)
+        firsts = [verdict.failures.index(True) for verdict in verdicts if not verdict.passed]
+        if firsts:
+            cases.insert(0, cases.pop(max(sorted(set(firsts)), key=firsts.count)))
+        return [source for source, verdict in zip(sources, verdicts, strict=True) if verdict.passed]
+
+    def objection(self, source: str) -> tuple[Case, Outcome] | None:
+        """A further case that the program fails. Merely being slow on one is no objection."""
+        for cases in (self._telling, self.further):
+            [verdict] = self.run([source], cases, patience=1) if cases else [Verdict(())]
+            if (
+                not verdict.passed
+                and verdict.outcomes[verdict.failures.index(True)].result == "timeout"
+            ):
+                steps = min(self.steps * _STEP_MARGIN**2, GENEROUS_STEPS)
+                [verdict] = self.run([source], cases, patience=1, steps=steps)
+            if not verdict.passed:
+                index = verdict.failures.index(True)
+                case = cases[index]
+                if case not in self._telling:
+                    self._telling.insert(0, case)
+                return case, verdict.outcomes[index]
+        return None
+
+
+def _mixed(cases: Sequence[Case], verdict: Verdict, most: int) -> tuple[Case, ...]:
+    """Up to `most` of the cases, in order, half of them failing where there are that many."""
+    failed = [case for case, failure in zip(cases, verdict.failures, strict=True) if failure]
+    passed = [case for case, failure in zip(cases, verdict.failures, strict=True) if not failure]
+    failed = failed[: max(most // 2, most - len(passed))]
+    chosen = {*failed, *passed[: most - len(failed)]}
+    return tuple(case for case in cases if case in chosen)

@@ -1,0 +1,192 @@
+"""Best-first search through chains of small edits.
+
+A lead is worth following in so far as it is close to passing and was reached by likely edits.
+Its own edits are taken a batch at a time, likeliest first, so a promising lead's long shots
+compete with a poor lead's best ideas.
+"""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+from repairer.core.protocols import Proposer
+from repairer.core.search import Candidate
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome, Verdict
+from repairer.search.closeness import closeness
+from repairer.search.ledger import Entry, Ledger, Measured
+
+_BATCH = 96
+_SCORED_PER_BATCH = 10
+_ADMITTED_PER_BATCH = 4
+_LOOKALIKES = 2  # leads kept that behave the same on every scored case
+_CLOSENESS_WEIGHT = 9.0
+_PATH_WEIGHT = 0.55
+_DISTANCE_WEIGHT = 0.08
+_LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
+_WORK_PER_CHARACTER = 14  # to list a lead's edits
+
+
+@dataclass(eq=False)
+class Node:
+    source: str
+    origin: str
+    distance: int
+    surprise: float  # of the whole chain of edits
+    cases: tuple[Case, ...]
+    verdict: Verdict
+    score: float
+    edits: Iterator[Candidate] | None = None
+    reached: float = 0.5  # the surprise of its latest edit
+    probes: list[tuple[Case, Outcome]] = field(default_factory=list)
+
+    @property
+    def priority(self) -> float:
+        cost = _PATH_WEIGHT * self.surprise + _DISTANCE_WEIGHT * self.distance
+        return _CLOSENESS_WEIGHT * (1 - self.score) + cost + self.reached
+
+
+class Frontier:
+    def __init__(self, ledger: Ledger, editors: Sequence[Proposer]) -> None:
+        self.closest: Node | None = None
+        self._ledger = ledger
+        self._exam = ledger.exam
+        self._editors = editors
+        self._heap: list[tuple[float, int, Node]] = []
+        self._root: Node | None = None
+        self._order = count()
+        self._turns = count()
+        self._behaviours: Counter[int] = Counter()
+
+    def __bool__(self) -> bool:
+        return bool(self._editors and (self._heap or self._root))
+
+    def plant(self, starts: Sequence[Measured]) -> list[Entry]:
+        """Starts from the submission, or from the readings of one that does not parse."""
+        found = self._consider(starts, starts, None)
+        if self._heap:
+            self._root = heapq.heappop(self._heap)[2]
+        return found
+
+    def advance(self) -> list[Entry]:
+        """Tries one batch, and returns the patches that it found.
+
+        The root gets every other turn until it is spent, so that a false trail cannot keep a
+        one-edit repair waiting.
+        """
+        from_root = self._root and (next(self._turns) % 2 == 0 or not self._heap)
+        node = self._root if self._root and from_root else heapq.heappop(self._heap)[2]
+        proposed = list(islice(self._edits(node), _BATCH)) if self._is_of_use(node) else []
+        if len(proposed) == _BATCH:
+            node.reached = proposed[-1].surprise
+            if not from_root:
+                heapq.heappush(self._heap, (node.priority, next(self._order), node))
+        elif from_root:
+            self._root = None
+        batch = self._ledger.unseen(self._ledger.measure(proposed, self._ledger.bound))
+        return self._try(node, batch) if batch else []
+
+    def _is_of_use(self, node: Node) -> bool:
+        return node.distance + 1 < self._ledger.bound
+
+    def _edits(self, node: Node) -> Iterator[Candidate]:
+        if node.edits is None:
+            self._exam.meter.charge(_WORK_PER_CHARACTER * min(len(node.source), 3000))
+            lead = self._exam.lead(node.source, node.cases)
+            streams = (editor.propose(lead) for editor in self._editors)
+            node.edits = heapq.merge(*streams, key=lambda candidate: candidate.surprise)
+            node.probes = _probes(node.cases, node.verdict)
+        return node.edits
+
+    def _try(self, node: Node, batch: list[Measured]) -> list[Entry]:
+        """A few cases sort out the batch; only the best of it meets them all."""
+        cases = [case for case, _ in node.probes]
+        before = [outcome for _, outcome in node.probes]
+        baseline = sum(map(closeness, cases, before))
+        verdicts = self._exam.run([candidate.source for candidate in batch], cases, patience=None)
+        hopeful, gains = [], []
+        for candidate, verdict in zip(batch, verdicts, strict=True):
+            if verdict.passed:
+                hopeful.append(candidate)
+            gain = (sum(map(closeness, cases, verdict.outcomes)) - baseline) / max(len(cases), 1)
+            moved = list(verdict.outcomes) != before
+            if gain > 0 or (moved and candidate.surprise < _LIKELY and gain > -0.15):
+                gains.append(
+                    (_PATH_WEIGHT * candidate.surprise - _CLOSENESS_WEIGHT * gain, candidate)
+                )
+        promising = [candidate for _, candidate in sorted(gains)[:_SCORED_PER_BATCH]]
+        return self._consider(hopeful, promising, node)
+
+    def _consider(
+        self, hopeful: Sequence[Measured], promising: Sequence[Measured], parent: Node | None
+    ) -> list[Entry]:
+        exam, ledger = self._exam, self._ledger
+        passed = set(exam.passing_tests([candidate.source for candidate in hopeful]))
+        sound = set(exam.passing_telling(sorted(passed)))
+        found = []
+        objections: dict[Measured, Case] = {}
+        ranked = sorted((c.source not in sound, c) for c in hopeful if c.source in passed)
+        for _, candidate in ranked[:_ADMITTED_PER_BATCH]:
+            if candidate.distance < ledger.bound:
+                entry, failed = ledger.admit(candidate.source, _origin(parent, candidate))
+                found += [entry] if entry else []
+                if failed:
+                    objections[candidate] = failed
+        leads = [*objections, *(c for c in promising if c.source not in passed)]
+        verdicts = exam.run([candidate.source for candidate in leads], exam.scored)
+        for candidate, verdict in zip(leads, verdicts, strict=True):
+            self._keep(candidate, verdict, objections.get(candidate), parent)
+        return found
+
+    def _keep(
+        self, candidate: Measured, verdict: Verdict, failed: Case | None, parent: Node | None
+    ) -> None:
+        exam = self._exam
+        cases = exam.scored
+        score = sum(map(closeness, cases, verdict.outcomes)) / len(cases)
+        if verdict.passed:  # what it fails lies outside the scored cases
+            extra = (failed,) if failed else exam.goal.tests + exam.goal.settled
+            [more] = exam.run([candidate.source], extra, patience=1)
+            if more.passed:
+                return
+            index = more.failures.index(True)
+            cases += (extra[index],)
+            verdict = Verdict((*verdict.outcomes, more.outcomes[index]))
+            score -= 0.03
+        behaviour = hash((cases[-1], *(_behaviour(outcome) for outcome in verdict.outcomes)))
+        self._behaviours[behaviour] += 1
+        if self._behaviours[behaviour] > _LOOKALIKES and parent:
+            return
+        surprise = candidate.surprise + (parent.surprise if parent else 0)
+        origin = _origin(parent, candidate)
+        node = Node(candidate.source, origin, candidate.distance, surprise, cases, verdict, score)
+        heapq.heappush(self._heap, (node.priority, next(self._order), node))
+        if (
+            self.closest is None
+            or node.priority < self.closest.priority - self.closest.reached + node.reached
+        ):
+            self.closest = node
+
+
+def _origin(parent: Node | None, candidate: Measured) -> str:
+    """A chain is credited to the donor or model in it, or else to its last edit."""
+    borrowed = parent and parent.origin in ("transplant", "model")
+    return parent.origin if parent and borrowed else candidate.origin
+
+
+def _behaviour(outcome: Outcome) -> tuple[str, str, str]:
+    return outcome.result, outcome.actual, outcome.failure.message if outcome.failure else ""
+
+
+def _probes(cases: Sequence[Case], verdict: Verdict) -> list[tuple[Case, Outcome]]:
+    """Two failing cases and two passing ones, as unlike each other as can be cheaply had."""
+    runs = list(zip(cases, verdict.outcomes, strict=True))
+    chosen = []
+    for group in ([r for r in runs if not r[1].passed], [r for r in runs if r[1].passed]):
+        distinct = list(
+            {(o.result, case.expected): (case, o) for case, o in reversed(group)}.values()
+        )
+        chosen += list(dict.fromkeys([*distinct[-1:], *distinct[len(distinct) // 2 - 1 :][:1]]))
+    return chosen

@@ -1,0 +1,253 @@
+"""The minimiser's passes: each yields ways to put a little of the student's text back.
+
+A pass need not know whether its edit helps or even parses. The minimiser measures and tests it.
+Passes work on rows of tokens, so the student's text need not parse.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from rapidfuzz.distance import Indel, Levenshtein
+
+from repairer.source import names
+from repairer.source.edits import Edit, combine
+from repairer.source.program import read
+from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
+
+_NEAR = 22  # tokens between two places that may stand for each other
+_LONGEST_RUN = 3
+_MOST_HUNKS = 6
+
+
+@dataclass(frozen=True)
+class Row:
+    start: int
+    text: str
+    width: int
+    tokens: list[Token]
+    words: tuple[str, ...]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text) + 1
+
+    @property
+    def code(self) -> str:
+        return self.text[self.tokens[0].start : self.tokens[-1].end]
+
+
+class Outline:
+    """A text's rows of code, and the runs of whole statements among them."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.rows: list[Row] = []
+        self.first_token = [0]
+        offset = 0
+        for text in rows(source):
+            if tokens := row_tokens(text):
+                words = tuple(token.text for token in tokens)
+                self.rows.append(Row(offset, text, indent_width(text), tokens, words))
+                self.first_token.append(self.first_token[-1] + len(words) + 1)
+            offset += len(text) + 1
+        self.words = [word for row in self.rows for word in (*row.words, "\n")]
+
+    def after(self, index: int) -> int:
+        """The row after this one and all that is indented under it."""
+        stop = index + 1
+        while stop < len(self.rows) and self.rows[stop].width > self.rows[index].width:
+            stop += 1
+        return stop
+
+    def runs(self, first: int) -> list[int]:
+        """Where runs from this row may stop: after a few statements, or at the block's end."""
+        stops = [self.after(first)]
+        while stops[-1] < len(self.rows) and self.rows[stops[-1]].width == self.rows[first].width:
+            stops.append(self.after(stops[-1]))
+        return list(dict.fromkeys(stops[:_LONGEST_RUN] + stops[-2:]))
+
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        if first < stop:
+            return self.rows[first].start, self.rows[stop - 1].end
+        position = self.rows[first - 1].end if first else 0
+        return position, position
+
+    def shifted(self, first: int, stop: int, indent: str) -> str:
+        """A run of rows, moved sideways to start at `indent`."""
+        margin = len(indentation(self.rows[first].text)) if first < stop else 0
+        chosen = self.rows[first:stop]
+        return "".join(indent + indentation(row.text)[margin:] + row.code + "\n" for row in chosen)
+
+    def indents_before(self, index: int) -> list[str]:
+        """The levels at which a statement could go in before this row."""
+        floor = self.rows[index].width if index < len(self.rows) else 0
+        found = [indentation(self.rows[index].text) if index < len(self.rows) else ""]
+        ceiling = float("inf")
+        for row in reversed(self.rows[:index]):
+            if row.width <= floor:
+                break
+            if row.width < ceiling:
+                found.append(indentation(row.text))
+                ceiling = row.width
+        return found
+
+
+class Comparison:
+    """The patched program beside the student's."""
+
+    def __init__(self, patched: str, student: Outline) -> None:
+        self.patched = Outline(patched)
+        self.student = student
+        self._opcodes = Levenshtein.opcodes(self.patched.words, student.words)
+
+    @cached_property
+    def _across(self) -> list[int]:
+        """For each token of the patch, the student's token in its place."""
+        found: list[int] = []
+        for op in self._opcodes:
+            last = max(op.dest_end - 1, op.dest_start)
+            found += [min(op.dest_start + i, last) for i in range(op.src_end - op.src_start)]
+        return [*found, len(self.student.words)]
+
+    def near(self, index: int) -> range:
+        """The student's rows that may stand where this row of the patch does."""
+        token = self.patched.first_token[index]
+        low, high = self._across[token - 1] if token else 0, self._across[token]
+        starts = self.student.first_token
+        return range(bisect_left(starts, low - _NEAR), bisect_left(starts, high + _NEAR))
+
+    @cached_property
+    def changed(self) -> list[int]:
+        """The rows of the patch at or beside a difference. The last index is the end of the text."""
+        mine = [(row.width, row.words) for row in self.patched.rows]
+        theirs = [(row.width, row.words) for row in self.student.rows]
+        differences = (op for op in Indel.opcodes(mine, theirs) if op.tag != "equal")
+        spans = (range(max(op.src_start - 1, 0), op.src_end + 1) for op in differences)
+        return sorted({index for span in spans for index in span})
+
+    @cached_property
+    def changed_rows(self) -> list[int]:
+        return [index for index in self.changed if index < len(self.patched.rows)]
+
+
+def words_back(pair: Comparison) -> Iterator[Edit]:
+    """Within a row: some or all of the ways in which it differs from a row like it."""
+    for index in pair.changed_rows:
+        row = pair.patched.rows[index]
+        others = [pair.student.rows[i] for i in pair.near(index) if i < len(pair.student.rows)]
+        others.sort(key=lambda other: Indel.normalized_distance(row.words, other.words))
+        if not others or others[0].words == row.words:
+            continue
+        for other in others[:4]:
+            yield Edit(row.start + row.tokens[0].start, row.start + row.tokens[-1].end, other.code)
+        for other in others[:2]:
+            hunks = list(_hunks(row, other))
+            sizes = {1, 2, len(hunks) - 1} if len(hunks) <= _MOST_HUNKS else {1}
+            for size in sorted(sizes - {0, -1}):
+                for chosen in combinations(hunks, size):
+                    yield combine(pair.patched.source, chosen)
+            yield from _single_words(row, other)
+
+
+def _hunks(row: Row, other: Row) -> Iterator[Edit]:
+    for op in Levenshtein.opcodes(row.words, other.words):
+        if op.tag == "equal":
+            continue
+        theirs = other.tokens[op.dest_start : op.dest_end]
+        text = other.text[theirs[0].start : theirs[-1].end] if theirs else ""
+        before = row.tokens[op.src_start - 1] if op.src_start else None
+        after = row.tokens[op.src_end] if op.src_end < len(row.tokens) else None
+        start = before.end if before else row.tokens[0].start
+        end = after.start if after else row.tokens[-1].end
+        lead = _gap(other, op.dest_start, before, text or (after.text if after else ""))
+        trail = _gap(other, op.dest_end, theirs[-1], after.text if after else "") if theirs else ""
+        yield Edit(row.start + start, row.start + end, lead + text + trail)
+
+
+def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
+    """The student's spacing before their token `index`, or a blank where words would run together."""
+    if before is None or not after:
+        return ""
+    inside = 0 < index < len(row.tokens)
+    gap = row.text[row.tokens[index - 1].end : row.tokens[index].start] if inside else ""
+    return gap or " " * (before.kind != "operator" and (after[0].isalnum() or after[0] in "_'\""))
+
+
+def _single_words(row: Row, other: Row) -> Iterator[Edit]:
+    for op in Levenshtein.editops(row.words, other.words):
+        if op.tag == "replace" and row.tokens[op.src_pos].kind == other.tokens[op.dest_pos].kind:
+            token = row.tokens[op.src_pos]
+            yield Edit(row.start + token.start, row.start + token.end, other.words[op.dest_pos])
+
+
+def statements_out(pair: Comparison) -> Iterator[Edit]:
+    """Statements that the patch added, or just their headers."""
+    patched = pair.patched
+    for first in pair.changed_rows:
+        for stop in patched.runs(first):
+            yield Edit(*patched.span(first, stop), "")
+        stop, indent = patched.after(first), indentation(patched.rows[first].text)
+        if stop > first + 1:
+            yield Edit(*patched.span(first, stop), patched.shifted(first + 1, stop, indent))
+
+
+def statements_back(pair: Comparison) -> Iterator[Edit]:
+    """The student's statements, between the patch's or in the place of some."""
+    patched, student = pair.patched, pair.student
+    for first in pair.changed:
+        starts = [index for index in pair.near(first) if index < len(student.rows)]
+        for start in starts:
+            for stop in student.runs(start):
+                for indent in patched.indents_before(first):
+                    yield Edit(*patched.span(first, first), student.shifted(start, stop, indent))
+                if first < len(patched.rows):
+                    text = student.shifted(start, stop, indentation(patched.rows[first].text))
+                    ends = (end for end in patched.runs(first) if stop in pair.near(end))
+                    yield from (Edit(*patched.span(first, end), text) for end in ends)
+
+
+def nesting_back(pair: Comparison) -> Iterator[Edit]:
+    """The same statements at another depth, or under one of the student's headers."""
+    patched, student = pair.patched, pair.student
+    for first in pair.changed_rows:
+        own = indentation(patched.rows[first].text)
+        outer = {indentation(row.text) for row in patched.rows[:first] if row.width < len(own)}
+        near = [student.rows[i] for i in pair.near(first) if i < len(student.rows)]
+        headers = dict.fromkeys(row.code for row in near if row.words[-1] == ":")
+        for stop in patched.runs(first):
+            span = patched.span(first, stop)
+            for indent in (*patched.indents_before(first)[1:], *sorted(outer)[-1:]):
+                yield Edit(*span, patched.shifted(first, stop, indent))
+            body = patched.shifted(first, stop, own + ("\t" if "\t" in own else "    "))
+            yield from (Edit(*span, f"{own}{header}\n{body}") for header in headers)
+
+
+def names_back(pair: Comparison) -> Iterator[Edit]:
+    """A variable, throughout its function, under the name that the student has in its place."""
+    program = read(pair.patched.source)
+    if program is None:
+        return
+    mine, theirs = pair.patched.words, pair.student.words
+    replaced = (op for op in Levenshtein.editops(mine, theirs) if op.tag == "replace")
+    pairs = dict.fromkeys((mine[op.src_pos], theirs[op.dest_pos]) for op in replaced)
+    wanted = [(a, b) for a, b in pairs if a.isidentifier() and b.isidentifier()]
+    for scope in (program.tree, *program.functions.values()) if wanted else ():
+        nodes = program.within(scope)
+        bound = set(names.variables(names.own_nodes(program, scope)))
+        bound |= set(program.functions) if scope is program.tree else set()
+        for old, new in wanted:
+            if old in bound:
+                yield names.rename(program, nodes, {old: new, new: old})
+                yield names.rename(program, nodes, {old: new})
+
+
+PASSES: list[Callable[[Comparison], Iterator[Edit]]] = [
+    words_back,
+    statements_out,
+    statements_back,
+    nesting_back,
+    names_back,
+]

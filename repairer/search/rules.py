@@ -1,0 +1,149 @@
+"""What no patch may do: break the course's rules, or pass by cheating."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+
+from repairer.core.assignment import Assignment
+from repairer.source import names
+from repairer.source.parsing import parse
+from repairer.source.program import Program, called_method, called_name, is_docstring, read
+from repairer.source.tokens import row_tokens, rows
+
+_EXITS = {"exit", "quit", "_exit"}
+
+
+class Rulebook:
+    """Judges a patch against where it started: the student's own habits are not held against it."""
+
+    def __init__(self, assignment: Assignment, submission: str, reading: str) -> None:
+        self._rules = assignment.rules
+        own_rows = _row_words(submission)
+        protected = _row_words("\n".join(self._rules.protected_lines))
+        self._protected = Counter({row: own_rows[row] for row in protected})
+        self._doctests = [
+            row.strip() for row in submission.split("\n") if row.lstrip().startswith(">>> ")
+        ]
+        self._test_literals = _test_literals(assignment, submission)
+        self._allowed: Counter[str] = Counter()
+        for text in (reading, assignment.reference or ""):
+            if program := read(text):
+                self._allowed |= Counter(self._tricks(program))
+        self._doctests = [row for row in self._doctests if read(submission) and row in reading]
+
+    def allows(self, source: str) -> bool:
+        program = read(source)
+        if program is None or self._breaks_course_rules(program):
+            return False
+        if not all(row in source for row in self._doctests):
+            return False
+        return not Counter(self._tricks(program)) - self._allowed
+
+    def _breaks_course_rules(self, program: Program) -> bool:
+        rules = self._rules
+        if self._protected and self._protected - _row_words(program.source):
+            return True
+        if not (rules.banned_names or rules.banned_imports):
+            return False
+        everything = list(ast.walk(program.tree))
+        own = {*names.variables(everything), *program.functions}
+        used = set(names.uses(everything)) - own
+        used |= {node.attr for node in everything if isinstance(node, ast.Attribute)}
+        used |= {node.name for node in everything if isinstance(node, ast.alias)}
+        modules = {module for node in everything for module in _imported(node)}
+        return bool(used & rules.banned_names or modules & rules.banned_imports)
+
+    def _tricks(self, program: Program) -> Iterator[str]:
+        for node in program.nodes:
+            name = called_name(node) or called_method(node)
+            if name in _EXITS:
+                yield "early exit"
+            elif called_name(node) in ("exec", "compile", "__import__") or _evaluates_text(node):
+                yield "code in a string"
+            elif (
+                isinstance(node, ast.FunctionDef) and node.name == "__eq__" and _ignores_other(node)
+            ):
+                yield "always equal"
+            elif is_docstring(node) and _is_code(ast.literal_eval(node.value)):  # type: ignore[attr-defined]
+                yield "code in a string"
+            elif isinstance(node, ast.Compare | ast.Dict | ast.MatchValue):
+                for literal in _compared_literals(node):
+                    if literal in self._test_literals:
+                        yield f"special case {literal}"
+
+
+def _row_words(source: str) -> Counter[tuple[str, ...]]:
+    words = (tuple(token.text for token in row_tokens(row)) for row in rows(source))
+    return Counter(filter(None, words))
+
+
+def _imported(node: ast.AST) -> Iterator[str]:
+    """Each module that an import reaches, and the packages that hold it."""
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names:
+            parts = (prefix + alias.name).split(".")
+            yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
+
+
+def _evaluates_text(node: ast.AST) -> bool:
+    arguments = getattr(node, "args", None) if called_name(node) == "eval" else None
+    return bool(arguments and isinstance(arguments[0], ast.Constant | ast.JoinedStr))
+
+
+def _ignores_other(method: ast.FunctionDef) -> bool:
+    read_names = {node.id for node in ast.walk(method) if isinstance(node, ast.Name)}
+    return not any(parameter.arg in read_names for parameter in method.args.args[1:])
+
+
+def _is_code(text: str) -> bool:
+    dedented = "\n".join(line.strip() for line in text.split("\n")[:2])
+    tree = parse(text) or parse(f"if 1:\n{text}") or parse(dedented)
+    return tree is not None and any(
+        isinstance(node, ast.Call | ast.Assign | ast.Return | ast.For) for node in ast.walk(tree)
+    )
+
+
+def _literal(node: ast.AST | None) -> str | None:
+    """A literal in a form that is the same whether it was typed as input or written as code."""
+    try:
+        value = ast.literal_eval(node) if isinstance(node, ast.expr) else None
+    except (ValueError, TypeError, SyntaxError, RecursionError):
+        return None
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    is_small = value is None or isinstance(value, bool) or text in ("0", "1", "2", "-1", "10")
+    return None if is_small or not any(map(str.isalnum, text)) else text
+
+
+def _compared_literals(node: ast.AST) -> Iterator[str]:
+    operands: list[ast.expr | None] = []
+    if isinstance(node, ast.Compare):
+        if any(isinstance(op, ast.Eq | ast.NotEq | ast.In | ast.NotIn) for op in node.ops):
+            operands = [node.left, *node.comparators]
+            operands += [item for side in node.comparators for item in getattr(side, "elts", ())]
+    elif isinstance(node, ast.Dict):
+        operands = node.keys
+    elif isinstance(node, ast.MatchValue):
+        operands = [node.value]
+    return filter(None, map(_literal, operands))
+
+
+def _test_literals(assignment: Assignment, submission: str) -> frozenset[str]:
+    """The tests' whole inputs, less those that the task or the student has a reason to name."""
+    found: set[str | None] = set()
+    for case in assignment.suite.cases:
+        if case.kind == "stdin":
+            found |= {
+                _literal(ast.Constant(text)) for text in (case.given, *case.given.split("\n"))
+            }
+        elif tree := parse(case.given if case.kind == "call" else case.text):
+            calls = (node for node in ast.walk(tree) if isinstance(node, ast.Call))
+            found |= {_literal(argument) for call in calls for argument in call.args}
+    task = assignment.statement.lower().partition("example")[0].partition("input:")[0]
+    known = {
+        token.text.strip("\"'")
+        for text in (submission, assignment.reference or "", task)
+        for row in rows(text)
+        for token in row_tokens(row)
+    }
+    return frozenset(text for text in found if text and not {text, text.lower()} & known)

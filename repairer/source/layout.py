@@ -1,0 +1,176 @@
+"""Giving a patched program back its author's comments, quotes and spacing."""
+
+import ast
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Indel, Levenshtein
+
+from repairer.source.parsing import parse
+from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
+
+_SIMILAR_ENOUGH = 0.4
+_MOST_PAIRS = 10_000
+
+
+@dataclass(frozen=True)
+class _Row:
+    text: str
+    tokens: list[Token]
+    words: tuple[str, ...]
+    above: tuple[str, ...]  # the blank and comment lines before it
+
+    @property
+    def tail(self) -> str:
+        return self.text[self.tokens[-1].end :]
+
+
+def restore_layout(original: str, patched: str) -> str:
+    """`patched`, written as `original` wherever their tokens agree. It means the same."""
+    wanted = parse(patched)
+    if wanted is None:
+        return patched
+    for keep_indents in (True, False):
+        restored = _restore(original, patched, keep_indents)
+        tree = parse(restored)
+        if tree is not None and ast.dump(tree) == ast.dump(wanted):
+            return restored
+    return patched
+
+
+def _restore(original: str, patched: str, keep_indents: bool) -> str:
+    old, trailer = _code_rows(original)
+    new, _ = _code_rows(patched)
+    partner = _pair_rows(old, new)
+    known_comments = {row.strip() for row in rows(original)}
+    indents = _indents(old, new, partner) if keep_indents else [indentation(r.text) for r in new]
+    lines: list[str] = []
+    done = 0
+    for index, row in enumerate(new):
+        if index in partner:
+            for skipped in old[done : partner[index]]:
+                lines += _remains(skipped)
+            mine, done = old[partner[index]], partner[index] + 1
+            lines += [*mine.above, indents[index] + _merge(mine, row)]
+            continue
+        replaced = done < len(old) and done not in partner.values()
+        if replaced:
+            lines += [*old[done].above, *_remains(old[done], with_above=False)]
+            done += 1
+        elif row.words[0] in ("def", "class") and lines and lines[-1].strip():
+            lines += [line for line in row.above if not line.strip()]
+        lines += [c for c in row.above if c.strip() not in known_comments and _is_kept_code(c, old)]
+        lines.append(indents[index] + row.text[row.tokens[0].start : row.tokens[-1].end])
+    for skipped in old[done:]:
+        lines += _remains(skipped)
+    return "\n".join([*lines, *trailer])
+
+
+def _is_kept_code(comment: str, old: list[_Row]) -> bool:
+    """True for one of the author's own lines that the patch turned into a comment."""
+    text = comment.strip().lstrip("#").strip()
+    return bool(text) and any(text == row.text.strip() for row in old)
+
+
+def _remains(row: _Row, with_above: bool = True) -> list[str]:
+    """The comments of a deleted row."""
+    kept = list(row.above) if with_above and any(map(str.strip, row.above)) else []
+    return [*kept, indentation(row.text) + row.tail.strip()] if "#" in row.tail else kept
+
+
+def _code_rows(source: str) -> tuple[list[_Row], list[str]]:
+    found = []
+    above: list[str] = []
+    for text in rows(source):
+        if tokens := row_tokens(text):
+            found.append(_Row(text, tokens, tuple(_word(t) for t in tokens), tuple(above)))
+            above = []
+        else:
+            above.append(text)
+    return found, above
+
+
+def _word(token: Token) -> str:
+    """Strings that differ only in their quotes are the same word."""
+    text = token.text
+    plain = token.kind == "string" and text[0] == '"' and "'" not in text and '"' not in text[1:-1]
+    return f"'{text[1:-1]}'" if plain else text
+
+
+def _pair_rows(old: list[_Row], new: list[_Row]) -> dict[int, int]:
+    """Each new row's counterpart, in order: equal rows first, then similar ones between those."""
+    partner: dict[int, int] = {}
+    old_at = new_at = 0
+    blocks = Indel.opcodes([r.words for r in old], [r.words for r in new]).as_matching_blocks()
+    for block in blocks:
+        gap = _pair_similar(old[old_at : block.a], new[new_at : block.b])
+        partner.update({new_at + j: old_at + i for i, j in gap})
+        partner.update({block.b + step: block.a + step for step in range(block.size)})
+        old_at, new_at = block.a + block.size, block.b + block.size
+    return partner
+
+
+def _pair_similar(old: list[_Row], new: list[_Row]) -> list[tuple[int, int]]:
+    if len(old) * len(new) > _MOST_PAIRS:
+        return []
+    best: list[tuple[float, list[tuple[int, int]]]] = [(0.0, [])] * (len(new) + 1)
+    for i, mine in enumerate(old):
+        previous, best = best, [(0.0, [])]
+        for j, theirs in enumerate(new):
+            options = [previous[j + 1], best[j]]
+            likeness = Indel.normalized_similarity(mine.words, theirs.words)
+            if likeness >= _SIMILAR_ENOUGH:
+                options.append((previous[j][0] + likeness, [*previous[j][1], (i, j)]))
+            best.append(max(options, key=lambda option: option[0]))
+    return best[-1][1]
+
+
+def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[str]:
+    """Each block takes the indentation that its first surviving row had, where that still nests."""
+    chosen = []
+    levels = [(0, "")]  # the patch's width, and the text that stands for it
+    for index, row in enumerate(new):
+        width = indent_width(row.text)
+        while width < levels[-1][0]:
+            levels.pop()
+        if width > levels[-1][0]:
+            outer_width, outer = levels[-1]
+            theirs = indentation(old[partner[index]].text) if index in partner else ""
+            if not (
+                theirs.startswith(outer) and theirs != outer and _agrees(new, index, partner, old)
+            ):
+                own = indentation(row.text)
+                nests = own.startswith(outer) and own != outer
+                theirs = own if nests else outer + " " * (width - outer_width)
+            levels.append((width, theirs))
+        chosen.append(levels[-1][1])
+    return chosen
+
+
+def _agrees(new: list[_Row], first: int, partner: dict[int, int], old: list[_Row]) -> bool:
+    """Whether the block's other rows were not better off as the patch has them."""
+    width = indent_width(new[first].text)
+    for index in range(first + 1, len(new)):
+        if indent_width(new[index].text) < width:
+            break
+        same_level = indent_width(new[index].text) == width and index in partner
+        if same_level and indent_width(old[partner[index]].text) == width:
+            return False
+    return True
+
+
+def _merge(mine: _Row, theirs: _Row) -> str:
+    """The new row's tokens, spaced as the author did between any two that were neighbours."""
+    kept = {
+        block.b + step: block.a + step
+        for block in Levenshtein.opcodes(mine.words, theirs.words).as_matching_blocks()
+        for step in range(block.size)
+    }
+    parts = []
+    for index, token in enumerate(theirs.tokens):
+        at = kept.get(index)
+        if at and kept.get(index - 1) == at - 1:
+            parts.append(mine.text[mine.tokens[at - 1].end : mine.tokens[at].start])
+        elif index:
+            parts.append(theirs.text[theirs.tokens[index - 1].end : token.start])
+        parts.append(token.text if at is None else mine.tokens[at].text)
+    return "".join(parts) + mine.tail

@@ -1,0 +1,109 @@
+"""The names that a program binds and uses, and renaming them."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Iterable, Mapping
+
+from repairer.source.edits import Edit, combine
+from repairer.source.program import Function, Program, read
+
+BUILTINS = frozenset(dir(builtins)) - {"_"} | {"exit", "quit", "__file__"}
+RESERVED = BUILTINS | frozenset(keyword.kwlist)
+
+_FIELD = re.compile(r"\{[^{}]*\}")
+_NAME = re.compile(r"(?<![\w.:!'\"])[^\W\d]\w*")
+
+
+def variables(nodes: Iterable[ast.AST]) -> list[str]:
+    """The parameters and assigned names among `nodes`, in order of appearance."""
+    found = (
+        node.arg if isinstance(node, ast.arg) else node.id
+        for node in nodes
+        if isinstance(node, ast.arg)
+        or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+    )
+    return list(dict.fromkeys(found))
+
+
+def definitions(nodes: Iterable[ast.AST]) -> list[str]:
+    """The names that `def`, `class`, `import` and `except` bind among `nodes`."""
+    found = []
+    for node in nodes:
+        if isinstance(node, Function | ast.ClassDef | ast.ExceptHandler) and node.name:
+            found.append(node.name)
+        elif isinstance(node, ast.alias):
+            found.append(node.asname or node.name.partition(".")[0])
+    return found
+
+
+def uses(nodes: Iterable[ast.AST]) -> list[str]:
+    """Each reading of a name among `nodes`, those inside f-strings too."""
+    found = []
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Store):
+                found.append(node.id)
+        elif isinstance(node, ast.JoinedStr):
+            found += [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
+    return found
+
+
+def own_nodes(program: Program, scope: ast.AST) -> list[ast.AST]:
+    """The nodes of a function, or those of the module that lie outside every function."""
+    if scope is not program.tree:
+        return program.within(scope)
+    outside = (s for s in program.tree.body if not isinstance(s, Function | ast.ClassDef))
+    return [node for statement in outside for node in program.within(statement)]
+
+
+def rename(program: Program, nodes: Iterable[ast.AST], names: Mapping[str, str]) -> Edit:
+    """Renames all at once, so two names can swap."""
+    edits = []
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            if node.id in names:
+                edits.append(program.replace(node, names[node.id]))
+        elif isinstance(node, ast.arg) and node.arg in names:
+            start = program.start(node)
+            edits.append(Edit(start, start + len(node.arg), names[node.arg]))
+        elif isinstance(node, Function) and node.name in names:
+            edits.append(rename_definition(program, node, names[node.name]))
+        elif isinstance(node, ast.JoinedStr):
+            text = _FIELD.sub(lambda field: _rename_words(field[0], names), program.text(node))
+            edits.append(program.replace(node, text))
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            edits.append(program.replace(node, _rename_words(program.text(node), names)))
+    return combine(program.source, edits)
+
+
+def rename_definition(program: Program, function: Function, name: str) -> Edit:
+    after_def = program.source.index("def", program.start(function)) + len("def")
+    start = program.source.find(function.name, after_def)
+    return Edit(start, start + len(function.name), name)
+
+
+def _rename_words(text: str, names: Mapping[str, str]) -> str:
+    return _NAME.sub(lambda word: names.get(word[0], word[0]), text)
+
+
+def callees(program: Program, name: str) -> list[str]:
+    """The top-level functions that `name` reaches, itself first."""
+    found = [name] if name in program.functions else []
+    for caller in found:  # the list grows as it is read
+        used = dict.fromkeys(uses(program.within(program.functions[caller])))
+        found += [callee for callee in used if callee in program.functions and callee not in found]
+    return found
+
+
+def fresh_name(wanted: str, taken: Iterable[str]) -> str:
+    unavailable = {*taken, *RESERVED}
+    options = (wanted + (str(number) if number > 1 else "") for number in range(1, 10_000))
+    return next(name for name in options if name not in unavailable)
+
+
+def renamed_code(program: Program, statements: list[ast.stmt], names: Mapping[str, str]) -> str:
+    """A run of statements at the left margin, under other names."""
+    copy = read(program.code(statements))
+    return rename(copy, copy.nodes, names).apply(copy.source) if copy else ""

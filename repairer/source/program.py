@@ -1,0 +1,213 @@
+"""A program parsed once, with the spans that edits need."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+from repairer.source.edits import Edit
+from repairer.source.parsing import parse
+from repairer.source.tokens import indentation, rows
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+Located = ast.expr | ast.stmt | ast.arg | ast.keyword | ast.ExceptHandler
+
+ATOMS = (
+    ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.Dict, ast.Set,
+    ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp, ast.JoinedStr,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Statements that each start a line, at one indentation."""
+
+    owner: ast.AST
+    field: str
+    statements: list[ast.stmt]
+    indent: str
+
+
+class Program:
+    """Treat it as read-only: `read` hands the same one to everyone who asks."""
+
+    def __init__(self, source: str, tree: ast.Module) -> None:
+        self.source = source
+        self.tree = tree
+        self.lines = source.split("\n")
+        self._starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+        self._ascii = source.isascii()
+        self.parent: dict[ast.AST, ast.AST] = {}
+        self.nodes = self._walk()
+
+    def _walk(self) -> list[ast.AST]:
+        """Parents before children. Positions inside an f-string are unreliable before 3.12."""
+        found: list[ast.AST] = []
+        stack: list[ast.AST] = [self.tree]
+        while stack:
+            node = stack.pop()
+            found.append(node)
+            if isinstance(node, ast.JoinedStr | ast.Name | ast.Constant):
+                continue
+            for child in reversed(list(ast.iter_child_nodes(node))):
+                if child._fields or isinstance(child, ast.stmt):
+                    self.parent[child] = node
+                    stack.append(child)
+        return found
+
+    def within(self, root: ast.AST) -> list[ast.AST]:
+        """`root` and all below it."""
+        first = last = self._order[root]
+        inside = {root}
+        while last + 1 < len(self.nodes) and self.parent[self.nodes[last + 1]] in inside:
+            last += 1
+            inside.add(self.nodes[last])
+        return self.nodes[first : last + 1]
+
+    @cached_property
+    def _order(self) -> dict[ast.AST, int]:
+        return {node: index for index, node in enumerate(self.nodes)}
+
+    def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
+        while node in self.parent:
+            node = self.parent[node]
+            yield node
+
+    def scope_of(self, node: ast.AST) -> Function | ast.Module:
+        return next((up for up in self.ancestors(node) if isinstance(up, Function)), self.tree)
+
+    @cached_property
+    def statements(self) -> list[ast.stmt]:
+        return [node for node in self.nodes if isinstance(node, ast.stmt)]
+
+    @cached_property
+    def functions(self) -> dict[str, Function]:
+        """The top-level functions. Of two with one name, the later is the one that runs."""
+        return {node.name: node for node in self.tree.body if isinstance(node, Function)}
+
+    def _offset(self, line: int, column: int) -> int:
+        if not self._ascii:  # `ast` counts UTF-8 bytes
+            column = len(self.lines[line - 1].encode()[:column].decode(errors="ignore"))
+        return self._starts[line - 1] + column
+
+    def start(self, node: Located) -> int:
+        return self._offset(node.lineno, node.col_offset)
+
+    def end(self, node: Located) -> int:
+        return self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+
+    def text(self, node: Located) -> str:
+        return self.source[self.start(node) : self.end(node)]
+
+    def atom(self, node: ast.expr) -> str:
+        """Its text, bracketed if an operator beside it could split it."""
+        text = self.text(node)
+        bracketed = isinstance(node, ast.Tuple) and text.startswith("(")
+        return text if bracketed or isinstance(node, ATOMS) else f"({text})"
+
+    def replace(self, node: Located, text: str) -> Edit:
+        return Edit(self.start(node), self.end(node), text)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """Not among them: an `elif`, a body on its header's line, statements joined by `;`."""
+        found = []
+        for node in self.nodes:
+            if isinstance(node, ast.expr):
+                continue
+            for field in ("body", "orelse", "finalbody"):
+                body = getattr(node, field, None)
+                if body and all(map(self._starts_line, body)) and not self.is_elif(body[0]):
+                    indent = indentation(self.lines[body[0].lineno - 1])
+                    found.append(Block(node, field, body, indent))
+        return found
+
+    def _starts_line(self, statement: ast.stmt) -> bool:
+        return not self.lines[statement.lineno - 1][: statement.col_offset].strip()
+
+    def is_elif(self, node: ast.AST) -> bool:
+        return isinstance(node, ast.If) and self.source.startswith("elif", self.start(node))
+
+    @cached_property
+    def places(self) -> dict[ast.stmt, tuple[Block, int]]:
+        return {s: (block, i) for block in self.blocks for i, s in enumerate(block.statements)}
+
+    @cached_property
+    def step(self) -> str:
+        """One level of indentation, as this program writes it."""
+        indents = (block.indent for block in self.blocks if block.indent)
+        return min(indents, key=len, default="    ")
+
+    def line_start(self, line: int) -> int:
+        return min(self._starts[line - 1], len(self.source))
+
+    def extent(self, statements: Sequence[ast.stmt]) -> tuple[int, int]:
+        """The whole lines that a run of statements takes up."""
+        first = [*getattr(statements[0], "decorator_list", ()), statements[0]][0]
+        last_line = statements[-1].end_lineno or statements[-1].lineno
+        return self.line_start(first.lineno), self.line_start(last_line + 1)
+
+    def code(self, statements: Sequence[ast.stmt]) -> str:
+        """A run of statements at the left margin, with no final line end."""
+        if not statements:
+            return ""
+        if not self._starts_line(statements[0]):
+            return "\n".join(map(self.text, statements))
+        start, end = self.extent(statements)
+        margin = indentation(self.lines[statements[0].lineno - 1])
+        text = self.source[start:end].rstrip("\n")
+        return "\n".join(row.removeprefix(margin) for row in rows(text))
+
+    def splice(self, block: Block, first: int, stop: int, code: str) -> Edit:
+        """Puts `code`, given at the left margin, in place of `block.statements[first:stop]`."""
+        if first < stop:
+            start, end = self.extent(block.statements[first:stop])
+        elif first:
+            start = end = self.extent(block.statements[first - 1 : first])[1]
+        else:
+            start = end = self.extent(block.statements[:1])[0]
+        text = indented(code, block.indent) + "\n" if code else ""
+        if start == len(self.source) and not self.source.endswith("\n"):
+            text = "\n" + text
+        return Edit(start, end, text)
+
+    def insert(self, block: Block, index: int, code: str) -> Edit:
+        return self.splice(block, index, index, code)
+
+    def restate(self, statement: ast.stmt, code: str) -> Edit:
+        """Puts other statements, or none, in the place of one."""
+        if statement not in self.places:
+            return self.replace(statement, code.replace("\n", "; ") or "pass")
+        block, index = self.places[statement]
+        return self.splice(block, index, index + 1, code)
+
+
+def indented(code: str, indent: str) -> str:
+    if "\n" not in code:
+        return indent + code
+    return "\n".join(indent + row if row.strip() else row for row in rows(code))
+
+
+@lru_cache(maxsize=64)
+def read(source: str) -> Program | None:
+    """None where the text does not parse."""
+    tree = parse(source)
+    return None if tree is None else Program(source, tree)
+
+
+def called_name(node: ast.AST) -> str | None:
+    """`f` for `f(...)`."""
+    return node.func.id if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) else None
+
+
+def called_method(node: ast.AST) -> str | None:
+    """`m` for `x.m(...)`."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        return node.func.attr
+    return None
+
+
+def is_docstring(node: ast.AST) -> bool:
+    value = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(value, ast.Constant) and isinstance(value.value, str)
