@@ -26,10 +26,11 @@ def upheld(rows: Sequence[Answered], ballots: Sequence[Ballot]) -> list[Answered
             plain.append(at)
     # A liberty is judged as a whole, as on any one input differing programs may agree by luck.
     sound = [backs for backs in backing if all(backs[at] for at in plain)]
+    enough = len(sound) >= max(_FEWEST_FOR_LIBERTY, 2 * len(ballots) / 3)
     free = []
     for liberty in dict.fromkeys(row.input.liberty for row in rows if row.input.liberty):
         group = [at for at, row in enumerate(rows) if row.input.liberty == liberty]
-        if len(sound) >= _FEWEST_FOR_LIBERTY and all(b[at] for b in sound for at in group):
+        if enough and all(backs[at] for backs in sound for at in group):
             free += group
     return [rows[at] for at in plain + free]
 

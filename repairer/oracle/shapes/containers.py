@@ -113,13 +113,13 @@ def infer_collection(
         shortest = longest = min(lengths)
     else:
         shortest = 0 if context.liberty == "empty" else min(1, *lengths)
-        longest = max(6, max(lengths) + 2)
+        longest = max(7, max(lengths) + 4)
     keys: list[Field] = [None, *fields]
     order = None
     if set in types or dict in types:
         unique: tuple[Field, ...] = (0 if dict in types else None,)
     else:
-        unique = _unique_fields(rows, keys)
+        unique = _unique_fields(rows, keys, ordered=_order(rows, keys) is not None)
         if context.liberty == "ties":  # records may then share a field, but not repeat whole
             unique = (None,) if fields and None in unique else ()
         order = None if context.liberty == "unsorted" else _order(rows, keys)
@@ -142,15 +142,17 @@ def _is_rectangular(rows: list[list[Any]], item: Shape) -> bool:
     return even and evidence > 0
 
 
-def _unique_fields(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, ...]:
+def _unique_fields(rows: list[list[Any]], keys: list[Field], ordered: bool) -> tuple[Field, ...]:
     pairs = sum(math.comb(len(row), 2) for row in rows)
+    # A sorted sequence is there to be searched, and a tie leaves the position in doubt.
+    doubt = 4 * _BY_CHANCE if ordered else _BY_CHANCE
     unique = []
     for field in keys:
         columns = [[key(item, field) for item in row] for row in rows]
         if any(len(distinct(column)) < len(column) for column in columns):
             continue
         # Records that tie on a field have no one right order or winner, so less evidence will do.
-        if pairs >= 3 if len(keys) > 1 else _chance_of_no_tie(columns, pairs) < _BY_CHANCE:
+        if pairs >= 3 if len(keys) > 1 else _chance_of_no_tie(columns, pairs) < doubt:
             unique.append(field)
     return tuple(unique)
 

@@ -19,8 +19,11 @@ class Number(Shape):
     landmarks: tuple[int | float, ...]
     places: int  # 0 for integers
     always_float: bool
+    zeros: int  # how often to give zero outright, in per cent
 
     def draw(self, dice: Dice) -> int | float:
+        if dice.chance(self.zeros):
+            return self.clamp(0)
         way = dice.between(0, 9)
         if way < 3:
             value = self.clamp(0) + dice.between(-9 if self.low < 0 else 0, 9)
@@ -75,8 +78,9 @@ def infer_number(values: Sequence[int | float], context: Context) -> Shape:
     floats = [value for value in values if isinstance(value, float)]
     places = max((_places(value) for value in floats), default=0)
     low, high = _bounds(seen, len(values), places)
+    zeros = 6 if low <= 0 <= high else 0
     if context.liberty == "zero" and 0 < low <= 1:
-        low = 0
+        low, zeros = 0, 40
     elif context.liberty == "negative" and 0 <= low <= 1:
         low = -high
     elif context.liberty == "larger" and 0 < high <= 10:
@@ -85,7 +89,7 @@ def infer_number(values: Sequence[int | float], context: Context) -> Shape:
     # A limit that we guessed is no boundary of the task, so only zero's side counts as one.
     edges = [max(low, min(high, 0)), min(seen), max(seen)]
     landmarks = (*edges, edges[0], *constants)
-    return Number(low, high, seen, landmarks, places, len(floats) == len(values))
+    return Number(low, high, seen, landmarks, places, len(floats) == len(values), zeros)
 
 
 def _places(value: float) -> int:
