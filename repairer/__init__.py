@@ -1,8 +1,8 @@
 """Automated repair of introductory Python programs."""
 
 import importlib
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # not imported: under `python -m`, a student's `typing.py` would be found
 if TYPE_CHECKING:
     from repairer.core.assignment import Assignment
     from repairer.core.errors import InputError, RepairerError

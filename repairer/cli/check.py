@@ -4,7 +4,14 @@ from typing import Any
 
 import click
 
-from repairer.cli.endings import Exit, colour_choice, complain, hard_stop, print_json
+from repairer.cli.endings import (
+    Exit,
+    colour_choice,
+    command_deadlines,
+    complain,
+    hard_stop,
+    print_json,
+)
 from repairer.cli.progress import ProgressLine
 from repairer.cli.shared import json_option, manifest_from, options_from, shared_options
 from repairer.engine.checkup import check_setup
@@ -23,11 +30,11 @@ def check(as_json: bool, **shared: Any) -> int:
       repair check --tests tests/ --reference solution.py
     """
     options = options_from(shared)
-    deadline = options.deadline()
-    with hard_stop(deadline):
+    deadline, limit = command_deadlines(options.seconds)
+    with hard_stop(limit):
         assignment = read_assignment(manifest_from(shared))
     progress = ProgressLine(shared=options.embeds_model)
-    with Engine(assignment, options) as engine, progress, hard_stop(deadline):
+    with Engine(assignment, options) as engine, progress, hard_stop(limit):
         checkup = check_setup(engine, deadline)
     for warning in checkup.warnings:
         complain(f"warning: {warning}")

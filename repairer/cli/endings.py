@@ -7,6 +7,7 @@ import json
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Iterator
 from types import FrameType
 
@@ -15,6 +16,12 @@ import click
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, RepairerError
 from repairer.report.escaping import printable
+
+_STARTED = time.monotonic()  # this module is among the first that a command imports
+
+# Kept back from the time limit: for Python's own start and end, and for a tidy stop.
+_PROCESS_SECONDS = 0.25
+_WINDING_DOWN_SECONDS = 0.25
 
 _STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 _LONGEST_ALARM = 10**8  # seconds; the timer overflows not far above
@@ -67,6 +74,12 @@ def complain(message: str) -> None:
 def print_json(value: object) -> None:
     """ASCII alone, so that it is valid in any locale and holds no control character."""
     click.echo(json.dumps(value))
+
+
+def command_deadlines(seconds: float) -> tuple[Deadline, Deadline]:
+    """When the work should stop, and when it must, for the whole command to take `seconds`."""
+    hard = Deadline(_STARTED + seconds).earlier_by(min(_PROCESS_SECONDS, seconds / 10))
+    return hard.earlier_by(min(_WINDING_DOWN_SECONDS, seconds / 10)), hard
 
 
 @contextlib.contextmanager

@@ -6,7 +6,15 @@ from typing import Any
 import click
 
 from repairer.cli import COMMANDS
-from repairer.cli.endings import Exit, colour_choice, complain, describe, hard_stop, print_json
+from repairer.cli.endings import (
+    Exit,
+    colour_choice,
+    command_deadlines,
+    complain,
+    describe,
+    hard_stop,
+    print_json,
+)
 from repairer.cli.progress import ProgressLine
 from repairer.cli.shared import json_option, manifest_from, options_from, shared_options
 from repairer.core.assignment import Assignment
@@ -23,10 +31,6 @@ _EXIT_CODES = {"not_repaired": Exit.NOT_FOUND, "error": Exit.OUR_FAULT}
 _EPILOG = "\b\nOther commands, each with its own --help:\n" + "\n".join(
     f"  repair {name:9} {job}" for name, job in COMMANDS.items()
 )
-
-# Seconds kept back from the time limit: for Python's own start and end, and for a tidy stop.
-_PROCESS_SECONDS = 0.25
-_WINDING_DOWN_SECONDS = 0.25
 
 
 @click.command(epilog=_EPILOG, no_args_is_help=True)
@@ -66,9 +70,7 @@ def repair(file: str, as_json: bool, output: str | None, **shared: Any) -> int:
 
 def _run(file: str, shared: dict[str, Any]) -> tuple[Repair, Submission, list[str]]:
     options = options_from(shared)
-    limit = options.deadline()
-    limit = limit.earlier_by(min(_PROCESS_SECONDS, limit.seconds_left / 10))
-    deadline = limit.earlier_by(min(_WINDING_DOWN_SECONDS, limit.seconds_left / 10))
+    deadline, limit = command_deadlines(options.seconds)
     manifest = manifest_from(shared)
     submission = read_submission(file, secret=secret_paths(manifest))
     try:

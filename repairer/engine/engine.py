@@ -90,7 +90,7 @@ class Engine:
         progress: Progress | None = None,
     ) -> Repair:
         """Running out of time and a broken sandbox or model are records. Bad input raises."""
-        deadline = deadline or self.options.deadline()
+        deadline = deadline or Deadline.after(self.options.seconds)
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
         try:
             with room_to_recurse():

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
-from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError
 
 Effort = Literal["quick", "normal", "thorough"]
@@ -50,10 +49,10 @@ class Options:
     def embeds_model(self) -> bool:
         return self.uses_model and not self.base_url
 
-    def deadline(self) -> Deadline:
-        """The time limit, counted from now."""
-        fuse = _FUSE_WITH_MODEL if self.uses_model else _FUSE[self.effort]
-        return Deadline.after(self.time_limit or fuse)
+    @property
+    def seconds(self) -> float:
+        """The time limit in force."""
+        return self.time_limit or (_FUSE_WITH_MODEL if self.uses_model else _FUSE[self.effort])
 
 
 def cache_folder() -> Path:

@@ -1,0 +1,64 @@
+import socket
+
+RIGHT = "n = int(input())\nprint(n * 2)\n"
+SETUP = ("--tests", "tests", "--reference", "solution.py")
+
+
+def test_a_sound_set_up(course):
+    course.write({"solution.py": RIGHT})
+
+    done = course.run("check", *SETUP)
+
+    assert done.returncode == 0
+    assert "passes 3 of 3" in done.stdout
+    assert "The set-up works." in done.stdout
+
+
+def test_a_test_that_the_reference_fails_is_reported_and_set_aside(course):
+    course.write({"solution.py": RIGHT, "student.py": RIGHT.replace("2)", "2")})
+    course.write({"tests/9.in": "9\n", "tests/9.out": "Segmentation fault\n"})
+
+    code, checkup = course.record("check", *SETUP)
+    _, record = course.record("student.py", *SETUP)
+
+    (failing,) = checkup["failing"]
+    assert code == 1
+    assert "Segmentation fault" in failing["cause"]
+    assert (record["status"], record["set_aside"]) == ("repaired", [failing["test"]])
+    assert record["tests"]["total"] == 3
+
+
+def test_flaky_tests_are_reported(course):
+    coin = (
+        "import os, pytest, student\n"
+        "@pytest.mark.parametrize('toss', range(40))\n"
+        "def test_coin(toss):\n"
+        "    assert os.urandom(1)[0] % 2\n"
+    )
+    course.write({"solution.py": "x = 1\n", "coin/test_coin.py": coin})
+
+    code, checkup = course.record("check", "--tests", "coin", "--reference", "solution.py")
+
+    assert code == 1
+    assert checkup["flaky"]
+
+
+def test_a_wrong_variant_that_the_tests_let_through_is_shown(course):
+    course.write({"solution.py": "n = int(input())\nprint(n * 2 if n != 4 else 0)\n"})
+
+    code, checkup = course.record("check", *SETUP)
+
+    assert code == 0
+    assert checkup["gaps"]
+    assert all(gap["counterexample"]["input"].strip() not in "135" for gap in checkup["gaps"])
+
+
+def test_a_server_that_does_not_answer_is_a_problem(course):
+    course.write({"solution.py": RIGHT})
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        code, checkup = course.record("check", *SETUP, "--base-url", f"http://{address}/v1")
+
+    assert code == 1
+    assert address in checkup["model_error"]

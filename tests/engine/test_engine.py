@@ -1,0 +1,73 @@
+import sys
+from pathlib import Path
+
+import pytest
+
+import repairer
+from repairer import InputError, Options, load_assignment, repair
+from repairer.core.errors import SandboxError
+from repairer.engine.engine import Engine
+from repairer.sandbox import Sandbox
+from repairer.submissions import limits
+from repairer.submissions.submission import Submission, read_submission
+
+EXAMPLES = Path(__file__).parents[2] / "assignments"
+QUICK = Options(effort="quick")
+
+
+def test_every_public_name_exists():
+    assert [getattr(repairer, name).__name__ for name in repairer.__all__] == repairer.__all__
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in EXAMPLES.iterdir()))
+def test_every_sample_submission_is_repaired(name):
+    with Engine(load_assignment(EXAMPLES / name), QUICK) as engine:
+        paths = sorted((EXAMPLES / name / "submissions").glob("*.py"))
+        statuses = [engine.repair(read_submission(path)).status for path in paths]
+    assert statuses == ["repaired", "repaired"]
+
+
+def test_a_record_does_not_depend_on_earlier_submissions():
+    assignment = load_assignment(tests=EXAMPLES.parent / "testsuites" / "countdown")
+    source = (EXAMPLES / "countdown" / "submissions" / "dev.py").read_text(encoding="utf-8")
+    vandal = "import builtins\nbuiltins.range = None\nprint(1\n"
+    options = Options(proposers=("syntax",))
+    with Engine(assignment, options) as engine:
+        engine.repair(Submission.from_text("vandal.py", vandal))
+        second = engine.repair(Submission.from_text("student.py", source))
+
+    assert second.status == "repaired"
+    assert second == repair(source, assignment, options)
+
+
+def test_a_program_that_only_fits_the_tests_is_exposed():
+    source = "def count_vowels(text):\n    return sum(c in 'aeiouAOUI' for c in text)\n"
+
+    record = repair(source, load_assignment(EXAMPLES / "count-vowels"))
+
+    assert (record.status, record.agrees_with_reference) == ("already_correct", False)
+    assert "E" in record.counterexample.input
+
+
+def test_a_program_nested_up_to_the_limit_is_repaired():
+    source = (EXAMPLES / "countdown" / "reference.py").read_text().replace("off!", "off")
+    source += "unused = " + "~" * (limits.NESTING - 5) + "1\n"
+    assert repair(source, load_assignment(EXAMPLES / "countdown"), QUICK).status == "repaired"
+
+
+def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):
+    def fail(*arguments, **options):
+        raise SandboxError("the sandbox died")
+
+    monkeypatch.setattr(Sandbox, "screen", fail)
+
+    record = repair("print(1)\n", load_assignment(EXAMPLES / "countdown"))
+
+    assert (record.status, record.error, record.diagnosis) == ("error", "the sandbox died", None)
+
+
+def test_windows_is_pointed_to_wsl(monkeypatch):
+    assignment = load_assignment(EXAMPLES / "countdown")
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(InputError, match="WSL"):
+        repair("print(1)\n", assignment)
