@@ -58,7 +58,7 @@ def syntax_chunk(source: str, line: int, most_lines: int = 40) -> Chunk:
     top = next((i for i in range(at, -1, -1) if widths[i] < widths[at]), None)
     if top is None:  # at the margin; an unclosed bracket is often blamed on the line after it
         top = at
-        start = next((i for i in range(at - 1, -1, -1) if widths[i] <= widths[at]), at)
+        start = at - 1 if at and widths[at - 1] == widths[at] else at
     else:
         start = top
     while start and (widths[start] > widths[top] or _PARTNER.match(lines[code[start]])):

@@ -126,17 +126,7 @@ def test_the_same_lead_again_gets_new_seeds():
     proposer, lead = proposer_for(model), Lead(FAULTY, CALLS, ONE_WRONG)
     assert [*proposer.propose(lead), *proposer.propose(lead)] == []
     seeds = [p.seed + sample for p in model.prompts for sample in range(p.samples)]
-    assert len(set(seeds)) == len(seeds) == 30
-
-
-def test_the_last_resort_is_one_prompt_for_the_whole_class():
-    last_prompts = []
-    for source in (FAULTY, FAULTY.replace("- 1", "* 9")):
-        model = ScriptedModel(lambda text: "No." if "twice(x)" in text else fenced(FIXED))
-        proposer, lead = proposer_for(model), Lead(source, CALLS, ONE_WRONG)
-        assert [[c.source for c in proposer.propose(lead)] for _ in range(2)] == [[], [FIXED]]
-        last_prompts.append(model.prompts[-1])
-    assert last_prompts[0] == last_prompts[1]
+    assert len(set(seeds)) == len(seeds) == 28
 
 
 def test_an_embedded_model_is_asked_lazily_and_within_a_budget():

@@ -65,16 +65,6 @@ def failure_reports(lead: Lead, most: int) -> list[str]:
     return [_report(case, outcome if ran else None) for case, outcome in failing(lead)[:most]]
 
 
-def worked_examples(cases: Iterable[Case], characters: int) -> list[str]:
-    """Cases with their expected results, the same whatever the submission."""
-    reports = []
-    for case in _most_telling_first(cases):
-        if characters > 0:
-            reports.append(_report(case, None))
-            characters -= len(reports[-1])
-    return reports
-
-
 def _report(case: Case, outcome: Outcome | None) -> str:
     if case.kind == "call":
         report = f"{clip(case.given)} should return {clip(case.expected)}"

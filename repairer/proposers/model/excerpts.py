@@ -1,6 +1,5 @@
 """The part of a program that one prompt shows, and how an answer about it becomes a program."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -32,17 +31,6 @@ def whole_excerpt(lead: Lead) -> Excerpt:
             yield program if program.startswith(opening) else opening + program
 
     return Excerpt(anonymous(lead.source), FIX_PROGRAM, programs)
-
-
-def blank_excerpt(lead: Lead) -> Excerpt:
-    """None of the student's code but the first line of each function that the tests name."""
-    tests = " ".join(f"{case.given} {case.text}" for case in lead.cases if case.kind != "stdin")
-    if not tests:
-        request = "Write the program. It must read with input() and print exactly as expected."
-        return Excerpt("", request, whole_excerpt(lead).programs)
-    heads = re.findall(r"^def (\w+) *(\(.*\)) *:", anonymous(lead.source), re.MULTILINE)
-    wanted = [name + rest for name, rest in dict(heads).items() if f"{name}(" in tests]
-    return Excerpt("", f"Write {', '.join(wanted) or 'the code'}.", whole_excerpt(lead).programs)
 
 
 def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from repairer.core.protocols import Model
-from repairer.proposers.model.prompts import AFRESH, SEMANTIC_POOL, SYNTAX_POOL, Recipe
+from repairer.proposers.model.prompts import SEMANTIC_POOL, SYNTAX_POOL, Recipe
 
 
 class Ask(NamedTuple):
@@ -17,7 +17,6 @@ class Ask(NamedTuple):
 class Plan:
     syntax: tuple[Ask, ...]
     semantic: tuple[Ask, ...]
-    afresh: Ask
     chunks_small_programs: bool  # whether the syntax phase is worth a prompt of its own for them
     tests: int  # failing ones to show
     suspects: int  # prompts' worth of chunks to try in a large program
@@ -25,7 +24,7 @@ class Plan:
     statement_characters: int
     shot_tokens: float
     spare_tokens: int  # an answer may be this much longer than the code that it was shown
-    tokens: float  # for one submission, the last resort aside; a count, so that a run repeats
+    tokens: float  # for one submission; a count, so that a run repeats
 
 
 def plan_for(model: Model, scale: int) -> Plan:
@@ -35,7 +34,6 @@ def plan_for(model: Model, scale: int) -> Plan:
         return Plan(
             syntax=(Ask(SYNTAX_POOL[0], 2),),
             semantic=(Ask(best, 3),),
-            afresh=Ask(AFRESH, scale + 1),
             chunks_small_programs=False,
             tests=2,
             suspects=2,
@@ -43,12 +41,11 @@ def plan_for(model: Model, scale: int) -> Plan:
             statement_characters=1200,
             shot_tokens=200 * scale,
             spare_tokens=100,
-            tokens=350 * scale,
+            tokens=450 * scale,
         )
     return Plan(
         syntax=tuple(Ask(recipe, scale) for recipe in SYNTAX_POOL),
         semantic=(Ask(best, 2 * scale), *(Ask(recipe, scale) for recipe in others)),
-        afresh=Ask(AFRESH, scale),
         chunks_small_programs=True,
         tests=4,
         suspects=2 * scale + 1,

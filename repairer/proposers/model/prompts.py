@@ -21,13 +21,12 @@ _ROLE = "You fix students' Python programs, changing as little as you can. Reply
 
 
 class Recipe(NamedTuple):
-    """What a prompt holds."""
+    """What a prompt holds besides the code."""
 
     diagnostics: bool = False
     statement: bool = False
     tests: bool = False
     shots: bool = True
-    code: bool = True
 
 
 SYNTAX_POOL = (Recipe(diagnostics=True, shots=False), Recipe(shots=False))
@@ -39,9 +38,6 @@ SEMANTIC_POOL = (  # best first
     Recipe(diagnostics=True),
     Recipe(),
 )
-# Not one of PyDex's. A small model copies the fault that it is shown, so the last resort shows it
-# none. The prompt is the same for a whole class, which pays for its answers once.
-AFRESH = Recipe(statement=True, tests=True, shots=False, code=False)
 
 
 def nearest_examples(examples: Sequence[Example], lead: Lead) -> list[Example]:
@@ -81,7 +77,7 @@ class Draft:
         excerpt = self.excerpt
         question = _paragraphs(
             excerpt.context and f"Elsewhere in the program:\n{_fenced(excerpt.context)}",
-            excerpt.code and _fenced(excerpt.code),
+            _fenced(excerpt.code),
             self.diagnostics,
             *self.tests,
             excerpt.request,

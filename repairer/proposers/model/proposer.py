@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from repairer.core.assignment import Assignment
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import ModelError
-from repairer.core.protocols import Model, Prompt
+from repairer.core.protocols import Model, Prompt, Role
 from repairer.core.search import Candidate, Example, Lead
 from repairer.proposers.model import evidence
 from repairer.proposers.model.allowance import Allowance
@@ -15,7 +15,6 @@ from repairer.proposers.model.answers import code_blocks, without_input_prompts
 from repairer.proposers.model.excerpts import (
     FIX_PROGRAM,
     Excerpt,
-    blank_excerpt,
     suspect_excerpts,
     syntax_excerpt,
     whole_excerpt,
@@ -27,7 +26,6 @@ from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
-AFRESH_CODE_TOKENS = 120  # the likely size of a program that the model has not been shown
 _OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
 
 
@@ -35,6 +33,7 @@ class ModelProposer:
     """Serves one submission. Asked about the same lead again, it gives new samples."""
 
     name = "model"
+    role: Role = "ask"
 
     def __init__(
         self,
@@ -54,7 +53,6 @@ class ModelProposer:
         self._plan = plan_for(model, samples)
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
-        self._has_started_afresh = False
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         # Asking nothing makes first contact, within the deadline, and so learns the context's size.
@@ -96,20 +94,12 @@ class ModelProposer:
                 yield from self._ask(lead, excerpt, plan.semantic[:1] if rank else plan.semantic)
             return
         yield from self._ask(lead, whole, plan.semantic)
-        is_stuck = self._allowance.is_spent or self._visits[lead.source] > 1
-        if is_stuck and self._assignment.statement and not self._has_started_afresh:
-            self._has_started_afresh = True
-            allowance = Allowance(plan.tokens)
-            yield from self._ask(lead, blank_excerpt(lead), [plan.afresh], allowance)
 
-    def _ask(
-        self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask], allowance: Allowance | None = None
-    ) -> Iterator[str]:
-        allowance = allowance or self._allowance
-        if allowance.is_spent:
+    def _ask(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> Iterator[str]:
+        if self._allowance.is_spent:
             return
         prompts = self._prompts(lead, excerpt, asks)
-        for answer in allowance.complete(self._model, prompts, self._deadline):
+        for answer in self._allowance.complete(self._model, prompts, self._deadline):
             for block in code_blocks(answer):
                 for program in excerpt.programs(block):
                     if any(case.kind == "stdin" for case in lead.cases):
@@ -118,7 +108,7 @@ class ModelProposer:
 
     def _prompts(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> list[Prompt]:
         model = self._model
-        code_tokens = model.count_tokens(excerpt.code) or AFRESH_CODE_TOKENS
+        code_tokens = model.count_tokens(excerpt.code)
         spare_tokens = min(self._plan.spare_tokens, model.context_tokens // 4)
         answer_tokens = code_tokens * 5 // 4 + spare_tokens
         prompts: list[Prompt] = []
@@ -130,7 +120,7 @@ class ModelProposer:
                 messages = (*messages, _OPENING)
             if any(messages == earlier.messages for earlier in prompts):
                 continue  # with no statement, say, two recipes give one prompt
-            visit = self._visits[lead.source] if ask.recipe.code else 0
+            visit = self._visits[lead.source]
             seed = ((self._seed * 64 + visit) * 16 + index) * SEED_STRIDE
             prompts.append(Prompt(messages, answer_tokens, ask.samples, seed=seed))
         if not prompts:
@@ -142,10 +132,7 @@ class ModelProposer:
     def _draft(self, lead: Lead, excerpt: Excerpt, recipe: Recipe) -> Draft:
         plan, assignment = self._plan, self._assignment
         statement = evidence.plain_statement(assignment.statement) if recipe.statement else ""
-        if recipe.code:
-            tests = evidence.failure_reports(lead, plan.tests) if recipe.tests else []
-        else:
-            tests = evidence.worked_examples(assignment.suite.cases, 120 * plan.tests)
+        tests = evidence.failure_reports(lead, plan.tests) if recipe.tests else []
         return Draft(
             excerpt,
             statement=evidence.clip(statement, plan.statement_characters),
