@@ -97,6 +97,7 @@ class Engine:
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
                 record = replace(record, tests=counts, diagnosis=diagnosis)
+                record = replace(record, warnings=_missing_packages(verdict))
                 if verdict.passed:
                     record = replace(record, status="already_correct")
                     record = self._compare(submission, record, deadline)
@@ -107,7 +108,7 @@ class Engine:
         except SandboxError as error:
             self.bench.close()  # the next submission gets a new one
             if record.status == "already_correct":
-                record = replace(record, warnings=(str(error),))
+                record = replace(record, warnings=(*record.warnings, str(error)))
             else:
                 record = replace(record, status="error", error=str(error))
         if record.diagnosis is None:
@@ -188,7 +189,7 @@ class Engine:
             rewrite=patch.rewrite,
             agrees_with_reference=patch.agrees,
             counterexample=patch.counterexample,
-            warnings=(failure,) if failure else (),
+            warnings=(*record.warnings, failure) if failure else record.warnings,
         )
 
 
@@ -199,6 +200,13 @@ def first_counterexample(cases: Sequence[Case], verdict: Verdict) -> Counterexam
             crash = failure and ": ".join((*failure.classes[:1], failure.message))
             return Counterexample(case.given, case.expected, crash or outcome.actual)
     return None
+
+
+def _missing_packages(verdict: Verdict) -> tuple[str, ...]:
+    """The import may be right, and the interpreter not the course's."""
+    failures = (outcome.failure for outcome in verdict.outcomes if outcome.failure)
+    missing = [failure.message for failure in failures if "ModuleNotFoundError" in failure.classes]
+    return tuple(f"{text}. If the course has it, give --python PATH" for text in missing[:1])
 
 
 def _located(diagnosis: Diagnosis, submission: Submission) -> Diagnosis:

@@ -21,7 +21,7 @@ def find_helpers(submission: Path, source: str, secret: Collection[Path]) -> Hel
     """Links are not followed, so an import cannot carry any other file into the sandbox."""
     folder = Path(os.path.realpath(submission.parent))
     barred = [Path(os.path.realpath(path)) for path in (submission, *secret)]
-    barred = [path for path in barred if not folder.is_relative_to(path)]
+    barred = [path for path in barred if path not in folder.parents]  # own folder among the peers
     found: dict[str, bytes] = {}
     seen = set(sys.stdlib_module_names)  # a classmate's `random.py` must not break this program
     sources = [source]

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -81,10 +82,15 @@ def _parse(path: Path) -> dict[str, Any]:
     else:
         import tomli as tomllib
 
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: is not valid TOML: {error}") from None
+        # Quoting the line shows up a no-break space or a curly quote.
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1] if found else ""
+        quoted = line and f": {line[:80]!a}"
+        raise InputError(f"{path}: is not valid TOML: {error}{quoted}") from None
 
 
 def _portable(path: str) -> str:
@@ -98,7 +104,7 @@ def _check(path: Path, table: Mapping[str, Any], kinds: Mapping[str, _Kind]) -> 
             raise InputError(f"{path}: unknown key {key!r}. {_suggest(key, kinds)}")
         words, fits = kinds[key]
         if not fits(value):
-            raise InputError(f"{path}: {key} must be {words}")
+            raise InputError(f"{path}: {key} must be {words}, not {value!r:.80}")
 
 
 def _suggest(key: str, kinds: Mapping[str, _Kind]) -> str:

@@ -55,6 +55,14 @@ def test_a_program_nested_up_to_the_limit_is_repaired():
     assert repair(source, load_assignment(EXAMPLES / "countdown"), QUICK).status == "repaired"
 
 
+def test_a_missing_package_may_be_the_interpreters_fault():
+    options = Options(proposers=("syntax",))
+    record = repair("import courselib\n", load_assignment(EXAMPLES / "countdown"), options)
+    assert record.warnings == (
+        "No module named 'courselib'. If the course has it, give --python PATH",
+    )
+
+
 def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):
     def fail(*arguments, **options):
         raise SandboxError("the sandbox died")

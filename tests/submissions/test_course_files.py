@@ -33,6 +33,7 @@ def test_a_manifest_saved_on_windows_is_read(tmp_path):
         ("[rules]\ntests = 't'", r"above \[rules\]"),
         ("[rules]\nbanned_names = 'max'", "banned_names must be a list"),
         ("tests = 3", "tests must be text"),
+        ("tests =\xa0't'", r"line 1.*\\xa0"),
         ("tests = ", "not valid TOML"),
     ],
 )
