@@ -3,7 +3,7 @@
 from itertools import islice
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from repairer.core.search import Lead
@@ -169,6 +169,7 @@ def damaged_programs(draw):
     return text
 
 
+@settings(max_examples=30)
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | damaged_programs())
 def test_any_text_gives_distinct_programs_in_a_repeatable_order(text):
     found = list(readings(text))

@@ -20,7 +20,8 @@ _MARGIN = 0.6  # how much worse than the best reading an unfinished one may be
 _WRONG_SHAPE = 1.0
 _TOUCHING_STRINGS = 0.8
 _ORDINARY_LENGTH = 80
-_LONGEST_ROW = 2000  # past this it is no statement that a person typed, and patterns grow slow
+_LONGEST_ROW = 2000
+_WIDEST_GAP = 200
 
 
 class Option(NamedTuple):
@@ -41,7 +42,7 @@ class StatementSearch:
     def __init__(self, site: Site, budget: int) -> None:
         """`budget` counts edits tried. One to a long statement counts as several."""
         self._start = site
-        self._left = budget if max(map(len, site.line.text.split("\n"))) < _LONGEST_ROW else 0
+        self._left = budget if _is_typed(site.line) else 0
         self._seen = {site.line.text: 0.0}
         self._queue = [_Step(0.0, 0.0, site.line.text)]
         self._found: dict[str, Option] = {}  # by tree, so that the options differ in behaviour
@@ -106,6 +107,12 @@ class StatementSearch:
             self._found[meaning] = option
         if option.cost < self._best:
             self._best, self._best_oddness = option.cost, odd
+
+
+def _is_typed(line: Line) -> bool:
+    """Past these sizes it is no statement that a person wrote, and patterns grow slow."""
+    longest = max(map(len, line.text.split("\n")))
+    return longest < _LONGEST_ROW and " " * _WIDEST_GAP not in line.masked
 
 
 def _is_further(line: Line, site: Site) -> bool:

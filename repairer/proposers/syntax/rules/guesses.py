@@ -1,6 +1,5 @@
 """For what no rule explains: any small edit near the error."""
 
-
 from repairer.proposers.syntax.line import CLOSER, KEYWORDS, OPENER, ends_value
 from repairer.proposers.syntax.rule import Edits
 from repairer.proposers.syntax.site import Site, StatementRules

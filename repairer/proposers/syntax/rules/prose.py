@@ -22,6 +22,15 @@ def comment_out_remark(site: Site) -> Edits:
             yield 0.5, line.splice(line.tokens[index - 1].end, line.tokens[index].start, "  # ")
 
 
+RULES.rewrite(
+    "text_before_definition",
+    r"^(\s*)(?!async\b)\S.*?(?=def \w+\s*\(.*\):$)",
+    {r"\1": 0.8},
+    "Try this one: def f():\n    pass",
+    "def f():\n    pass",
+)
+
+
 def _is_prose(code: str) -> bool:
     words = len(re.findall(r"[^\W\d][\w']*[,:.]? +(?=\w)", code[:300]))
     return words >= 1 + 3 * len(re.findall(r"[=(\[]", code))
