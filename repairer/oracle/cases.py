@@ -96,6 +96,11 @@ def _from_peers(
         inputs = [each for each in inputs if each.kind != "stdin"]
     ballots = jury.poll(jurors, [Answered(each, "") for each in inputs], _PEER_STEPS)
     rows = usable(elected(inputs, ballots), jury.suite)
+    # The juror most often on the winning side stands in for a reference.
+    won = set(rows)
+    wins = [len(won.intersection(zip(inputs, ballot, strict=True))) for ballot in ballots]
+    typical = Reference(jurors[wins.index(max(wins))], jury.suite, jury.runner, jury.deadline)
+    rows = typical.clear_of_rounding_ties(rows, _PEER_STEPS)
     return varied(
         rows,
         lambda row: (row.input.function, gist(row.answer)),

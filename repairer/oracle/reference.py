@@ -58,7 +58,7 @@ class Reference:
 
     def answers(self, pool: Sequence[Input], steps: int) -> list[Answered]:
         rows = usable(self._answer(pool, steps), self.suite)
-        paths = self._repeatable_paths(self._clear_of_rounding_ties(rows, steps), steps)
+        paths = self._repeatable_paths(self.clear_of_rounding_ties(rows, steps), steps)
         # An answer that is one of a kind only echoes its input, and would crowd out true kinds.
         gists = Counter(gist(row.answer) for row in paths)
         few = len(gists) <= _MOST_SORTS
@@ -96,7 +96,7 @@ class Reference:
         answers = ((each, answer_of(each.kind, outcome)) for each, outcome in pairs)
         return [Answered(each, answer) for each, answer in answers if answer is not None]
 
-    def _clear_of_rounding_ties(self, rows: list[Answered], steps: int) -> list[Answered]:
+    def clear_of_rounding_ties(self, rows: list[Answered], steps: int) -> list[Answered]:
         copies = shifted_copies(self.source)
         if not copies:
             return rows

@@ -4,8 +4,11 @@ import pytest
 
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache
+from repairer.core.deadline import NEVER
 from repairer.core.suite import Case, Suite
 from repairer.oracle import generate_cases
+from repairer.oracle.casting import Answered, Input
+from repairer.oracle.reference import Reference
 from repairer.sandbox import Sandbox
 
 # Weak tests: the largest number always comes first or last.
@@ -132,12 +135,12 @@ def test_a_rare_answer_on_stdin_is_well_represented(cache):
 
 
 @pytest.mark.parametrize("shown", ["round(x, 1)", "f'{x:.1f}'", "'%.1f' % x", "'{:.1f}'.format(x)"])
-def test_a_result_halfway_between_two_roundings_is_not_demanded(sandbox, cache, shown):
-    suite = Suite("io", (Case("a", "stdin", "10\n", "0.1\n"), Case("b", "stdin", "86\n", "0.9\n")))
-    reference = f"x = int(input()) / 100\nprint({shown})\n"
-    cases = generate_cases(Assignment(suite, reference=reference), sandbox, cache)
-    assert cases
-    assert [case.given for case in cases if int(case.given) % 10 == 5] == []
+def test_a_result_halfway_between_two_roundings_is_not_demanded(sandbox, shown):
+    source = f"x = int(input()) / 100\nprint({shown})\n"
+    answers = {"10": "0.1", "25": "0.2", "86": "0.9"}
+    rows = [Answered(Input("stdin", given), answer) for given, answer in answers.items()]
+    clear = Reference(source, SUITE, sandbox, NEVER).clear_of_rounding_ties(rows, 100)
+    assert [row.input.given for row in clear] == ["10", "86"]
 
 
 def test_a_function_tested_by_truth_is_judged_by_truth(sandbox, cache):
