@@ -42,19 +42,25 @@ def explain_syntax(error: SyntaxError, source: str) -> str:
     lines = source.split("\n")
     line = lines[error.lineno - 1] if error.lineno and error.lineno <= len(lines) else ""
     complaint = _OTHER_LINE.sub("", error.msg)
+    words = [token.text for token in row_tokens(line)]
     if named := _NAMED_CHARACTER.match(complaint):
         return _explain_character(chr(int(named[1], 16)))
+    if complaint.startswith("invalid decimal") and (strays := list(filter(_is_stray, words))):
+        return _explain_character(strays[0])  # older Pythons blame the number before it
     if line.lstrip().startswith(">>>"):
         return "The >>> was pasted from the Python shell. It is the shell's prompt, not code."
     if complaint.startswith("unterminated") and (curly := set(line) & _CURLY_QUOTES.keys()):
         return _explain_character(min(curly))
-    words = [token.text for token in row_tokens(line)]
     if words[:2] == ["else", "if"]:
         return "Python spells `else if` as `elif`."
     for pattern, plain in _PLAIN.items():
         if match := re.match(pattern, complaint):
             return match.expand(plain)
     return _explain_line(words) or f"Python cannot read this line: {complaint.rstrip('.')}."
+
+
+def _is_stray(word: str) -> bool:
+    return len(word) == 1 and not word.isascii() and not word.isidentifier()
 
 
 def _explain_character(character: str) -> str:

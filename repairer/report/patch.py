@@ -13,7 +13,7 @@ _CONTEXT = 2
 
 
 def render_patch(before: Submission, after: Submission) -> list[str]:
-    old, new = _lines(before), _lines(after)
+    old, new = before.lines, after.lines
     found = changes(old, new)
     near = {
         index
@@ -47,13 +47,9 @@ def render_line(submission: Submission, line: int, cell: int | None) -> list[str
     """The line that a diagnosis points at."""
     return [
         _row(submission, index, " ", printable(text))[1]
-        for index, text in enumerate(_lines(submission))
+        for index, text in enumerate(submission.lines)
         if submission.place(index + 1) == (line, cell)
     ]
-
-
-def _lines(submission: Submission) -> list[str]:
-    return submission.source.removesuffix("\n").split("\n")
 
 
 def _row(submission: Submission, index: int, sign: str, text: str) -> tuple[int | None, str]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from repairer.source.decoding import Decoded, decode
 from repairer.source.diffs import unified_diff
 from repairer.submissions import limits
+from repairer.submissions.coding_line import declare_as, declare_utf8
 from repairer.submissions.files import read_bytes
 from repairer.submissions.helpers import Helpers, find_helpers
 from repairer.submissions.notebook import Notebook
@@ -44,8 +45,15 @@ class Submission:
 
     @property
     def source(self) -> str:
-        """The program, with "\\n" line ends."""
-        return self.notebook.source if self.notebook else self.file.text
+        """The program to run and patch, with "\\n" line ends."""
+        return self.notebook.source if self.notebook else declare_utf8(self.file.text)
+
+    @property
+    def lines(self) -> list[str]:
+        """The lines of `source`, as the student wrote them."""
+        if self.notebook:
+            return [line.saved for line in self.notebook.lines]
+        return self.file.text.removesuffix("\n").split("\n")
 
     def place(self, line: int) -> Place:
         if self.notebook is None:
@@ -55,7 +63,8 @@ class Submission:
 
     def patched(self, source: str) -> "Submission":
         """The same file, saved in the same way, holding another program."""
-        text = self.notebook.with_source(source) if self.notebook else source
+        notebook = self.notebook
+        text = notebook.with_source(source) if notebook else declare_as(self.file.text, source)
         data = self.file.encode(text).removeprefix(self.file.mark)
         return self.with_text(data.decode(self.file.encoding))
 

@@ -94,6 +94,17 @@ def test_a_character_that_the_encoding_lacks_is_escaped():
     assert decode(b"# \xe9\n").encode("# \xe9\n'\u03c0'\n") == b"# \xe9\n'\\u03c0'\n"
 
 
+def test_a_coding_line_is_true_of_the_program_and_of_the_patched_file():
+    submission = Submission.from_decoded("a.py", decode(b"# coding: latin-1\nx = '\xe9'\n"))
+    scope = {}
+    exec(submission.source.encode(), scope)
+
+    patched = submission.patched("import os\n" + submission.source)
+
+    assert scope["x"] == "\xe9"
+    assert patched.to_bytes() == b"# coding: latin-1\nimport os\nx = '\xe9'\n"
+
+
 REFUSED = {
     "holds no code": b" \n\n",
     "binary": b"PK\x03\x04\x00\x00",
