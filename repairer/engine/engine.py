@@ -1,6 +1,7 @@
 """One assignment, opened once, repairing any number of submissions in turn."""
 
 import contextlib
+import importlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -94,6 +95,8 @@ class Engine:
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
         try:
             with room_to_recurse():
+                self.bench.runner()
+                importlib.import_module("repairer.search")  # while the sandbox starts
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
                 record = replace(record, tests=counts, diagnosis=diagnosis)

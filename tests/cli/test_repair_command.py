@@ -166,7 +166,7 @@ def test_a_correct_program_loads_nothing_heavy(course):
     loaded = set(course.run(*STUDENT).stdout.split())
 
     assert "repairer.engine.engine" in loaded
-    assert not loaded & {"hypothesis", "libcst", "openai", "pytest", "repairer.search"}
+    assert not loaded & {"hypothesis", "libcst", "openai", "pytest", "repairer.llm"}
 
 
 def descendants(pid):

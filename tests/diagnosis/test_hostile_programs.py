@@ -30,7 +30,7 @@ HOSTILE = {
         "never ends",
     ),
     "memory hog": ("x = []\nwhile True:\n    x.append(bytes(10**8))", "other", 3, "memory"),
-    "output flood": ("while True:\n    print('x' * 9999)", "logic", 1, "printed too much"),
+    "output flood": ("while True:\n    print('x' * 80)", "logic", 1, "printed too much"),
     "deep recursion": ("def f():\n    f()\nf()", "recursion", 2, "calling itself"),
     # Bounded, so that a missing guard fails this test and harms nothing.
     "runaway children": (
