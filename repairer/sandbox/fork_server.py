@@ -2,19 +2,23 @@
 
 import contextlib
 import os
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
+from array import array
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError, SandboxError
 from repairer.core.suite import Suite
+from repairer.sandbox import kernel_rules
+from repairer.sandbox.child.job import Settings
 from repairer.sandbox.child.wire import Channel
+from repairer.sandbox.interpreter import environment, find_interpreter, write_launchers
 from repairer.sandbox.isolation import Isolation
 
 _BOOT = Path(__file__).with_name("child") / "boot.py"
@@ -35,31 +39,22 @@ class ForkServer:
     """Starts in the background; the first request waits for it."""
 
     def __init__(self, suite: Suite, python: str | None) -> None:
-        self._python = _find_interpreter(python)
-        settings = [suite.format, suite.comparison, suite.prompts, suite.tolerance, suite.seconds]
-        self._setup = {"settings": settings, "module": suite.module, "files": as_text(suite.files)}
+        self._suite, self._python = suite, find_interpreter(python)
         self._isolation: Isolation | None = None
         self._folder = tempfile.TemporaryDirectory(prefix="repairer-", ignore_cleanup_errors=True)
-        self._root = os.path.realpath(self._folder.name)
-        self._socket, theirs = socket.socketpair()
-        self._channel = Channel(self._socket.fileno())
-        with theirs:
-            self._process = subprocess.Popen(
-                [self._python, str(_BOOT), str(theirs.fileno())],
-                pass_fds=[theirs.fileno()],
-                cwd=self._root,
-                env=self._environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-            )
+        self._root = Path(self._folder.name).resolve()
+        # Landlock's rule goes on the parent, as a mount hides any rule on the folder beneath it.
+        self._scratch = self._root / "writable" / "scratch"
+        self._scratch.mkdir(parents=True)
+        self._launch(kernel_rules.namespace_command())
 
     def ready(self, deadline: Deadline = NEVER) -> Isolation:
         if self._isolation is None:
-            self._send(self._setup)
-            self._receive(deadline)
-            self._isolation = Isolation()
+            try:
+                interpreter = self._receive(deadline)
+            except SandboxError:
+                interpreter = self._without_namespaces(deadline)
+            self._isolation = self._confine(interpreter, deadline)
         return self._isolation
 
     def preload(self, modules: list[str], deadline: Deadline) -> None:
@@ -83,16 +78,74 @@ class ForkServer:
         return list(self._receive(NEVER))
 
     def close(self) -> None:
+        self._stop()
+        self._folder.cleanup()
+
+    def _stop(self) -> None:
         """The server takes the end of its socket as the order to kill every worker."""
         with contextlib.suppress(OSError):
             self._socket.shutdown(socket.SHUT_RDWR)
         self._socket.close()
         try:
-            self._process.communicate(timeout=0.5)
+            self._process.communicate(timeout=2 if self._isolation else 0)
         except subprocess.TimeoutExpired:
             self._process.kill()
             self._process.communicate()
-        self._folder.cleanup()
+
+    def _launch(self, wrapper: list[str]) -> None:
+        self._in_namespaces = bool(wrapper)
+        self._socket, theirs = socket.socketpair()
+        self._channel = Channel(self._socket.fileno())
+        arguments = [str(_BOOT), str(theirs.fileno()), "namespaces" if wrapper else "plain"]
+        with theirs:
+            try:
+                self._process = subprocess.Popen(
+                    [*wrapper, self._python, *arguments],
+                    pass_fds=[theirs.fileno()],
+                    cwd=self._scratch,
+                    env=environment(self._python, self._root / "bin", self._scratch / "tmp"),
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise InputError(f"{self._python}: {error.strerror}") from None
+
+    def _without_namespaces(self, deadline: Deadline) -> Any:
+        """Containers often refuse them, and trying is the one sure way to know."""
+        self._stop()
+        self._launch([])
+        try:
+            return self._receive(deadline)
+        except SandboxError:
+            if self._python == os.path.abspath(sys.executable):
+                raise
+            raise InputError(f"{self._python}: not a working Python 3.8 or later") from None
+
+    def _confine(self, interpreter: dict[str, Any], deadline: Deadline) -> Isolation:
+        launchers = write_launchers(self._root / "bin", interpreter["executable"])
+        trees, listed = interpreter["paths"]["trees"], interpreter["paths"]["listed"]
+        trees.append(f"/proc/{self._process.pid}/root/proc")  # its namespace has one of its own
+        confinable = interpreter["confinable"]
+        writable = str(self._scratch.parent)
+        ruleset = confinable and kernel_rules.landlock_ruleset(
+            [*trees, launchers], listed, writable
+        )
+        isolation = Isolation(self._in_namespaces, ruleset.abi_version if ruleset else 0)
+        needs_filter = confinable and not isolation.guards["the network"]
+        with ruleset or contextlib.nullcontext():
+            rights = (
+                [(socket.SOL_SOCKET, socket.SCM_RIGHTS, array("i", [ruleset.fileno()]))]
+                if ruleset
+                else []
+            )
+            self._socket.sendmsg([b"r"], rights)
+        self._send(
+            {**_setup(self._suite), "filter": needs_filter and kernel_rules.socket_filter().hex()}
+        )
+        done = self._receive(deadline)
+        return replace(isolation, seccomp=done["filtered"], bounded_scratch=done["bounded"])
 
     def _send(self, message: object) -> None:
         try:
@@ -117,29 +170,13 @@ class ForkServer:
         said = self._process.stderr.read().decode(errors="replace").strip().splitlines()
         return SandboxError(f"the sandbox under {self._python} ended: {said[-1] if said else '?'}")
 
-    def _environment(self) -> dict[str, str]:
-        temporary = os.path.join(self._root, "tmp")
-        return {
-            "PATH": os.pathsep.join([os.path.dirname(self._python), "/usr/local/bin", os.defpath]),
-            "HOME": temporary,
-            "TMPDIR": temporary,
-            "LANG": "C.UTF-8",
-            "PYTHONUTF8": "1",
-            "PYTHONHASHSEED": "0",
-            "MPLBACKEND": "Agg",
-            "OMP_NUM_THREADS": "1",
-            "OPENBLAS_NUM_THREADS": "1",
-            "MALLOC_ARENA_MAX": "1",
-            # Freed memory is kept, so that one hog after another does not fault it in again.
-            "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
-            "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-        }
 
-
-def _find_interpreter(python: str | None) -> str:
-    if sys.platform == "win32":
-        raise InputError("student code cannot be confined on Windows: run repair under WSL")
-    found = shutil.which(python or sys.executable)
-    if found is None:
-        raise InputError(f"{python}: no such Python interpreter")
-    return os.path.abspath(found)
+def _setup(suite: Suite) -> dict[str, Any]:
+    native = [case.given for case in suite.cases if case.kind == "native"]
+    test_ids = [*native, *(case.test_id for case in suite.cases if case.test_id)]
+    settings = Settings(
+        suite.format, suite.comparison, suite.prompts, suite.tolerance, suite.seconds,
+        test_files=sorted({test.partition("::")[0] for test in test_ids}),
+        has_native_cases=bool(native),
+    )  # fmt: skip
+    return {"settings": settings, "module": suite.module, "files": as_text(suite.files)}

@@ -1,5 +1,6 @@
 """The `Runner` that the engine uses."""
 
+import json
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -8,6 +9,7 @@ from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
+from repairer.sandbox.child.naming import LISTING
 from repairer.sandbox.child.values import ALWAYS_EQUAL
 from repairer.sandbox.isolation import Isolation
 from repairer.sandbox.workers import Files, Request, Role, Row, Workers
@@ -28,6 +30,7 @@ class Sandbox:
         helpers: Files = (),
     ) -> None:
         self.suite = suite
+        self.python = python
         self.helpers = helpers  # the student's other files; may change between submissions
         self._workers = Workers(suite, python)
         if require_isolation and (lacking := self.isolation.lacking):
@@ -95,6 +98,14 @@ class Sandbox:
             found[index] = _reconcile(found[index], detail, cases[index].test_id in explained)
         return Verdict(tuple(found))
 
+    def list_tests(self, program: str, deadline: Deadline) -> tuple[dict[str, bool], list[str]]:
+        """The runner's tests and whether each is hidden, and the files that did not load."""
+        [[raw]] = self._run(Request("confirm", [(program, 1)], [(LISTING, "", "", "")]), deadline)
+        if raw[0] != "passed":
+            return {}, [""]
+        listing = json.loads(raw[1])
+        return listing["tests"], listing["broken"]
+
     def _run_in_order(
         self,
         sources: Sequence[str],
@@ -123,10 +134,9 @@ class Sandbox:
 
     def _run(self, request: Request, deadline: Deadline) -> list[Row]:
         self._workers.helpers = self.helpers
-        rows = self._workers.run(request, deadline)
         if self.suite.format == "pytest":
-            self._workers.warm_up("confirm", deadline)  # it imports pytest while we search
-        return rows
+            self._workers.warm_up("confirm", deadline)  # pytest starts while we search
+        return self._workers.run(request, deadline)
 
     def _wire(self, case: Case) -> tuple[str, str, str, str]:
         rule = case.check if case.kind == "call" else case.comparison or self.suite.comparison

@@ -5,7 +5,7 @@ import re
 import signal
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from repairer.core.deadline import Deadline
@@ -88,7 +88,7 @@ class Workers:
                 if again:  # it dies outside any case, so it must not even be compiled again
                     sources = list(request.sources)
                     sources[done + candidate] = ("", sources[done + candidate][1])
-                    request = Request(**{**vars(request), "sources": sources})
+                    request = replace(request, sources=sources)
             except BaseException:
                 self._kill(request.role)
                 raise
@@ -135,7 +135,7 @@ class Workers:
         while len(rows) < len(request.sources):
             reply = _await_reply(worker.channel, silence, deadline)
             if isinstance(reply, dict) and "setup" in reply:
-                raise InputError(f"{self._python or 'the tests'}: {reply['setup']}")
+                raise InputError(reply["setup"])
             if isinstance(reply, dict) and "fault" in reply:
                 raise SandboxError(f"the sandbox failed: {reply['fault']}")
             if not isinstance(reply, list):

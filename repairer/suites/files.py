@@ -1,31 +1,41 @@
-"""The files that a suite is made of."""
+"""The files that a suite is read from."""
 
+import ast
 import os
+import warnings
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from repairer.core.errors import InputError
 from repairer.source.decoding import decode
 
-MAX_FILES = 20_000
+MAX_FILES = 30_000
 MAX_FILE_BYTES = 16 << 20
 MAX_TOTAL_BYTES = 48 << 20
 MAX_DEPTH = 16
 
 _NEVER_TESTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
-_HIDDEN_FOLDERS = frozenset({"secret", "hidden"})
+_HIDING_WORDS = frozenset({"secret", "hidden"})
 
 
 class Folder(Mapping[str, bytes]):
-    """A folder's files by relative path. Each is read when first asked for."""
+    """A folder's files by relative path. Each is read when first asked for.
 
-    def __init__(self, root: Path, exclude: Collection[Path] = ()) -> None:
-        self.root = root
-        self._excluded = {path.resolve() for path in exclude}
+    Files to exclude are set apart in `withheld`, and folders to exclude are not entered. Where
+    `only` one file holds the tests, just the subfolders that it names are entered.
+    """
+
+    def __init__(self, root: Path, exclude: Collection[Path] = (), only: str | None = None) -> None:
+        self.root, self.exclude = root, exclude
+        self.withheld: list[str] = []
+        self.is_shared = only is not None  # with files that are no part of the tests
+        self._excluded = {os.path.realpath(path) for path in exclude}
         self._content: dict[str, bytes] = {}
         self._total = 0
         self._paths: dict[str, None] = {}
-        self._list(root.resolve(), "")
+        self._naming_text = None if only is None else self.text(only)
+        self._list(os.path.realpath(root), "")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._paths)
@@ -42,14 +52,20 @@ class Folder(Mapping[str, bytes]):
         return self._content[path]
 
     def text(self, path: str) -> str:
-        try:
-            return decode(self[path]).text
-        except InputError as error:
-            if str(error).startswith(str(self.root)):
-                raise
-            raise InputError(f"{self.root / path}: {error}") from None
+        return decode(self[path]).text
 
-    def _list(self, folder: Path, prefix: str) -> None:
+    def tree(self, path: str) -> ast.Module:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse(self.text(path))
+        except SyntaxError as error:
+            place = f"line {error.lineno}: " if error.lineno else ""
+            raise InputError(f"{self.root / path}: {place}{error.msg}") from None
+        except (ValueError, RecursionError, MemoryError):
+            raise InputError(f"{self.root / path}: not Python, or too deeply nested") from None
+
+    def _list(self, folder: str, prefix: str) -> None:
         if prefix.count("/") > MAX_DEPTH:
             raise InputError(f"{self.root}: folders are nested more than {MAX_DEPTH} deep")
         try:
@@ -57,34 +73,51 @@ class Folder(Mapping[str, bytes]):
         except OSError as error:
             raise InputError(f"{self.root / prefix}: {error.strerror}") from None
         for entry in entries:
-            path = Path(entry.path)
             if entry.name.startswith(".") or entry.name in _NEVER_TESTS:
                 continue
-            if (path.resolve() if entry.is_symlink() else path) in self._excluded:
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                if not (path / "pyvenv.cfg").exists():
-                    self._list(path, f"{prefix}{entry.name}/")
+            real = os.path.realpath(entry.path) if entry.is_symlink() else entry.path
+            if real in self._excluded:
+                self.is_shared = True
+                self.withheld.append(prefix + entry.name)
             elif entry.is_file():
                 self._paths[prefix + entry.name] = None
+            elif self._is_worth_entering(entry, prefix):
+                self._list(entry.path, f"{prefix}{entry.name}/")
             if len(self._paths) > MAX_FILES:
-                raise InputError(f"{self.root}: more than {MAX_FILES:,} files; name the tests' own")
+                raise InputError(f"{self.root}: holds more than the limit of {MAX_FILES:,} files")
+
+    def _is_worth_entering(self, entry: os.DirEntry[str], prefix: str) -> bool:
+        named = prefix or self._naming_text is None or entry.name in self._naming_text
+        is_environment = os.path.exists(os.path.join(entry.path, "pyvenv.cfg"))
+        return bool(named) and entry.is_dir(follow_symlinks=False) and not is_environment
 
     def _read(self, path: Path) -> bytes:
         try:
             with path.open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)
+                data = file.read(min(path.stat().st_size, MAX_FILE_BYTES) + 1)
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
         self._total += len(data)
         if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than {MAX_FILE_BYTES >> 20} MB")
+            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES >> 20} MB")
         if self._total > MAX_TOTAL_BYTES:
             raise InputError(f"{self.root}: the tests hold more than {MAX_TOTAL_BYTES >> 20} MB")
         return data
 
 
+class Source(NamedTuple):
+    """What the reader of each format is given."""
+
+    folder: Folder
+    only: str | None  # the file that was named, if not the whole folder
+    submission: Path | None
+    module: str | None  # as the course set it
+
+    def candidates(self, *suffixes: str) -> list[str]:
+        paths = self.folder if self.only is None else [self.only]
+        return [path for path in paths if path.lower().endswith(suffixes)]
+
+
 def is_hidden(path: str) -> bool:
-    *folders, name = path.lower().split("/")
-    words = name.replace("-", "_").replace(".", "_").split("_")
-    return not _HIDDEN_FOLDERS.isdisjoint([*folders, *words])
+    words = path.lower().translate(str.maketrans("/-. ", "____")).split("_")
+    return not _HIDING_WORDS.isdisjoint(words)

@@ -1,6 +1,7 @@
 """Turns plain assertions about calls into cases for the fast path."""
 
 import ast
+import builtins
 import copy
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -83,8 +84,6 @@ def call_text(node: ast.expr, bindings: Bindings) -> str | None:
 
 
 def _is_reserved(name: str) -> bool:
-    import builtins
-
     return name.startswith("_") or hasattr(builtins, name)
 
 
@@ -133,7 +132,7 @@ class _Substitution(ast.NodeTransformer):
         return ast.Assert(self.visit(node.test), None)  # the message has no say in the verdict
 
     def is_faithful(self) -> bool:
-        """Not so if a call is dropped or repeated, or a value that it could change is used again."""
+        """Not if a call is dropped or repeated, or a value that it may change is used again."""
         for name, value in self.values.items():
             uses = self._uses.count(name)
             if not is_literal(value):

@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -11,10 +12,17 @@ from repairer.suites.lifting import Bindings, Lifted, is_literal, lift_body
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_NEVER_COUNTED = frozenset({"skip", "xfail", "expectedFailure"})
-_LABELS = frozenset({"weight", "number", "visibility", "hide_errors", "tags"})
+_NEVER_COUNTED = frozenset({"skip", "xfail", "expectedFailure", "leaderboard"})
+_LABELS = frozenset({"hidden", "weight", "number", "visibility", "hide_errors", "tags"})
 _HARMLESS_IMPORTS = frozenset({"pytest", "unittest", "gradescope_utils", "__future__", "typing"})
 _SET_UP = ("setup", "teardown", "pytest_", "load_tests")
+_PLAIN_BASES = ("TestCase", "IsolatedAsyncioTestCase", "object")
+_MAKES_TESTS = re.compile(
+    r"(?<!monkeypatch\.)\bsetattr\(|\bload_tests\b|globals\(\)\[|metaclass|\bparameterized\b|\bddt\b"
+    r"|^\s*(?:test|Test)\w* *= *(?:\w+[.(]|lambda)|^from .* import .*\b(?:test_|Test(?!Case))",
+    re.MULTILINE,
+)
+_HIDING_MARK = re.compile(r"""visibility\(["'](?!visible)|hide_errors\(|mark\.hidden""")
 _MOST_PARAMETERS = 5000
 
 
@@ -52,6 +60,9 @@ def is_test_case(node: ast.ClassDef) -> bool:
 
 
 def read_cases(file: TestFile, module: str, may_lift: bool) -> list[Case]:
+    if _hides_its_tests(file):
+        hidden = is_hidden(file.path) or bool(_HIDING_MARK.search(file.text))
+        return [Case(file.path, "native", file.path, hidden=hidden)]
     bindings = _bindings(file.tree, module) if may_lift else None
     cases: list[Case] = []
     for owner, function in file.tests():
@@ -69,6 +80,27 @@ def read_cases(file: TestFile, module: str, may_lift: bool) -> list[Case]:
             case = Case(name, "call", call, expected, hidden, test_id=test_id, check=check)
             cases.append(replace(case, name=f"{name}[{number}]") if len(lifted or ()) > 1 else case)
     return cases
+
+
+def _hides_its_tests(file: TestFile) -> bool:
+    """Whether running it may give tests that its syntax does not show, by inheritance for one."""
+    listed = {function for _, function in file.tests()}
+    written = {
+        node
+        for node in ast.walk(file.tree)
+        if isinstance(node, Function) and node.name.startswith("test")
+        if "fixture" not in _decorators(node)
+    }
+    names = {function.name for function in listed}
+    inherits = any(
+        ast.unparse(base).rpartition(".")[2] not in _PLAIN_BASES
+        for node in file.tree.body
+        if isinstance(node, ast.ClassDef)
+        and "Test" in ast.unparse(ast.Tuple(node.bases)) + node.name
+        for base in node.bases
+    )
+    unlisted = any(function.name not in names for function in written)
+    return not listed or inherits or unlisted or bool(_MAKES_TESTS.search(file.text))
 
 
 def _definitions(body: list[ast.stmt]) -> list[ast.ClassDef | Function]:
@@ -104,7 +136,7 @@ def _bindings(tree: ast.Module, module: str) -> Bindings | None:
                     functions[name.asname or name.name] = name.name
                 elif f"{node.module}.{name.name}" == module:
                     modules.add(name.asname or name.name)
-        elif not _is_inert(node):
+        elif not is_inert(node):
             return None
     own = {node.name for node in _definitions(tree.body)}
     star = functions.pop("*", None) is not None and _only_harmless_neighbours(tree, module)
@@ -123,9 +155,11 @@ def _only_harmless_neighbours(tree: ast.Module, module: str) -> bool:
     return True
 
 
-def _is_inert(node: ast.stmt) -> bool:
+def is_inert(node: ast.stmt) -> bool:
     match node:
-        case ast.Expr(ast.Constant()) | ast.Pass() | ast.ClassDef():
+        case (
+            ast.Expr(ast.Constant()) | ast.Pass() | ast.ClassDef() | ast.Import() | ast.ImportFrom()
+        ):
             return True
         case ast.FunctionDef():
             automatic = any("autouse" in ast.unparse(mark) for mark in node.decorator_list)

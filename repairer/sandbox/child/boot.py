@@ -12,4 +12,4 @@ if __name__ == "__main__":
     spec = importlib.util.spec_from_file_location(PACKAGE, os.path.join(folder, "__init__.py"))
     assert spec is not None
     sys.modules[PACKAGE] = importlib.util.module_from_spec(spec)
-    importlib.import_module(f"{PACKAGE}.server").main(int(sys.argv[1]))
+    importlib.import_module(f"{PACKAGE}.server").main(int(sys.argv[1]), "namespaces" in sys.argv)

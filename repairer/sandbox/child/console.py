@@ -14,7 +14,7 @@ class Keyboard(io.StringIO):
     _bytes: io.BytesIO | None = None
 
     @property
-    def buffer(self) -> io.BytesIO:  # type: ignore[override]
+    def buffer(self) -> io.BytesIO:
         if self._bytes is None:
             self._bytes = io.BytesIO(self.read().encode())
         return self._bytes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import resource
 import signal
@@ -9,11 +10,11 @@ import time
 from typing import TYPE_CHECKING, Any
 
 from . import limits, outcomes, processes
-from .progress import LINE
+from .progress import LINE, SHARING
 from .wire import Channel
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
 
     from .job import Context
     from .outcomes import Outcome
@@ -24,18 +25,29 @@ _FINISHED = "finished"
 _GLANCE_SECONDS = 0.05
 
 
-class Fault(Exception):
-    """Our own failure, which is never a verdict."""
+class SetupFault(Exception):
+    """The course's interpreter or tests cannot be used. It is never a verdict."""
 
 
-class SetupFault(Fault):
-    """The course's interpreter or tests cannot be used."""
+@contextlib.contextmanager
+def reporting_faults(context: Context) -> Iterator[None]:
+    """Ends a worker, with last words if the fault is not the program's."""
+    try:
+        yield
+    except SetupFault as fault:
+        context.channel.send({"setup": str(fault)})
+    except Exception as error:
+        # While student code shares the worker, the worker's death is that code's outcome.
+        if not context.progress[SHARING]:
+            context.channel.send({"fault": f"{type(error).__name__}: {error}"})
+    finally:
+        os._exit(0)
 
 
 def run_forked(
     context: Context, task: Callable[[Send], None], seconds: float
 ) -> tuple[list[Any], Outcome | None]:
-    """What the task sent, and how it died if it did not finish. It has `seconds` for each message."""
+    """What the task sent, and how it died if it did not finish. `seconds` are for each message."""
     reader, writer = os.pipe()
     context.progress[LINE] = 0
     # A line that student code writes to the pipe blindly lacks this, and so is no message.
@@ -53,6 +65,8 @@ def run_forked(
         status = processes.kill_family(child)
     if ending == _FINISHED:
         return messages, None
+    if ending == "crowded":
+        return messages, outcomes.halted("stopped", outcomes.TOO_MANY_PROCESSES)
     if ending == "silent":
         return messages, outcomes.halted("timeout", outcomes.TOO_LONG)
     return messages, outcomes.from_death(status, context.progress[LINE])
@@ -69,6 +83,7 @@ def _run_task(context: Context, task: Callable[[Send], None], pipe: Channel, pas
 
     try:
         os.setpgid(0, 0)
+        context.ruleset.enter(for_good=True)
         context.channel.close()
         signal.signal(signal.SIGUSR2, signal.SIG_DFL)
         limits.limit_memory(limits.MEMORY_BYTES, final=True)
@@ -76,7 +91,7 @@ def _run_task(context: Context, task: Callable[[Send], None], pipe: Channel, pas
         processes.limit_starts(context.progress)
         task(send)
         send(None, _FINISHED)
-    except Fault as fault:
+    except SetupFault as fault:
         send(str(fault), "fault")
     finally:
         leave(1)
@@ -91,6 +106,8 @@ def _listen(channel: Channel, child: int, password: str, seconds: float) -> tupl
         except TimeoutError:
             if _has_ended(child):  # its own children may hold the pipe open
                 return messages, "dead"
+            if processes.group_size(child) > limits.PROCESSES:
+                return messages, "crowded"
             continue
         except EOFError:
             return messages, "dead"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from .progress import CANDIDATE, CASE, NOWHERE
 
 if TYPE_CHECKING:
+    from .confinement import Ruleset
     from .outcomes import Outcome
     from .scratch import Scratch
     from .wire import Channel
@@ -23,6 +24,8 @@ class Settings(NamedTuple):
     prompts: str
     tolerance: float | None
     seconds: float
+    test_files: list[str]
+    has_native_cases: bool
 
 
 class Context(NamedTuple):
@@ -30,6 +33,7 @@ class Context(NamedTuple):
     scratch: Scratch
     channel: Channel
     progress: memoryview
+    ruleset: Ruleset
 
 
 class Case(NamedTuple):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
-from . import outcomes
-from .forking import run_forked
+from . import limits, outcomes
+from .forking import reporting_faults, run_forked
 from .job import SHARE_AFTER_TIMEOUT, Attempt, Context, Job, serve
 from .progress import CASE, NOWHERE
 from .script import run_script
@@ -22,28 +24,27 @@ _RUNNERS = {
     "pytest": "pytest_runner",
     "unittest": "unittest_runner",
     "doctest": "doctest_runner",
-    "otter": "otter_runner",
+    "otter": "doctest_runner",
     "autograding": "command_runner",
 }
+_RUNNER_FRAMES = 50
 _NOT_RUN = outcomes.halted("stopped", "the test did not run")
 
 
-def runner_for(context: Context) -> Any:
-    """The module that runs this format. Importing it warms up the runner's own imports."""
+def work(context: Context, screening: bool) -> None:
+    context.ruleset.enter(for_good=False)
     name = _RUNNERS.get(context.settings.format)
-    return name and importlib.import_module(f"{__package__}.{name}")
+    runner: Any = name and importlib.import_module(f"{__package__}.{name}")
 
+    def serve_with(run: Callable[[Session], None]) -> None:
+        # It may be called from within a runner, which must not catch what ends it.
+        with reporting_faults(context):
+            gc.freeze()
+            serve(context, Judge(context, run, screening))
 
-def confirm(context: Context) -> None:
-    runner = runner_for(context)
-    serve(context, Judge(context, runner and runner.run, screening=False))
-
-
-def screen(context: Context) -> None:
-    runner = runner_for(context)
-    if hasattr(runner, "serve_collected"):
-        runner.serve_collected(context, lambda run: serve(context, Judge(context, run, True)))
-    serve(context, Judge(context, runner.run, screening=True))
+    if hasattr(runner, "serve_warm"):
+        runner.serve_warm(context, screening, serve_with)
+    serve_with(runner and runner.run)
 
 
 class Judge:
@@ -79,6 +80,7 @@ class Judge:
 
         def task(send: Send) -> None:
             context.scratch.enter()
+            sys.setrecursionlimit(limits.RECURSION_DEPTH + _RUNNER_FRAMES)
             session = Session(context, job, attempt.source, pending, patience, send)
             session.seconds = seconds
             if self._screening:

@@ -13,7 +13,7 @@ RECURSION_DEPTH = 1000
 
 # Under a step limit the other limits shrink to match, so that a runaway mutant is cheap.
 _BASE_SECONDS, _SECONDS_PER_STEP = 0.025, 2e-6
-_BASE_BYTES, _BYTES_PER_STEP = 24 << 20, 256
+_BASE_BYTES, _BYTES_PER_STEP = 16 << 20, 256
 
 
 def seconds_for(steps: int | None, most: float) -> float:

@@ -14,17 +14,7 @@ from .progress import PROCESSES_STARTED
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-_PR_SET_CHILD_SUBREAPER = 36
 _STARTS = frozenset({"os.fork", "os.forkpty", "os.posix_spawn", "os.system", "subprocess.Popen"})
-
-
-def adopt_orphans() -> None:
-    """Descendants that leave their group and lose their parent then become our children."""
-    if sys.platform == "linux":
-        with contextlib.suppress(ImportError):
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def kill_family(leader: int, spare: Collection[int] = ()) -> int:
@@ -64,6 +54,14 @@ def _parent_of(process: str) -> int | None:
             return int(status.read().rpartition(b")")[2].split()[1])
     except (OSError, IndexError):
         return None
+
+
+def group_size(leader: int) -> int:
+    size = 0
+    for name in filter(str.isdigit, os.listdir("/proc") if sys.platform == "linux" else ()):
+        with contextlib.suppress(OSError):
+            size += os.getpgid(int(name)) == leader
+    return size
 
 
 def limit_starts(progress: memoryview) -> None:

@@ -2,11 +2,11 @@
 
 import mmap
 
-CANDIDATE, CASE, LINE, PROCESSES_STARTED = range(4)
+CANDIDATE, CASE, LINE, PROCESSES_STARTED, SHARING = range(5)
 NOWHERE = -1
 
 
 def new_progress() -> memoryview:
-    progress = memoryview(mmap.mmap(-1, 16)).cast("i")
+    progress = memoryview(mmap.mmap(-1, 20)).cast("i")
     progress[CANDIDATE] = progress[CASE] = NOWHERE
     return progress

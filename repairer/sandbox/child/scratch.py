@@ -7,6 +7,8 @@ import os
 import sys
 from typing import Any
 
+_LONGEST_PATH = 700
+
 
 class Scratch:
     def __init__(self, root: str, module: str, files: list[list[str]]) -> None:
@@ -23,6 +25,7 @@ class Scratch:
         beside = os.path.dirname(self.filename)
         placed = {os.path.join(beside, path): data for path, data in helpers}
         self._files = {**placed, **self._suite_files}  # a student cannot replace a test
+        self._files.pop(self.filename, None)
         self._written.clear()
 
     def enter(self) -> None:
@@ -37,6 +40,14 @@ class Scratch:
             if origin and not origin.startswith(self.folder):
                 del sys.modules[name]
 
+    def has(self, name: str) -> bool:
+        return any(os.path.basename(path) == name for path in self._suite_files)
+
+    def code(self) -> str:
+        """All the Python and configuration among the suite's files."""
+        kinds = (".py", ".ini", ".cfg", ".toml")
+        return "\n".join(text for path, text in self._suite_files.items() if path.endswith(kinds))
+
     def own_modules(self) -> set[str]:
         paths = (path[len(self.folder) + 1 :] for path in (*self._files, self.filename))
         return {path[:-3] for path in paths if path.endswith(".py") and os.sep not in path}
@@ -44,28 +55,40 @@ class Scratch:
     def reset(self, source: str | None = None) -> None:
         """Undoes whatever the last program did here, touching only what changed."""
         for folder in (self.folder, self.temporary):
+            if os.path.islink(folder) or os.path.isfile(folder):
+                os.unlink(folder)
             os.makedirs(folder, exist_ok=True)
         intact: set[str] = set()
-        self._sweep(self.folder, intact)
-        self._sweep(self.temporary, intact)
+        self._sweep(intact)
+        os.chdir(self.folder)
         for path in self._files.keys() - intact:
             _write(path, self._files[path].encode("latin-1"))
             self._written[path] = _identity(os.stat(path))
         if source is not None:
             _write(self.filename, source.encode("utf-8", "replace"))
 
-    def _sweep(self, folder: str, intact: set[str]) -> None:
-        if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-            os.chmod(folder, 0o700)
-        for entry in list(os.scandir(folder)):
-            if entry.is_dir(follow_symlinks=False):
-                self._sweep(entry.path, intact)
-                with contextlib.suppress(OSError):  # it still holds files of ours
-                    os.rmdir(entry.path)
-            elif self._written.get(entry.path) == _identity(entry.stat(follow_symlinks=False)):
-                intact.add(entry.path)
-            else:
-                os.unlink(entry.path)
+    def _sweep(self, intact: set[str]) -> None:
+        folders = [self.folder, self.temporary]
+        for folder in folders:  # which grows as it is walked
+            if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+                os.chmod(folder, 0o700)
+            for entry in list(os.scandir(folder)):
+                if not entry.is_dir(follow_symlinks=False):
+                    if self._written.get(entry.path) == _identity(
+                        entry.stat(follow_symlinks=False)
+                    ):
+                        intact.add(entry.path)
+                    else:
+                        os.unlink(entry.path)
+                elif len(entry.path) > _LONGEST_PATH:  # lifted up, to stay within reach of a path
+                    folders.append(os.path.join(self.temporary, os.urandom(8).hex()))
+                    os.chmod(entry.path, 0o700)
+                    os.rename(entry.path, folders[-1])
+                else:
+                    folders.append(entry.path)
+        for folder in folders[:1:-1]:
+            with contextlib.suppress(OSError):  # it still holds files of ours
+                os.rmdir(folder)
 
 
 def _identity(status: Any) -> tuple[int, int, int]:

@@ -19,7 +19,7 @@ from .fuse import Fuse
 from .imports import Imports, NeedsOwnProcess, preload
 from .instrument import EACH, compile_program
 from .job import SHARE_AFTER_TIMEOUT, Attempt, Case, Context, Job, serve
-from .progress import CASE
+from .progress import CASE, SHARING
 from .tracing import SLOWDOWN, Tracer
 
 if TYPE_CHECKING:
@@ -54,8 +54,8 @@ _prepare = lru_cache(maxsize=4096)(_Prepared)
 
 
 def work(context: Context) -> None:
-    screener = Screener(context)
-    serve(context, screener)
+    context.ruleset.enter(for_good=True)
+    serve(context, Screener(context))
 
 
 class Screener:
@@ -89,7 +89,7 @@ class Screener:
 
     def rest(self) -> None:
         """Lifts the limits, which are for programs and not for the messages around them."""
-        self._resting = True
+        self._resting, self._context.progress[SHARING] = True, False
         self._fuse.remove()
         limits.limit_memory(limits.MEMORY_BYTES)
 
@@ -109,7 +109,7 @@ class Screener:
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
             refusal = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
             return [self._failure(refusal)] * len(self._cases)
-        self._imports.source = source
+        self._imports.source, self._context.progress[SHARING] = source, True
         run = self._run_apart if "__builtins__" in source or "__self__" in source else self._run
         progress, row, hurried = self._context.progress, [], False
         for index, case in enumerate(self._cases):
@@ -185,6 +185,7 @@ class Screener:
                 raise NameError(f"name {case.function!r} is not defined")
             if tracer is not None:
                 tracer.await_call()
+            before = self._screen.size()
             value = eval(case.call, names)
         except SystemExit as stop:
             if case.call is None and stop.code in (None, 0):
@@ -193,7 +194,7 @@ class Screener:
         finally:
             if tracer is not None:
                 tracer.stop(names)
-        printed = self._screen.text() if case.check == "shown" else ""
+        printed = self._screen.text()[before:] if case.check == "shown" else ""
         right, text = values.judge(value, case.expected, case.check, printed)
         return ("passed" if right else "wrong", text[: limits.OUTPUT_CHARACTERS], None, "")
 

@@ -54,7 +54,8 @@ def run_script(context: Context, source: str, case: Case, seconds: float) -> Out
         os.close(output)
     failed = sent[0] if sent else death
     if len(printed) > limits.OUTPUT_CHARACTERS:
-        failed = outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT, failed and failed[2][2])
+        lines = failed[2][2] if failed else []
+        failed = outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT, lines)
     if failed is None:
         right = matcher(case.expected, case.rule, context.settings.tolerance)(printed)
         return ("passed" if right else "wrong", printed, None, "")
@@ -76,7 +77,7 @@ def _as_main(context: Context, source: str, output: int, seconds: float) -> Outc
     sys.setrecursionlimit(limits.RECURSION_DEPTH + _OUR_FRAMES)
     atexit._clear()
     fuse = Fuse(scratch.filename, context.progress, {})
-    fuse.output_size = lambda: os.fstat(output).st_size // 4
+    fuse.output_size = lambda: os.fstat(output).st_size
     fuse.set(None, seconds)
     failed = None
     try:

@@ -13,24 +13,22 @@ import sys
 import warnings
 from typing import Any
 
-from . import judging, limits, processes, screening
-from .forking import SetupFault
+from . import confinement, limits, processes, screening
+from .forking import reporting_faults
 from .imports import preload
 from .job import Context, Settings
-from .progress import CANDIDATE, CASE, LINE, NOWHERE, new_progress
+from .progress import CANDIDATE, CASE, LINE, new_progress
 from .scratch import Scratch
 from .wire import Channel
 
-_ROLES = {"fast": screening.work, "native": judging.screen, "confirm": judging.confirm}
 
-
-def main(descriptor: int) -> None:
+def main(descriptor: int, in_namespaces: bool) -> None:
     sys.dont_write_bytecode = True
     warnings.simplefilter("ignore")
     server = Server(descriptor)
     try:
         with contextlib.suppress(EOFError, ConnectionError):
-            server.serve()
+            server.serve(in_namespaces)
     finally:
         server.close()
     os._exit(0)
@@ -41,16 +39,30 @@ class Server:
         self._socket = socket.socket(fileno=descriptor)
         self._channel = Channel(descriptor)
         self._workers: dict[int, memoryview] = {}
-        self._root = os.getcwd()
 
-    def serve(self) -> None:
+    def serve(self, in_namespaces: bool) -> None:
+        root = os.getcwd()
+        self._channel.send(
+            {
+                "executable": sys.executable,
+                "paths": confinement.interpreter_paths(),
+                "confinable": confinement.AVAILABLE,
+            }
+        )
+        rights = self._socket.recvmsg(1, socket.CMSG_SPACE(4))[1]
+        ruleset = array.array("i", rights[0][2])[0] if rights else None
+        self._ruleset = confinement.Ruleset(ruleset)
         setup = self._channel.receive()
         self._settings = Settings(*setup["settings"])
-        self._scratch = Scratch(self._root, setup["module"], setup["files"])
-        processes.adopt_orphans()
+        self._scratch = Scratch(root, setup["module"], setup["files"])
+        size = limits.SCRATCH_BYTES + sum(len(data) + 4096 for _, data in setup["files"])
+        bounded = in_namespaces and confinement.furnish_namespaces(root, size)
+        confinement.drop_privileges()
+        confinement.adopt_orphans()
+        filtered = bool(setup["filter"]) and confinement.load_filter(bytes.fromhex(setup["filter"]))
         limits.set_limit(resource.RLIMIT_CORE, 0, final=True)
         self._scratch.reset()
-        self._channel.send({})
+        self._channel.send({"bounded": bounded, "filtered": filtered})
         while True:
             command, argument = self._channel.receive()
             self._channel.send(getattr(self, command)(argument))
@@ -68,9 +80,10 @@ class Server:
             try:
                 theirs.close()
                 self._socket.close()
-                self._work(
-                    role, Context(self._settings, self._scratch, Channel(ours.fileno()), progress)
-                )
+                channel = Channel(ours.fileno())
+                context = Context(self._settings, self._scratch, channel, progress, self._ruleset)
+                with reporting_faults(context):
+                    self._work(role, context)
             finally:
                 os._exit(0)
         self._workers[worker] = progress
@@ -92,18 +105,15 @@ class Server:
 
     def _work(self, role: str, context: Context) -> None:
         os.setpgid(0, 0)
-        os.set_inheritable(context.channel.descriptor, False)
+        self._workers.clear()  # which unmaps the others' progress
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):
             os.dup2(nothing, stream)
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        processes.adopt_orphans()
-        os.chdir(self._scratch.folder)
-        try:
-            _ROLES[role](context)
-        except SetupFault as fault:
-            context.channel.send({"setup": str(fault)})
-        except Exception as error:
-            # In the middle of a case, the program broke the worker, and its death says so.
-            if context.progress[CANDIDATE] == NOWHERE or role != "fast":
-                context.channel.send({"fault": f"{type(error).__name__}: {error}"})
+        confinement.adopt_orphans()
+        if role == "fast":
+            screening.work(context)
+        else:
+            from . import judging
+
+            judging.work(context, screening=role == "native")

@@ -62,7 +62,7 @@ class Tracer:
         return [sorted(self._lines), self._last_line, steps, [snapshot[1:] for snapshot in taken]]
 
     def _unmetered_steps(self) -> int:
-        """Work that burns no fuel, in steps, so that a limit scaled from this run leaves it time."""
+        """Work that burns no fuel, in steps, so that a limit scaled from this run allows it."""
         steps = self._events // _EVENTS_PER_STEP
         ours = self._events * _SECONDS_PER_EVENT + self._snapshots * _SECONDS_PER_SNAPSHOT
         theirs = self._seconds - ours

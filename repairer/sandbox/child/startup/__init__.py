@@ -1,0 +1,1 @@
+"""On the path of each Python that a test starts."""

@@ -1,0 +1,105 @@
+"""Runs tests under unittest, buffered, with gradescope-utils' rule for partial credit."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import unittest
+import unittest.mock
+from typing import TYPE_CHECKING, Any
+
+from .session import PASSED, Session, wrong
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from types import ModuleType
+
+    from .outcomes import Outcome
+
+
+def run(session: Session) -> None:
+    session.start_loading()
+    tests: dict[str, unittest.TestCase] = {}
+    for file in session.context.settings.test_files:
+        try:
+            module = _import(session.scratch.folder, file)
+            found = list(_flatten(unittest.TestLoader().loadTestsFromModule(module)))
+        except BaseException as error:
+            session.failed_to_load(file, error)
+            continue
+        for test in filter(_counts, found):
+            name = f"{file}::{type(test).__name__}::{test._testMethodName}"
+            tests[f"{name}[{len(tests)}]" if name in tests else name] = test
+    result = _Result(session)
+    hidden = {name: _is_hidden(test) for name, test in tests.items()}
+    session.run_tests(hidden, lambda name, _following: result.run(tests[name]))
+
+
+def _import(root: str, file: str) -> ModuleType:
+    """Under its dotted name if it is in a package, as discovery would."""
+    folder, name = os.path.split(os.path.join(root, file[: -len(".py")]))
+    while folder != root and os.path.exists(os.path.join(folder, "__init__.py")):
+        folder, package = os.path.split(folder)
+        name = f"{package}.{name}"
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    return importlib.import_module(name)
+
+
+def _flatten(suite: Any) -> Iterator[unittest.TestCase]:
+    for member in suite:
+        yield from _flatten(member) if isinstance(member, unittest.TestSuite) else [member]
+
+
+def _mark(test: unittest.TestCase, name: str) -> Any:
+    return getattr(getattr(test, test._testMethodName), name, getattr(test, name, None))
+
+
+def _counts(test: unittest.TestCase) -> bool:
+    marks = ("__leaderboard_column__", "__unittest_expecting_failure__")
+    return not any(_mark(test, name) for name in marks)
+
+
+def _is_hidden(test: unittest.TestCase) -> bool:
+    shown = _mark(test, "__visibility__") in (None, "visible")
+    return not shown or bool(_mark(test, "__hide_errors__"))
+
+
+class _Result(unittest.TestResult):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.buffer = True
+        self._testRunEntered = True  # so that class and module fixtures last from test to test
+        self._session = session
+        self._outcome: Outcome | None = None
+        self._fixture_failure: Outcome = wrong("the test did not run")
+
+    def run(self, test: unittest.TestCase) -> Outcome:
+        self._outcome = None
+        unittest.TestSuite([test]).run(self)
+        return self._outcome or self._fixture_failure
+
+    def addSuccess(self, test: unittest.TestCase) -> None:
+        score, weight = _mark(test, "__score__"), _mark(test, "__weight__") or 0
+        short = score is not None and score < weight
+        self._settle(test, wrong(f"it scored {score} of {weight}") if short else PASSED)
+
+    def addError(self, test: unittest.TestCase, err: Any) -> None:
+        printed = getattr(sys.stdout, "getvalue", str)() if not sys.stdout.closed else ""
+        self._settle(test, self._session.failure(err[1], printed))
+
+    addFailure = addError
+
+    def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
+        if err is not None:
+            self.addError(test, err)
+
+    def addSkip(self, test: unittest.TestCase, reason: str) -> None:
+        self._settle(test, wrong(f"the test was skipped: {reason}"))
+
+    def _settle(self, test: object, outcome: Outcome) -> None:
+        if not isinstance(test, unittest.TestCase):  # `setUpClass` or the like
+            self._fixture_failure = outcome
+        elif self._outcome in (None, PASSED):
+            self._outcome = outcome
