@@ -81,7 +81,9 @@ class ServerModel:
         ]
         try:
             for reply in replies:
-                yield from filter(None, self._wait(reply, deadline, started))
+                answers = self._wait(reply, deadline, started)
+                self._has_answered = True  # only now: one stuck behind a slow reply helps nobody
+                yield from filter(None, answers)
         finally:
             unwanted.set()
 
@@ -144,7 +146,6 @@ class ServerModel:
                 answers += self._ask(listing, prompt, len(answers), wanted - len(answers), deadline)
             if any(answers):
                 self._cache.put("replies", key, answers)
-        self._has_answered |= bool(answers)
         return answers[:wanted]
 
     def _ask(

@@ -210,6 +210,15 @@ def test_silence_is_the_servers_fault_unless_it_has_answered(connect, answered_b
             list(model.complete([THREE], Deadline.after(0.3)))
 
 
+def test_an_answer_stuck_behind_a_slow_one_does_not_excuse_the_server(connect):
+    with ScriptedServer(["a"]) as remote:
+        remote.quirk = lambda body: "n" in body and remote.closing.wait() and None
+        model = connect(remote.url)
+        ping(model)
+        with pytest.raises(ModelError, match="did not answer"):
+            list(model.complete([THREE, PROMPT], Deadline.after(0.3)))
+
+
 def test_a_rerun_costs_nothing_and_outlives_the_server(connect):
     with ScriptedServer(["a", "b", "c"]) as remote:
         for _ in range(2):
