@@ -14,12 +14,13 @@ import tempfile
 from pathlib import Path
 
 from repairer.submissions import limits
+from repairer.suites.loading import MAX_CASES
 
 USUAL = {"lines": 100, "nesting": 40, "tests": 50, "peers": 750}
 PAST = {
     "lines": limits.PROGRAM_LINES + 10,
     "nesting": limits.NESTING + 10,
-    "tests": limits.TESTS + 1,
+    "tests": MAX_CASES + 1,
     "peers": limits.CLASS_PROGRAMS + 1,
 }
 RIGHT = """\

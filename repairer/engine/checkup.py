@@ -21,10 +21,12 @@ _GAPS_SHOWN = 5
 
 def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
     """Nothing is taken from the cache of earlier checks: the machine may have changed."""
-    assignment, runner = engine.bench.assignment, engine.bench.runner()
-    reference, suite = assignment.reference, assignment.suite
+    reference = engine.bench.assignment.reference
     if reference is None:
         raise InputError("no reference to check the tests with: give --reference FILE")
+    engine.bench.settle(deadline)
+    assignment, runner = engine.bench.assignment, engine.bench.runner()
+    suite = assignment.suite
     runs = [runner.confirm(reference, deadline=deadline) for _ in range(_RUNS)]
     failing: list[TestProblem] = []
     flaky: list[TestProblem] = []

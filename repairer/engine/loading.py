@@ -64,8 +64,6 @@ def read_assignment(manifest: Manifest, submission: Path | None = None) -> Assig
     suite = load_suite(
         paths["tests"], submission=submission, exclude=secret_paths(manifest), **manifest.settings
     )
-    if len(suite.cases) > limits.TESTS:
-        raise InputError(f"{paths['tests']}: holds more than the limit of {limits.TESTS:,} tests")
     peers, peer_warnings = read_peers(paths["peers"]) if "peers" in paths else ((), ())
     history, history_warnings = read_history(paths["history"]) if "history" in paths else ((), ())
     return Assignment(

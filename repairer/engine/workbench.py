@@ -8,7 +8,7 @@ from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError
-from repairer.core.suite import Case
+from repairer.core.suite import Case, Suite
 from repairer.engine.options import Options
 from repairer.engine.vetting import unfair_cases
 from repairer.submissions.helpers import Helpers
@@ -38,7 +38,7 @@ class Workbench:
         self.set_aside: tuple[Case, ...] = ()
         self._options = options
         self._cache = cache
-        self._vetted = False
+        self._settled = self._vetted = False
         self._extra: ExtraCases | None = None
         self._sandbox: Sandbox | None = None
 
@@ -51,8 +51,7 @@ class Workbench:
         """The one sandbox, which holds these modules of the student's until the next call."""
         from repairer.sandbox import Sandbox  # which cannot even be imported on Windows
 
-        if self._sandbox is None or self._sandbox.suite is not self.assignment.suite:
-            self.close()
+        if self._sandbox is None:
             self._sandbox = Sandbox(
                 self.assignment.suite,
                 python=self._options.python,
@@ -61,8 +60,23 @@ class Workbench:
         self._sandbox.helpers = helpers
         return self._sandbox
 
+    def settle(self, deadline: Deadline) -> None:
+        """Completes the suite with what only running it shows: all its tests, and its settings."""
+        if self._settled:
+            return
+        from repairer.sandbox import collect_cases, infer_settings
+
+        reference = self.assignment.reference
+        self._adopt(collect_cases(self.runner(), reference, deadline))
+        if reference is not None:
+            self._adopt(infer_settings(self.runner(), reference, deadline))
+        # A set has no stable spelling, and the suite is part of every cache key.
+        suite = replace(self.assignment.suite, unsettled=frozenset())
+        self.assignment, self._settled = replace(self.assignment, suite=suite), True
+
     def vet(self, deadline: Deadline) -> None:
-        """Takes out of `assignment` the tests that its reference does not always pass."""
+        """Settles the suite, and takes out the tests that the reference does not always pass."""
+        self.settle(deadline)
         reference, suite = self.assignment.reference, self.assignment.suite
         if reference is not None and not self._vetted:
             self.set_aside = unfair_cases(
@@ -73,9 +87,8 @@ class Workbench:
                 python=self._options.python,
                 deadline=deadline,
             )
-            if unfair := set(self.set_aside):
-                fair = tuple(case for case in suite.cases if case not in unfair)
-                self.assignment = replace(self.assignment, suite=replace(suite, cases=fair))
+            unfair = set(self.set_aside)
+            self._adopt(replace(suite, cases=tuple(c for c in suite.cases if c not in unfair)))
         self._vetted = True
 
     def extra_cases(self, deadline: Deadline) -> ExtraCases:
@@ -90,3 +103,8 @@ class Workbench:
                 inputs = generate_inputs(*given, seed=seed, deadline=deadline)
                 self._extra = ExtraCases(unlabelled=tuple(inputs))
         return self._extra
+
+    def _adopt(self, suite: Suite) -> None:
+        if suite != self.assignment.suite:
+            self.close()  # a sandbox serves one suite
+            self.assignment = replace(self.assignment, suite=suite)

@@ -13,7 +13,6 @@ NOTEBOOK_BYTES = 50_000_000  # mostly pictures
 HELPER_MODULES = 100
 CLASS_PROGRAMS = 20_000  # in the peers, and again in the history
 CLASS_CHARACTERS = 100_000_000
-TESTS = 10_000
 
 _PARSER_GAVE_UP = ("too many nested", "too many levels", "too many statically nested")
 

@@ -28,6 +28,16 @@ def test_a_test_that_the_reference_fails_is_reported_and_set_aside(course):
     assert record["tests"]["total"] == 3
 
 
+def test_the_treatment_of_prompts_is_inferred_from_the_reference(course):
+    asking = RIGHT.replace("input()", "input('Number: ')")
+    course.write({"solution.py": asking, "student.py": asking.replace("Number", "n")})
+
+    code, checkup = course.record("check", *SETUP)
+
+    assert (code, checkup["comparison"]) == (0, "lines, input() prompts absent")
+    assert course.record("student.py", *SETUP)[1]["status"] == "already_correct"
+
+
 def test_flaky_tests_are_reported(course):
     coin = (
         "import os, pytest, student\n"

@@ -129,7 +129,7 @@ def test_bad_input_gets_one_line(course, arguments, cause):
     done = course.run(*arguments)
 
     assert (done.returncode, done.stdout) == (2, "")
-    (line,) = [line for line in done.stderr.splitlines() if "isolation" not in line]
+    (line,) = [line for line in done.stderr.splitlines() if "--require-isolation" not in line]
     assert cause in line
 
 

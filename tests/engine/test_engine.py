@@ -7,7 +7,7 @@ import repairer
 from repairer import InputError, Options, load_assignment, repair
 from repairer.core.errors import SandboxError
 from repairer.engine.engine import Engine
-from repairer.sandbox import Sandbox
+from repairer.sandbox import Isolation, Sandbox
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission, read_submission
 
@@ -72,6 +72,20 @@ def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):
     record = repair("print(1)\n", load_assignment(EXAMPLES / "countdown"))
 
     assert (record.status, record.error, record.diagnosis) == ("error", "the sandbox died", None)
+
+
+def test_missing_isolation_is_mentioned_once_or_refused(monkeypatch, tmp_path):
+    monkeypatch.setenv("REPAIR_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(Sandbox, "isolation", Isolation())
+    assignment = load_assignment(EXAMPLES / "countdown")
+
+    with Engine(assignment) as engine:
+        first, second = engine.isolation_note(), engine.isolation_note()
+    record = repair("print(1)\n", assignment, Options(require_isolation=True))
+
+    assert Isolation().lacking in first
+    assert second is None
+    assert (record.status, record.error) == ("error", Isolation().lacking)
 
 
 def test_windows_is_pointed_to_wsl(monkeypatch):
