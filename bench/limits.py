@@ -2,8 +2,8 @@
 
     python bench/limits.py
 
-The seconds are processor time, sandbox included, from an empty cache. The task stays the same, so
-that only the size differs. Last come inputs past a limit, which must be refused at once.
+The seconds are processor time, of the command and the children that it waits for, from an empty
+cache. The task stays the same, so that only the size differs. Last come inputs past a limit.
 """
 
 import json

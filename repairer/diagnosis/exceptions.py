@@ -41,9 +41,8 @@ def explain_missing(name: str, source: str) -> str:
 
 def explain_exception(failure: Failure, source: str, *, hidden: bool) -> str:
     """An exception's text, and even the name of its class, can carry a hidden test's data."""
-    meaning = next(
-        (_MEANING[name] for name in failure.classes if name in _MEANING), "The program crashes"
-    )
+    unknown = "The program crashes here" if failure.lines else "A test ends in an error"
+    meaning = next((_MEANING[name] for name in failure.classes if name in _MEANING), unknown)
     if not failure.lines:
         meaning = meaning.replace(" here", "")
     if hidden:

@@ -18,6 +18,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose, diagnose_syntax
 from repairer.engine.options import PROPOSERS, Options, cache_folder
+from repairer.engine.vetting import refuse_broken_tests
 from repairer.engine.workbench import ExtraCases, Workbench
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
@@ -82,6 +83,7 @@ class Engine:
             (verdict,) = runner.screen([source], cases, deadline=deadline)
         if verdict is None or verdict.passed:  # only the suite's own runner may call it correct
             verdict = runner.confirm(source, deadline=deadline)
+        refuse_broken_tests(cases, verdict)
         return Examination(cases, verdict, _located(diagnose(source, cases, verdict), submission))
 
     def repair(

@@ -42,6 +42,13 @@ def unfair_cases(
     return unfair
 
 
+def refuse_broken_tests(cases: Sequence[Case], verdict: Verdict) -> None:
+    """Without a reference to show it, a test that cannot run would be blamed on the student."""
+    for case, outcome in zip(cases, verdict.outcomes, strict=True):
+        if outcome.failure and "FixtureLookupError" in outcome.failure.classes:
+            raise InputError(f"{case.given}: asks for a pytest fixture that does not exist")
+
+
 def worst_of(runs: Sequence[Verdict]) -> Verdict:
     """A case passes only if it passed in every run."""
     by_case = zip(*(run.outcomes for run in runs), strict=True)

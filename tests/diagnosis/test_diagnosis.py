@@ -1,5 +1,7 @@
 """Real programs, run in the real sandbox."""
 
+from dataclasses import replace
+
 import pytest
 
 from repairer.core.assignment import Assignment
@@ -18,7 +20,8 @@ def diagnosis_of(engine, source):
 def engine_for(folder, files):
     for name, text in files.items():
         (folder / name).write_text(text)
-    return Engine(load_assignment(tests=folder))
+    assignment = load_assignment(tests=folder)
+    return Engine(replace(assignment, suite=replace(assignment.suite, seconds=0.5)))
 
 
 @pytest.fixture(scope="module")

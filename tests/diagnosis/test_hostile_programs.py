@@ -95,7 +95,5 @@ def test_a_program_that_leaves_early(engine, name):
 
 def test_a_closed_stdout(engine):
     found = diagnosis_of(engine, "import sys\nsys.stdout.close()" + ANSWER)
-
-    # Under pytest's own capture, closing the stream ends pytest too.
-    is_native = engine.bench.assignment.suite.cases[0].kind == "native"
-    assert (found.label, found.line) == ("value", 4) or (is_native and found.label == "other")
+    assert found.label == "value"
+    assert "closed file" in found.message

@@ -63,6 +63,12 @@ def test_a_missing_package_may_be_the_interpreters_fault():
     )
 
 
+def test_a_test_that_cannot_run_is_not_the_students_fault(tmp_path):
+    (tmp_path / "test_it.py").write_text("import student\ndef test_it(typo):\n    student.f()\n")
+    with pytest.raises(InputError, match=r"test_it.*fixture"):
+        repair("def f(): pass\n", load_assignment(tests=tmp_path))
+
+
 def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):
     def fail(*arguments, **options):
         raise SandboxError("the sandbox died")
