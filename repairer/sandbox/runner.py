@@ -10,7 +10,6 @@ from repairer.core.errors import SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
 from repairer.sandbox.child.naming import LISTING
-from repairer.sandbox.child.values import ALWAYS_EQUAL
 from repairer.sandbox.isolation import Isolation
 from repairer.sandbox.workers import Files, Request, Role, Row, Workers
 
@@ -144,7 +143,9 @@ class Sandbox:
 
 
 def _outcome(raw: list[Any]) -> Outcome:
-    failure = raw[2] and Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
+    if raw[2] is None:
+        return Outcome._make(raw[:4])
+    failure = Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
     return Outcome(raw[0], raw[1], failure, raw[3])
 
 
@@ -158,7 +159,7 @@ def _trace(raw: list[Any]) -> Trace:
 
 def _reconcile(judged: Outcome, detail: Outcome, explained: bool) -> Outcome:
     """The runner's verdict on a test, with what the fast path saw of one call in it."""
-    if ALWAYS_EQUAL in detail.actual or detail.result == judged.result:
+    if detail.result == judged.result:
         return detail
     if judged.result == "wrong" and explained:  # the test stopped at another of its calls
         return detail

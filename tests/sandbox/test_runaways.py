@@ -40,8 +40,18 @@ RUNAWAYS = {
     "exit": ("exit(3)", "stopped", "exit()"),
     "hard exit": ("import os; print('ok', flush=True); os._exit(0)", "stopped", "ended"),
     "closed stdout": ("import sys; sys.stdout.close(); print('ok')", "raised", "closed file"),
-    "stray input": ("input()", "raised", ""),
+    "stray input": ("input(); input()", "raised", "EOF"),
     "skip": ("import unittest; raise unittest.SkipTest('skipped')", None, "skipped"),
+    "always equal": (
+        "class Any:\n  __eq__ = lambda self, other: True\nreturn Any()",
+        None,
+        "",
+    ),
+    "patched runner": (
+        "import unittest\nunittest.TestCase.fail = lambda *_: None",
+        None,
+        "",
+    ),
     "many children": (
         "import os, time\nfor _ in range(100):\n  if not os.fork(): time.sleep(5); os._exit(0)",
         "stopped",
@@ -85,7 +95,7 @@ def test_runaways_are_diagnosed(sandbox, body, result, message):
     assert not screened.passed
     assert following.passed
     assert confirmed.result == result if result else not confirmed.passed
-    assert message in confirmed.failure.message
+    assert message in (confirmed.failure.message if confirmed.failure else "")
 
 
 def test_a_timeout_points_at_the_loop(sandbox):

@@ -153,7 +153,7 @@ def test_a_dead_worker_costs_only_the_case_that_killed_it(sandbox):
 
 
 def test_traces_hold_coverage_and_the_first_and_last_snapshots(sandbox):
-    source = "K = 1\ndef f(n):\n    for i in range(n):\n        print(end='x')\n    if K: return\n    n\n"
+    source = "K = 1\ndef f(n):\n  for i in range(n):\n    print(end='x')\n  if K: return\n  n\n"
     [trace] = sandbox.trace(source, [call("f(30)", "None")], watch=frozenset({0, 4}))
 
     assert (trace.lines, trace.last_line) == ({1, 2, 3, 4, 5}, 5)

@@ -101,7 +101,7 @@ FORMATS = {
         {
             "tests/__init__.py": "",
             "tests/numbers.txt": "3 5",
-            "tests/helpers.py": "def numbers():\n    return open('tests/numbers.txt').read().split()",
+            "tests/helpers.py": "def numbers(): return open('tests/numbers.txt').read().split()",
             "tests/conftest.py": """
                 import pytest
                 import hw

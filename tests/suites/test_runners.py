@@ -103,7 +103,7 @@ def test_a_loop_in_a_child_process_is_a_timeout(write):
     with Sandbox(suite) as sandbox:
         [verdict] = sandbox.screen(["while True: pass"], suite.cases, steps=2000)
 
-    assert verdict.outcomes[0].result == "timeout"
+    assert (verdict.outcomes[0].result, verdict.outcomes[0].failure.line) == ("timeout", 1)
 
 
 def test_a_package_that_the_tests_lack_is_not_the_students_fault(write):

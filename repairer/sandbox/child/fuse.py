@@ -79,12 +79,14 @@ class Fuse:
         return self._steps - self._tank.__length_hint__()
 
     def skip_sleeps(self, seconds: float) -> None:
-        """Makes `time.sleep` return at once, and count against the `seconds` of a case."""
+        """The program's `time.sleep` returns at once, and counts against a case's `seconds`."""
         real_sleep = time.sleep
 
         def sleep(length: float) -> None:
-            if not isinstance(length, (int, float)) or length < 0:
-                real_sleep(length)  # for its error
+            is_theirs = sys._getframe(1).f_code.co_filename == self._filename
+            if not is_theirs or not isinstance(length, (int, float)) or length < 0:
+                real_sleep(length)
+                return
             self._slept += length
             if self._slept > limits.wall_seconds(seconds):
                 self.blow("timeout", outcomes.TOO_LONG, sys._getframe())

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _FLUSH_SECONDS = 0.01
 # Once a case has timed out the program has failed, and its other cases get this share of the time.
-SHARE_AFTER_TIMEOUT = 0.1
+SHARE_AFTER_TIMEOUT = 0.04
 
 
 class Settings(NamedTuple):

@@ -61,7 +61,9 @@ class Judge:
         cases, found = self._job.cases, dict(attempt.fatal)
         seconds = self._context.settings.seconds
         for index, case in enumerate(cases):
-            if index not in found and _patience_left(attempt, found) > 0:
+            if index in found:
+                continue
+            if attempt.patience > len(found) or _patience_left(attempt, found) > 0:
                 if case.kind == "stdin":
                     self._context.progress[CASE] = index
                     found[index] = run_script(self._context, attempt.source, case, seconds)

@@ -10,12 +10,13 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from .forking import SetupFault
-from .session import PASSED, Session, wrong
 from .stand_in import StandIn
 
 try:
     import pytest
-    from _pytest.config import ConftestImportFailure, default_plugins
+    from _pytest.config import default_plugins
+
+    from .pytest_reporter import Reporter
 except ImportError:
     raise SetupFault(f"{sys.executable}: the tests need pytest, which it lacks") from None
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .job import Context
-    from .outcomes import Outcome
+    from .session import Session
 
     Serve = Callable[[Callable[[Session], None]], None]
 
@@ -47,7 +48,8 @@ for _name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "pdb"):
 
 def run(session: Session) -> None:
     """From a cold start, for suites whose `conftest.py` may import the program."""
-    reporter = _Reporter(session)
+    reporter = _Cold()
+    reporter.session = session
     session.start_loading()
     _start_pytest(session.context, reporter)
     if not reporter.ran:
@@ -84,24 +86,43 @@ def _start_pytest(context: Context, plugin: object) -> None:
     pytest.main(arguments, plugins=[plugin])
 
 
-class _Warm:
-    """A pytest plugin that stops part of the way, and forks from there for each program."""
+class _Cold(Reporter):
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_load_initial_conftests(self) -> Any:
+        self._note_crash((yield))
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collection(self) -> Any:
+        self._note_crash((yield))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: Any) -> bool:
+        self.run_items(session.items)
+        return True
+
+    def _note_crash(self, result: Any) -> None:
+        if result.excinfo is not None:
+            self.errors[""] = result.excinfo[1]
+
+
+class _Warm(Reporter):
+    """Stops pytest part of the way, and forks from there for each program."""
 
     def __init__(self, serve: Serve) -> None:
+        super().__init__()
         self._serve = serve
 
-    def serve(self, config: Any, load: Callable[[Session], list[Any]]) -> None:
+    def serve(self, config: Any, load: Callable[[], list[Any]]) -> None:
         def run_in_fork(session: Session) -> None:
             config.pluginmanager.getplugin("capturemanager").read_global_capture()  # a dead fork's
-            reporter = _Reporter(session)
-            config.pluginmanager.register(reporter)
+            self.session = session
             session.start_loading()
             try:
-                items = load(session)
+                items = load()
             except BaseException as error:
                 session.failed_to_load("", error)
                 items = []
-            reporter.run_items(items)
+            self.run_items(items)
 
         self._serve(run_in_fork)
 
@@ -109,7 +130,7 @@ class _Warm:
 class _Configured(_Warm):
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection(self, session: Any) -> None:
-        self.serve(session.config, lambda _: session.perform_collect())
+        self.serve(session.config, session.perform_collect)
 
 
 class _Collected(_Warm):
@@ -123,73 +144,10 @@ class _Collected(_Warm):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> bool:
-        def load(_: Session) -> list[Any]:
+        def load() -> list[Any]:
             self._stand_in.replace()
             return list(session.items)
 
         if self._complete and session.items and self._stand_in.is_replaceable():
             self.serve(session.config, load)
         return True
-
-
-class _Reporter:
-    """A pytest plugin that runs the wanted tests, and reports each."""
-
-    def __init__(self, session: Session) -> None:
-        self.ran = False
-        self._session = session
-        self._errors: dict[str, BaseException] = {}
-        self._outcome: Outcome | None = None
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_load_initial_conftests(self) -> Any:
-        self._note_crash((yield))
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_collection(self) -> Any:
-        self._note_crash((yield))
-
-    def pytest_exception_interact(self, node: Any, call: Any, report: Any) -> None:
-        if report.when == "collect":
-            self._errors[node.nodeid] = call.excinfo.value
-
-    @pytest.hookimpl(hookwrapper=True)
-    def pytest_runtest_makereport(self, call: Any) -> Any:
-        report = (yield).get_result()
-        if self._outcome not in (None, PASSED):
-            return
-        if call.excinfo is not None:
-            self._outcome = self._session.failure(call.excinfo.value, report.capstdout)
-        elif not report.passed:
-            self._outcome = wrong(str(report.longrepr), report.capstdout)
-        elif report.when == "call":
-            self._outcome = PASSED
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: Any) -> bool:
-        self.run_items(session.items)
-        return True
-
-    def run_items(self, items: list[Any]) -> None:
-        self.ran = True
-        for test_id, error in self._errors.items():
-            wrapped = isinstance(error, (pytest.Collector.CollectError, ConftestImportFailure))
-            cause = (error.__cause__ or error.__context__) if wrapped else None
-            self._session.failed_to_load(test_id, cause or error)
-        by_id = {item.nodeid: item for item in items if _counts(item)}
-
-        def run_item(test_id: str, following: str | None) -> Outcome:
-            item, self._outcome = by_id[test_id], None
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=by_id.get(following))
-            return self._outcome or wrong("the test did not run")
-
-        hidden = {name: bool(item.get_closest_marker("hidden")) for name, item in by_id.items()}
-        self._session.run_tests(hidden, run_item)
-
-    def _note_crash(self, result: Any) -> None:
-        if result.excinfo is not None:
-            self._errors[""] = result.excinfo[1]
-
-
-def _counts(item: Any) -> bool:
-    return not (item.get_closest_marker("skip") or item.get_closest_marker("xfail"))

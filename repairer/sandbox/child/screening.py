@@ -73,7 +73,7 @@ class Screener:
         self._fuse = Fuse(scratch.filename, context.progress, self._builtins)
         self._fuse.skip_sleeps(context.settings.seconds)
         self._fuse.output_size = lambda: self._screen.size()
-        self._screen = Screen()
+        self._keyboard, self._screen, self._errors = Keyboard(), Screen(), io.StringIO()
         self._scratch_is_stale = self._resting = True
         limits.limit_memory(8 * limits.MEMORY_BYTES, final=True)
 
@@ -145,13 +145,12 @@ class Screener:
         sys.modules[name] = module = ModuleType(name)
         names = module.__dict__
         names["__builtins__"], names["__file__"] = self._builtins, scratch.filename
-        sys.stdin, sys.argv = Keyboard(case.typed), [scratch.filename]
-        sys.stdout = self._screen = screen = Screen()
-        sys.stderr = io.StringIO()
+        self._connect_streams(case.typed)
+        sys.argv = [scratch.filename]
         sys.setrecursionlimit(limits.RECURSION_DEPTH + _OUR_FRAMES)
         watch, tracer = self._job.watch, None
         if watch is not None:
-            tracer = Tracer(scratch.filename, watch, screen.size)
+            tracer = Tracer(scratch.filename, watch, self._screen.size)
         try:
             try:
                 fuse.light()
@@ -170,6 +169,17 @@ class Screener:
         if self._imports.touched:
             self._imports.restore()
         return outcome
+
+    def _connect_streams(self, typed: str) -> None:
+        """Most calls use none of them, and checking that costs less than making new ones."""
+        keyboard, screen, errors = self._keyboard, self._screen, self._errors
+        if typed or keyboard.closed or keyboard.getvalue() or keyboard.__dict__:
+            self._keyboard = keyboard = Keyboard(typed)
+        if screen.closed or screen.tell() or screen.__dict__ or screen.getvalue():
+            self._screen = screen = Screen()
+        if errors.closed or errors.tell() or errors.__dict__:
+            self._errors = errors = io.StringIO()
+        sys.stdin, sys.stdout, sys.stderr = keyboard, screen, errors
 
     def _execute(
         self, pieces: list[CodeType], case: _Prepared, names: dict[str, Any], tracer: Tracer | None

@@ -13,6 +13,7 @@ from types import CodeType
 from typing import TYPE_CHECKING, Any
 
 from . import limits, outcomes
+from .fakes import faked_by
 from .forking import SetupFault
 from .fuse import Fuse
 from .imports import seed_generators
@@ -56,7 +57,7 @@ class Session:
         self._fuse.output_size = _printed_size
         self._tracer: Tracer | None = None
         self._import_lines: list[int] = []
-        self._is_screening = False
+        self.is_screening = False
         self._note = os.path.join(self.scratch.temporary, ".uncaught")
         os.environ.update(
             PYTHONPATH=os.pathsep.join([_STARTUP, self.scratch.folder]),
@@ -67,15 +68,16 @@ class Session:
 
     def screen(self) -> None:
         """Trades exactness for speed and repeatability, as the fast path does."""
-        self._is_screening = True
+        self.is_screening = True
         slowdown = 1 if self._job.watch is None else SLOWDOWN
         seconds = limits.seconds_for(self._job.steps, self.seconds) * slowdown
         self.seconds = min(self.seconds, seconds + _RUNNER_SECONDS)
+        self._fuse.skip_sleeps(self.context.settings.seconds)
         vars(builtins)[EACH] = compress
         sys.meta_path.insert(0, _InstrumentedImport(self))
 
     def compile(self) -> CodeType:
-        if self._is_screening:
+        if self.is_screening:
             return compile_whole(self._source, self.scratch.filename)
         return compile(self._source, self.scratch.filename, "exec", dont_inherit=True)
 
@@ -110,7 +112,7 @@ class Session:
             for test in chosen:
                 self._start(index, self.seconds)
                 try:
-                    result = run(test, following.pop() if following else None)
+                    result = self._unless_faked(run(test, following.pop() if following else None))
                 except BaseException as error:
                     result = self.failure(error)
                 result = self._stop(result)
@@ -119,6 +121,8 @@ class Session:
 
     def failure(self, error: BaseException, printed: str = "") -> Outcome:
         """A failed assertion in a test is a wrong answer. Anything else was raised."""
+        if isinstance(error, OSError) and str(error).startswith("pytest: reading from stdin"):
+            error = EOFError("EOF when reading a line").with_traceback(error.__traceback__)
         outcome = outcomes.from_error(error, self.scratch.filename, self.scratch.folder)
         classes, message, lines = outcome[2]
         if not lines and {"AssertionError", "Failed"} & set(classes):
@@ -131,10 +135,15 @@ class Session:
         if by_the_tests and not self.scratch.module.startswith(str(getattr(error, "name", ""))):
             raise SetupFault(f"{test_id or 'the tests'}: {error} for {sys.executable}")
 
+    def _unless_faked(self, outcome: Outcome) -> Outcome:
+        scratch = self.scratch
+        how = outcome[0] == "passed" and faked_by(self._source, scratch.module, scratch.filename)
+        return outcomes.halted("stopped", how) if how else outcome
+
     def _plan(self, tests: Mapping[str, bool]) -> dict[int, list[str]]:
         """Screening tries the cases in the order asked. The last word keeps the runner's order."""
         wanted = {case.given: index for index, case in self.cases.items()}
-        plan: dict[int, list[str]] = {i: [] for i in self.cases} if self._is_screening else {}
+        plan: dict[int, list[str]] = {i: [] for i in self.cases} if self.is_screening else {}
         for test in tests:
             index = next((wanted[name] for name in enclosing_ids(test) if name in wanted), None)
             if index is not None:
@@ -154,7 +163,7 @@ class Session:
         progress = self.context.progress
         progress[CASE], progress[PROCESSES_STARTED] = index, 0
         os.environ["REPAIRER_SECONDS"] = str(seconds)
-        if self._is_screening:
+        if self.is_screening:
             seed_generators()
         self._fuse.set(self._job.steps, seconds)
         self._fuse.light()
@@ -179,13 +188,15 @@ class Session:
         return (*outcome[:4], report)
 
     def _with_uncaught(self, outcome: Outcome) -> Outcome:
-        """Names the exception that ended a child process, where that failed the test."""
+        """Names what ended a child process, where that failed the test."""
         try:
             with open(self._note) as note:
                 classes, message, lines = json.load(note)
             os.unlink(self._note)
         except (OSError, ValueError, TypeError):
             return outcome
+        if not classes:
+            return outcomes.halted("timeout", outcomes.TOO_LONG, lines)
         if outcome[0] == "passed" or not lines:
             return outcome
         failure = (classes, message[: outcomes.MESSAGE_CHARACTERS], lines[-20:])

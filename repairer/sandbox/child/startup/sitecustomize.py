@@ -1,7 +1,7 @@
 """Loaded by each Python that a test starts, which no fuse of ours would otherwise reach.
 
-It ends the whole test when the program runs too long, and leaves a note of an uncaught exception,
-which the test itself sees only as a wrong output.
+It ends a program that runs too long, and leaves a note of that or of an uncaught exception, which
+the test itself sees only as a wrong output.
 """
 
 from __future__ import annotations
@@ -12,33 +12,41 @@ import sys
 from types import FrameType, TracebackType
 
 _SECONDS = float(os.environ["REPAIRER_SECONDS"])
+_PROGRAM, _NOTE = os.environ["REPAIRER_PROGRAM"], os.environ["REPAIRER_NOTE"]
+
+
+def _leave_note(classes: list[str], message: str, places: list[tuple[str, int | None]]) -> None:
+    import json
+
+    lines = [line for name, line in places if line and os.path.abspath(name) == _PROGRAM]
+    with open(_NOTE, "w") as note:
+        json.dump([classes, message, lines], note)
 
 
 def _time_is_up(_signal: int, frame: FrameType | None) -> None:
-    while frame is not None and frame.f_code.co_filename.startswith(("<", sys.base_prefix)):
-        frame = frame.f_back
-        if frame is not None and frame.f_code.co_name == "_find_and_load":
+    signal.setitimer(signal.ITIMER_VIRTUAL, 2 * _SECONDS + 1)
+    while frame is not None and os.path.abspath(frame.f_code.co_filename) != _PROGRAM:
+        if frame.f_code.co_name == "_find_and_load":
             return  # a library's import is not the student's time
-    os.killpg(0, signal.SIGVTALRM)
+        frame = frame.f_back
+    if frame is not None:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        _leave_note([], "", [(_PROGRAM, frame.f_lineno)])
+        os._exit(1)
 
 
-def _leave_note(
-    kind: type[BaseException], error: BaseException, trace: TracebackType | None
-) -> None:
-    import json
+def _uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
     import traceback
 
-    program = os.environ["REPAIRER_PROGRAM"]
     places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(trace)]
     if isinstance(error, SyntaxError):
         places.append((error.filename or "", error.lineno))
-    lines = [line for name, line in places if line and os.path.abspath(name) == program]
     message = error.msg if isinstance(error, SyntaxError) else str(error)
-    with open(os.environ["REPAIRER_NOTE"], "w") as note:
-        json.dump([[base.__name__ for base in kind.__mro__[:-1]], message, lines], note)
+    _leave_note([base.__name__ for base in kind.__mro__[:-1]], message, places)
     sys.__excepthook__(kind, error, trace)
 
 
-sys.excepthook = _leave_note
+sys.excepthook = _uncaught
 signal.signal(signal.SIGPROF, _time_is_up)
 signal.setitimer(signal.ITIMER_PROF, _SECONDS, _SECONDS)
+signal.setitimer(signal.ITIMER_VIRTUAL, 2 * _SECONDS + 1)  # for work inside one C call

@@ -1,0 +1,45 @@
+"""The two well-known ways of passing tests that share a process with the program."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import Any
+
+_RUNNERS = re.compile(r"\b(?:unittest|_?pytest|doctest|gradescope_utils)\b")
+
+
+def faked_by(source: str, module: str, filename: str) -> str | None:
+    """How the program that has just run could have passed without being right."""
+    if "__eq__" in source and any(map(_is_always_equal, _classes_of(module))):
+        return "it has a class that equals everything"
+    if _RUNNERS.search(source) and _has_patched_a_runner(filename):
+        return "it changed the test runner"
+    return None
+
+
+def _classes_of(module: str) -> list[type]:
+    found: set[type] = set()
+    pending: list[type] = [object]
+    while pending:
+        new = set(type.__subclasses__(pending.pop())) - found
+        found |= new
+        pending += new
+    return [kind for kind in found if kind.__module__ in (module, "__main__")]
+
+
+def _is_always_equal(kind: Any) -> bool:
+    try:
+        return kind.__eq__(kind.__new__(kind), object()) is True
+    except Exception:
+        return False
+
+
+def _has_patched_a_runner(filename: str) -> bool:
+    modules = [module for name, module in list(sys.modules.items()) if _RUNNERS.match(name)]
+    members = [value for module in modules for value in vars(module).values()]
+    members += [value for kind in members if type(kind) is type for value in vars(kind).values()]
+    return any(
+        type(value) is type(faked_by) and value.__code__.co_filename == filename
+        for value in members
+    )
