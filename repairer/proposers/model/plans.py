@@ -17,6 +17,7 @@ class Ask(NamedTuple):
 class Plan:
     syntax: tuple[Ask, ...]
     semantic: tuple[Ask, ...]
+    temperature: float
     chunks_small_programs: bool  # whether the syntax phase is worth a prompt of its own for them
     tests: int  # failing ones to show
     suspects: int  # prompts' worth of chunks to try in a large program
@@ -34,6 +35,7 @@ def plan_for(model: Model, scale: int) -> Plan:
         return Plan(
             syntax=(Ask(SYNTAX_POOL[0], 2),),
             semantic=(Ask(best, 3),),
+            temperature=0.4,  # few samples must each be likely, and duplicates are redrawn
             chunks_small_programs=False,
             tests=2,
             suspects=2,
@@ -46,6 +48,7 @@ def plan_for(model: Model, scale: int) -> Plan:
     return Plan(
         syntax=tuple(Ask(recipe, scale) for recipe in SYNTAX_POOL),
         semantic=(Ask(best, 2 * scale), *(Ask(recipe, scale) for recipe in others)),
+        temperature=0.8,
         chunks_small_programs=True,
         tests=4,
         suspects=2 * scale + 1,

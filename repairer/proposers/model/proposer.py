@@ -122,7 +122,9 @@ class ModelProposer:
                 continue  # with no statement, say, two recipes give one prompt
             visit = self._visits[lead.source]
             seed = ((self._seed * 64 + visit) * 16 + index) * SEED_STRIDE
-            prompts.append(Prompt(messages, answer_tokens, ask.samples, seed=seed))
+            prompts.append(
+                Prompt(messages, answer_tokens, ask.samples, self._plan.temperature, seed)
+            )
         if not prompts:
             raise ModelError(
                 f"{model.name}: the code does not fit a context of {model.context_tokens} tokens"
