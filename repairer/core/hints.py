@@ -1,0 +1,65 @@
+"""What a student may be told, and how a model's part in it came about."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What lies behind one piece of a patch. docs/hints.md lists the names and concepts."""
+
+    name: str
+    concept: str
+    line: int | None
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Hint:
+    """Plain text that a student may read. It quotes their code, so escape it where it lands."""
+
+    level: int
+    text: str
+    line: int | None = None  # from level 2 on, as the student's editor numbers it
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    concepts: tuple[str, ...]
+    bloom: str
+    misconceptions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One try at the questions of level 1. A rejected one may give the answer away."""
+
+    questions: tuple[str, ...] = ()
+    rationale: str = ""
+    scores: tuple[tuple[str, int], ...] = ()  # the Critic's, by criterion
+    score: float | None = None  # their weighted mean
+    rejected: str | None = None  # why
+
+
+@dataclass(frozen=True)
+class Review:
+    """The work of the Planner, the Executor and the Critic. It is for the instructor."""
+
+    model: str
+    plan: Plan
+    drafts: tuple[Draft, ...]
+    error: str | None = None  # what cut the work short
+
+    @property
+    def accepted(self) -> Draft | None:
+        return next((draft for draft in self.drafts if draft.rejected is None), None)
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """Levels 1 to 3 on one bug. It is empty where the program is correct, or was never judged."""
+
+    hints: tuple[Hint, ...] = ()
+    bug: str | None = None  # equal for resubmissions with the same bug
+    mistakes: tuple[Mistake, ...] = ()  # all of them, and so not for the student
+    review: Review | None = None

@@ -1,0 +1,112 @@
+"""Every error of a program and the mistake behind each piece of its patch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from repairer.core.record import Diagnosis
+from repairer.core.suite import Case
+from repairer.core.verdict import Verdict
+from repairer.diagnosis.mistakes import UNKNOWN, Naming, name_obstacle, name_piece
+from repairer.diagnosis.pieces import Piece, Version, cut
+from repairer.diagnosis.reading import Obstacle, read_through
+from repairer.diagnosis.uncovering import Run, Uncovered, Uncovering
+from repairer.source.program import read
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A piece of the patch, with a name for what it corrects."""
+
+    name: str
+    subject: str  # the student's own code that it is about, if there is any
+    line: int | None
+    error: int | None  # which of the errors it cures
+    piece: Piece | None = None
+
+    @property
+    def is_omission(self) -> bool:
+        """Nothing is wrong on the line itself: something is missing beside it."""
+        return self.piece is not None and self.piece.kind == "added"
+
+
+@dataclass(frozen=True)
+class Findings:
+    errors: tuple[Diagnosis, ...] = ()  # in the order in which the student would meet them
+    faults: tuple[Fault, ...] = ()
+    pieces: tuple[Piece, ...] = ()  # the whole patch, where the program parses
+    rewrite: bool = False
+
+
+def investigate(
+    source: str,
+    patched: str,
+    cases: Sequence[Case],
+    verdict: Verdict | None,
+    run: Run,
+    *,
+    rewrite: bool = False,
+) -> Findings:
+    """`verdict` is that of `source`. `patched` may do no more than parse, or equal `source`."""
+    obstacles, version = read_through(source, patched)
+    errors = [obstacle.error for obstacle in obstacles]
+    faults = [_parse_fault(source, obstacle, index) for index, obstacle in enumerate(obstacles)]
+    if version is None:
+        return Findings(tuple(errors), tuple(faults))
+    pieces = cut(version.source, patched)
+    if obstacles:
+        verdict = run(version.source)
+    found = Uncovering(version.source, pieces, cases, run).errors(verdict) if verdict else ()
+    uncovered = [one for one in found if not _is_ours(one, version, obstacles)]
+    named = list(_run_faults(version, patched, pieces, uncovered, len(errors), rewrite))
+    for index, one in enumerate(uncovered, len(errors)):
+        cures = (fault.line for fault in named if fault.error == index and not rewrite)
+        unplaced = one.error.line is None and one.error.label == "logic"
+        line = next(cures, None) if unplaced else version.origin(one.error.line)
+        errors.append(replace(one.error, line=line))
+    return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(pieces), rewrite)
+
+
+def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:
+    name, subject = name_obstacle(obstacle, source)
+    piece = obstacle.cure[0] if obstacle.cure else None
+    line = obstacle.error.line
+    # A piece of many rows is right about the place only if the complaint lies outside it.
+    if piece and (line is None or not piece.old or piece.distance(line)):
+        line = piece.line
+    return Fault(name, subject, line, index, piece)
+
+
+def _is_ours(found: Uncovered, version: Version, obstacles: Sequence[Obstacle]) -> bool:
+    """A crash in a line that had to be written afresh before it could be read."""
+    if found.error.line is None or found.error.label == "logic":
+        return False
+    line = version.origin(found.error.line)
+    cures = (piece for obstacle in obstacles for piece in obstacle.cure)
+    return line is None or any(piece.line == line and piece.is_heavy() for piece in cures)
+
+
+def _run_faults(
+    version: Version,
+    patched: str,
+    pieces: Sequence[Piece],
+    uncovered: Sequence[Uncovered],
+    first_index: int,
+    rewrite: bool,
+) -> Iterator[Fault]:
+    before, after = read(version.source), read(patched)
+    if before is None or after is None:
+        return
+    faults = []
+    for piece in pieces:
+        cured = [index for index, one in enumerate(uncovered) if piece in one.cure]
+        cured.sort(key=lambda index: uncovered[index].error.label == "logic")
+        failure = uncovered[cured[0]].failure if cured else None
+        namings: list[Naming] = name_piece(piece, before, after, failure, rewrite=rewrite)
+        lines = (version.origin(line) for line in range(piece.line, 0, -1))
+        line = next(filter(None, lines), None)
+        error = first_index + cured[0] if cured else None
+        faults += [Fault(name, subject, line, error, piece) for name, subject in namings]
+    last = first_index + len(uncovered)
+    yield from sorted(
+        faults, key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN)
+    )

@@ -1,0 +1,258 @@
+"""Mistakes within a statement. Each rule looks at one difference; the first to answer wins."""
+
+import ast
+import re
+from collections.abc import Callable
+
+from rapidfuzz.distance import DamerauLevenshtein
+
+from repairer.diagnosis.mistakes.difference import (
+    Difference,
+    calls,
+    emptiness_subject,
+    holds,
+    is_known,
+    loop_around,
+    same,
+)
+from repairer.diagnosis.mistakes.printing import name_reading, name_writing
+from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
+from repairer.source.distance import token_distance
+from repairer.source.program import called_method, called_name
+
+_SMALL = 6  # tokens; a larger change to a condition, say, is another idea and not a correction
+_SPELT_ALIKE = 0.6
+_BOUNDARY_PAIRS = ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE})
+_ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_BY_ROLE = {
+    "index": "wrong_index",
+    "range": "wrong_range",
+    "condition": "wrong_condition",
+    "printed": "wrong_value_printed",
+    "returned": "wrong_return_value",
+}
+
+
+def name_expression(found: Difference) -> Naming:
+    return next(filter(None, (rule(found) for rule in _RULES)), Naming(UNKNOWN))
+
+
+def _name(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    if isinstance(old, ast.Attribute) and isinstance(new, ast.Attribute):
+        lacking = found.failure is not None and "AttributeError" in found.failure.classes
+        misspelt = lacking and _spelt_alike(old.attr, new.attr)
+        name = "misspelt_name" if misspelt else "wrong_function"
+        return Naming(name, old.attr) if same(old.value, new.value) else None
+    if not isinstance(old, ast.Name):
+        return None
+    if isinstance(new, ast.Constant) and new.value == old.id:
+        return Naming("missing_quotes", old.id)
+    if not is_known(found.before, old.id):
+        alike = isinstance(new, ast.Name | ast.Constant) and _spelt_alike(old.id, ast.unparse(new))
+        return Naming("misspelt_name" if alike else "undefined_name", old.id)
+    if not isinstance(new, ast.Name):
+        return None
+    if old is getattr(found.parent, "func", None):
+        return Naming("wrong_function", old.id)
+    if not is_known(found.before, new.id):
+        return None  # the patch renames, or brings a variable of its own
+    return Naming("wrong_variable", old.id)
+
+
+def _spelt_alike(old: str, new: str) -> bool:
+    return DamerauLevenshtein.normalized_similarity(old.lower(), new.lower()) >= _SPELT_ALIKE
+
+
+def _emptiness(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    was = emptiness_subject(old, found.before) if isinstance(old, ast.Compare) else None
+    tests = new.values if isinstance(new, ast.BoolOp) else [getattr(new, "test", new)]
+    for test in tests:
+        subject = emptiness_subject(test, found.after)
+        if subject is None or same(test, old) or holds(old, test):
+            continue
+        if subject == was and not calls(old, "len"):
+            return Naming("wrong_empty_test", found.text(old))
+        if test is not new and (holds(new, old) or isinstance(old, ast.BoolOp)):
+            return Naming("missing_empty_case", subject)
+    return None
+
+
+def _comparison(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    if not (isinstance(old, ast.Compare) and isinstance(new, ast.Compare)):
+        return None
+    if same(old.ops, new.ops) or not same(
+        [old.left, *old.comparators], [new.left, *new.comparators]
+    ):
+        return None
+    swaps = [{type(a), type(b)} for a, b in zip(old.ops, new.ops, strict=True) if not same(a, b)]
+    at_boundary = all(swap in _BOUNDARY_PAIRS for swap in swaps)
+    return Naming("boundary_comparison" if at_boundary else "wrong_comparison", found.text(old))
+
+
+def _logic(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    for outer, inner in ((old, new), (new, old)):
+        if same(outer, ast.UnaryOp(ast.Not(), inner)):  # type: ignore[arg-type]
+            return Naming("inverted_condition", found.text(old))
+    if not isinstance(new, ast.BoolOp):
+        return None
+    mine = old.values if isinstance(old, ast.BoolOp) else [old]
+    if same(mine, new.values):
+        return Naming("and_for_or", found.text(old))
+    kept = all(any(same(value, other) for other in new.values) for value in mine)
+    if kept and len(new.values) > len(mine) and found.role == "condition":
+        return Naming("incomplete_condition", found.text(old))
+    return None
+
+
+def _off_by_one(found: Difference) -> Naming | None:
+    old, new, parent = found.old, found.new, found.parent
+    (base, offset), (other_base, other_offset) = _split_offset(old), _split_offset(new)
+    if abs(offset - other_offset) != 1 or not same(base, other_base):
+        return None
+    if base is not None:
+        return Naming("off_by_one", found.text(old))
+    if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub):
+        return Naming("off_by_one", found.text(parent))
+    if isinstance(parent, ast.Compare) and isinstance(parent.ops[0], _ORDERINGS):
+        return Naming("off_by_one", found.text(parent))
+    if isinstance(parent, ast.Slice):
+        return Naming("off_by_one", found.text(found.before.parent[parent]))
+    is_bound = parent is not None and called_name(parent) == "range"
+    return Naming("off_by_one", found.text(parent)) if is_bound else None
+
+
+def _split_offset(node: ast.AST) -> tuple[ast.AST | None, int]:
+    """`n - 1` is `n` and -1; `3` is nothing and 3."""
+    if isinstance(node, ast.Constant) and type(node.value) is int:
+        return None, node.value
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        base, offset = _split_offset(node.right)
+        if base is None:
+            return node.left, offset if isinstance(node.op, ast.Add) else -offset
+    return node, 0
+
+
+def _arithmetic(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    if not (isinstance(old, ast.BinOp | ast.BoolOp) and isinstance(new, ast.BinOp | ast.BoolOp)):
+        return None
+    if _unbracketed(old) == _unbracketed(new):
+        return Naming("precedence", found.text(old))
+    if not (isinstance(old, ast.BinOp) and isinstance(new, ast.BinOp)):
+        return None
+    if same(old.left, new.left) and same(old.right, new.right):
+        return Naming(name_operators(old.op, new.op), found.text(old))
+    return None
+
+
+def name_operators(old: ast.operator, new: ast.operator) -> str:
+    divisions = {type(old), type(new)} == {ast.Div, ast.FloorDiv}
+    return "integer_division" if divisions else "wrong_operator"
+
+
+def _unbracketed(node: ast.AST) -> str:
+    return re.sub(r"[()]", "", ast.unparse(node))
+
+
+def _order(found: Difference) -> Naming | None:
+    def signs(node: ast.AST) -> list[str]:
+        return re.findall(r"\breverse(?:d\(|=True)|\[::-1\]|\bkey=|\bsorted\(", ast.unparse(node))
+
+    old, new = found.old, found.new
+    call = found.parent if isinstance(old, ast.keyword) else old
+    sorts = call is not None and (called_name(call) or called_method(call)) in ("sort", "sorted")
+    if getattr(found.parent, "arg", None) == "reverse":
+        return Naming("wrong_sort_order")
+    if signs(old) != signs(new) and (sorts or holds(old, new) or holds(new, old)):
+        return Naming("wrong_sort_order", found.text(old))
+    return None
+
+
+def _call(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    if isinstance(new, ast.Call) and same(new.func, old):
+        return Naming("not_called", found.text(old))
+    for call, index in ((old, new), (new, old)):
+        brackets = isinstance(call, ast.Call) and isinstance(index, ast.Subscript)
+        if brackets and _unbracketed(call) == re.sub(r"[][()]", "", ast.unparse(index)):
+            return Naming("wrong_brackets", found.text(old))
+    if isinstance(old, ast.Call) and isinstance(new, ast.Call) and same(old.func, new.func):
+        name = {"range": "wrong_range", "print": None}.get(
+            called_name(old) or "", "wrong_arguments"
+        )
+        return Naming(name, found.text(old)) if name and _is_small(found) else None
+    return None
+
+
+def _copy(found: Difference) -> Naming | None:
+    old, loop = found.old, found.parent
+    if not (isinstance(loop, ast.For) and isinstance(old, ast.Name) and holds(found.new, old)):
+        return None
+    copies = [form.format(old.id) for form in ("{}[:]", "{}.copy()", "list({})", "tuple({})")]
+    changes = re.search(
+        rf"\b{old.id}\.(remove|pop|insert|append)\(|del {old.id}\[", ast.unparse(loop)
+    )
+    is_copy = ast.unparse(found.new) in copies
+    return Naming("changed_while_looping", old.id) if is_copy and changes else None
+
+
+def _starting_value(found: Difference) -> Naming | None:
+    statement = found.parent
+    if not (isinstance(statement, ast.Assign) and found.old is statement.value):
+        return None
+    target = statement.targets[0]
+    if not isinstance(target, ast.Name) or not _is_small(found):
+        return None
+    later = (
+        node
+        for node in found.before.nodes
+        if isinstance(node, ast.Name) and node.id == target.id and node.lineno > statement.lineno
+    )
+    fixed = isinstance(found.old, ast.Constant | ast.List | ast.Tuple)
+    if fixed and not loop_around(found.before, statement):
+        looped = any(loop_around(found.before, node) for node in later)
+        return Naming("wrong_initial_value", target.id) if looped else None
+    return None
+
+
+def _by_role(found: Difference) -> Naming | None:
+    """What a small change is, by where it is."""
+    if not _is_small(found) or not isinstance(found.old, ast.expr):
+        return None
+    old, new = found.old, found.new
+    if found.role == "index":
+        above = (n for n in found.before.ancestors(old) if isinstance(n, ast.Subscript))
+        return Naming("wrong_index", found.text(next(above)))
+    numbers = all(isinstance(n, ast.Constant) and type(n.value) in (int, float) for n in (old, new))
+    if numbers and found.role != "range" and not isinstance(found.parent, ast.Return):
+        return Naming("wrong_constant", found.text(old))
+    if (isinstance(old, ast.Subscript) and holds(old, new)) or (
+        isinstance(new, ast.Subscript) and same(new.value, old) and found.role != "range"
+    ):
+        return Naming("wrong_index", found.text(old))
+    return Naming(_BY_ROLE[found.role], found.text(old)) if found.role in _BY_ROLE else None
+
+
+def _is_small(found: Difference) -> bool:
+    return token_distance(ast.unparse(found.old), ast.unparse(found.new)) <= _SMALL
+
+
+_RULES: tuple[Callable[[Difference], Naming | None], ...] = (
+    _copy,
+    name_reading,
+    _name,
+    _emptiness,
+    _comparison,
+    _logic,
+    _off_by_one,
+    _arithmetic,
+    _order,
+    name_writing,
+    _call,
+    _starting_value,
+    _by_role,
+)

@@ -1,0 +1,105 @@
+"""Mistakes that stop Python reading a program, named from the tokens that their cure changes."""
+
+import keyword
+import re
+from collections import Counter
+
+from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
+from repairer.diagnosis.pieces import Piece, Row, apply, code_rows
+from repairer.diagnosis.reading import Obstacle
+from repairer.source.parsing import parse
+
+_BRACKETS = set("()[]{}")
+_QUOTES = set("'\"")
+_SEPARATORS = {",", "+", "*", "%", "."}
+_WORD_OPERATORS = {"and", "or", "not", "in", "is"}
+
+# Complaints that leave no doubt, whatever the cure.
+_PLAIN_COMPLAINTS = {
+    r"inconsistent use of tabs": "mixed_tabs",
+    r"invalid (non-printable )?character": "pasted_character",
+    r"Missing parentheses in call to 'print'": "print_without_brackets",
+    r"unterminated .*string": "unclosed_string",
+}
+# Those that do only where the cure says nothing else.
+_LIKELY_COMPLAINTS = {
+    r"unexpected indent|unindent does not": "bad_indentation",
+    r".*(never closed|does not match opening)|unmatched": "unbalanced_brackets",
+    r"cannot assign to": "invalid_target",
+}
+
+
+def name_obstacle(obstacle: Obstacle, source: str) -> Naming:
+    if name := _by_complaint(obstacle, _PLAIN_COMPLAINTS):
+        return Naming(name)
+    found = _by_cure(obstacle.cure[0], obstacle, source) if obstacle.cure else None
+    return found or Naming(_by_complaint(obstacle, _LIKELY_COMPLAINTS) or UNKNOWN)
+
+
+def _by_complaint(obstacle: Obstacle, names: dict[str, str]) -> str | None:
+    return next((name for text, name in names.items() if re.match(text, obstacle.complaint)), None)
+
+
+def _by_cure(piece: Piece, obstacle: Obstacle, source: str) -> Naming | None:
+    if piece.kind == "changed":
+        cured = code_rows(apply(source, piece.parts).source)
+        new = next((row for row in cured if row.line == piece.line), None)
+        return _by_tokens(piece.old[0], new) if new else None
+    if piece.kind == "indented":
+        return Naming("bad_indentation")
+    if obstacle.complaint.startswith("expected an indented block"):
+        return Naming("empty_block")
+    if piece.old and piece.old[0].words[0] in ("else", "elif"):
+        return Naming("malformed_branch", piece.old[0].words[0])
+    if piece.kind == "removed" and not any(map(_is_code, piece.old)):
+        return Naming("stray_text", piece.old[0].code)
+    return None
+
+
+def _is_code(row: Row) -> bool:
+    return keyword.iskeyword(row.words[0]) or "(" in row.words or parse(row.code) is not None
+
+
+def _by_tokens(old: Row, new: Row) -> Naming | None:
+    gone = list((Counter(old.words) - Counter(new.words)).elements())
+    come = list((Counter(new.words) - Counter(old.words)).elements())
+    first, changed = old.words[0], {*gone, *come}
+    if first in ("else", "elif") and old.words[:2] != new.words[:2] and changed - {":", ";", "("}:
+        return Naming("malformed_branch", first)
+    if first != new.words[0] and keyword.iskeyword(new.words[0]):
+        return Naming("misspelt_keyword", first if first in gone else "")
+    if ":" in come and new.words[-1] == ":" != old.words[-1]:
+        return Naming("missing_colon", first)
+    if _bare(old) == _bare(new) and _quotes(old) != _quotes(new):
+        return Naming("unclosed_string" if _QUOTES & set(old.words) else "missing_quotes")
+    if changed == {"=", "=="}:
+        return Naming("assignment_for_comparison", gone[0])
+    return _by_punctuation(old, gone, come)
+
+
+def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None:
+    changed = {*gone, *come}
+    if changed <= _BRACKETS:
+        paired = all(old.words.count(a) == old.words.count(b) for a, b in ("()", "[]", "{}"))
+        return None if paired else Naming("unbalanced_brackets")
+    if set(come) <= _SEPARATORS and set(gone) <= {".", ";"} and come:
+        return Naming("missing_separator")
+    if not come and (len(gone) <= 2 or list(old.words[-len(gone) :]) == gone):
+        return None if _BRACKETS & changed else Naming("stray_text", gone[0] * (len(gone) == 1))
+    if gone and come and all(map(_is_operator, changed)):
+        return Naming("malformed_operator", "".join(gone))
+    if len(come) == 1 and keyword.iskeyword(come[0]) and len(gone) <= 1:
+        return Naming("misspelt_keyword", "".join(gone))
+    return None
+
+
+def _is_operator(word: str) -> bool:
+    return word in _WORD_OPERATORS or set(word) <= set("+-*/%<>=!&|^")
+
+
+def _bare(row: Row) -> str:
+    return re.sub(r"[\s'\"]", "", row.code)
+
+
+def _quotes(row: Row) -> list[str]:
+    return [character for character in row.code if character in _QUOTES]

@@ -1,0 +1,228 @@
+"""A patch cut into pieces that can be applied one at a time. Neither side need parse."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from repairer.source.diffs import changes
+from repairer.source.edits import Edit
+from repairer.source.tokens import Token, indentation, row_tokens, rows
+
+Kind = Literal["changed", "indented", "added", "removed", "replaced", "moved"]
+Part = tuple[Edit, ...]  # edits that make sense only together, such as two brackets
+
+_ALIKE = 0.5
+_MOST_PAIRS = 2500
+_LIGHT_TOUCH = 1  # new names and literals
+_DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
+
+
+class Row(NamedTuple):
+    """A line that holds code."""
+
+    line: int
+    start: int
+    text: str
+    tokens: list[Token]
+    words: tuple[str, ...]
+
+    @property
+    def indent(self) -> str:
+        return indentation(self.text)
+
+    @property
+    def code(self) -> str:
+        return self.text[len(self.indent) : self.tokens[-1].end - self.start]
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    kind: Kind
+    line: int  # in the old text; for added rows, the line of code above them
+    old: tuple[Row, ...]
+    new: tuple[Row, ...]
+    parts: tuple[Part, ...]
+
+    def distance(self, line: int) -> int:
+        return min(abs(line - own) for own in [row.line for row in self.old] or [self.line])
+
+    def is_heavy(self, made: Container[Part] | None = None) -> bool:
+        """Whether its parts, or those of them in `made`, leave a line no longer the student's."""
+        edits = (e for part in self.parts if made is None or part in made for e in part)
+        words = sum(token.kind != "operator" for e in edits for token in row_tokens(e.text))
+        return self.kind == "changed" and words > _LIGHT_TOUCH
+
+
+class Version(NamedTuple):
+    """A text with some edits made."""
+
+    source: str
+    origins: tuple[int | None, ...]  # for each line, the one it came from
+
+    def origin(self, line: int | None) -> int | None:
+        return self.origins[min(line, len(self.origins)) - 1] if line and self.origins else None
+
+
+def code_rows(source: str) -> list[Row]:
+    found = []
+    line, start = 1, 0
+    for text in rows(source):
+        if tokens := row_tokens(text, start):
+            found.append(Row(line, start, text, tokens, tuple(token.text for token in tokens)))
+        line, start = line + text.count("\n") + 1, start + len(text) + 1
+    return found
+
+
+def apply(source: str, parts: Iterable[Part]) -> Version:
+    """A line belongs to whoever wrote its line end."""
+    source = source if source.endswith("\n") else source + "\n"
+    texts: list[str] = []
+    origins: list[int | None] = []
+    position, line = 0, 1
+    ending = Edit(len(source), len(source), "")
+    for edit in [*sorted(edit for part in parts for edit in part), ending]:
+        kept = source[position : edit.start]
+        texts += [kept, edit.text]
+        origins += [*range(line, line + kept.count("\n")), *[None] * edit.text.count("\n")]
+        line += source.count("\n", position, edit.end)
+        position = max(position, edit.end)
+    return Version("".join(texts), tuple(origins))
+
+
+def parts_of(pieces: Iterable[Piece]) -> list[Part]:
+    return [part for piece in pieces for part in piece.parts]
+
+
+def cut(source: str, patched: str) -> list[Piece]:
+    """In the order of the file. Together they give `patched`, but for comments and spacing."""
+    old, new = code_rows(source), code_rows(patched)
+    pairs = _pair(old, new)
+    pieces = [_changed(old[i], new[j]) for i, j in pairs if old[i].words != new[j].words]
+    for run, shifted in groupby(pairs, lambda pair: _shift_run(old, new, *pair)):
+        if run is not None:
+            pieces.append(_indented([(old[i], new[j]) for i, j in shifted]))
+    for (i, j), (stop_i, stop_j) in zip(
+        [(-1, -1), *pairs], [*pairs, (len(old), len(new))], strict=True
+    ):
+        if stop_i > i + 1 or stop_j > j + 1:
+            pieces.append(_exchanged(old, range(i + 1, stop_i), new[j + 1 : stop_j]))
+    return sorted(_joined(pieces), key=lambda piece: (piece.line, piece.kind == "added"))
+
+
+def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> int | None:
+    """Equal for neighbouring rows whose indentation changes."""
+    return None if old[i].indent == new[j].indent else i - j
+
+
+def _pair(old: list[Row], new: list[Row]) -> list[tuple[int, int]]:
+    """Equal rows first, then the most alike among those between."""
+    keys = [[" ".join((row.indent, *row.words)) for row in side] for side in (old, new)]
+    pairs: list[tuple[int, int]] = []
+    i = j = 0
+    for gap in changes(*keys):
+        pairs += zip(range(i, gap.old.start), range(j, gap.new.start), strict=True)
+        if len(gap.old) * len(gap.new) <= _MOST_PAIRS:
+            scores = {(a, b): _likeness(old[a], new[b]) for a in gap.old for b in gap.new}
+            pairs += _best_pairs(scores)
+        i, j = gap.old.stop, gap.new.stop
+    return sorted([*pairs, *zip(range(i, len(old)), range(j, len(new)), strict=True)])
+
+
+def _best_pairs(scores: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
+    chosen: list[tuple[int, int]] = []
+    for i, j in sorted(scores, key=lambda pair: -scores[pair]):
+        if scores[i, j] >= _ALIKE and all((i - a) * (j - b) > 0 for a, b in chosen):
+            chosen.append((i, j))
+    return chosen
+
+
+def _likeness(old: Row, new: Row) -> float:
+    """Characters count too, since a lost quote changes every token after it."""
+    alike = max(
+        Indel.normalized_similarity(old.words, new.words),
+        Indel.normalized_similarity(old.code, new.code),
+    )
+    same_start = old.words[0] == new.words[0] and old.indent == new.indent
+    return max(alike, _ALIKE) if same_start else alike
+
+
+def _changed(old: Row, new: Row) -> Piece:
+    """Each edit takes the spacing on both sides with it, so no two tokens can run together."""
+    parts: list[Part] = []
+    depths: list[int] = []
+    for gone, come in changes(old.words, new.words):
+        start, end = _between(old, gone)
+        text = new.text[slice(*(offset - new.start for offset in _between(new, come)))]
+        depth = _depth(new.words[come.start : come.stop]) - _depth(
+            old.words[gone.start : gone.stop]
+        )
+        if depth and depths and -depth in depths:
+            opening = len(depths) - 1 - depths[::-1].index(-depth)
+            parts[opening] += (Edit(start, end, text),)
+            depths[opening] = 0
+        else:
+            parts.append((Edit(start, end, text),))
+            depths.append(depth)
+    return Piece("changed", old.line, (old,), (new,), tuple(parts))
+
+
+def _between(row: Row, span: range) -> tuple[int, int]:
+    """From the end of the token before `span` to the start of the one after."""
+    tokens = row.tokens
+    start = tokens[span.start - 1].end if span.start else tokens[0].start
+    return start, tokens[span.stop].start if span.stop < len(tokens) else tokens[-1].end
+
+
+def _depth(words: Sequence[str]) -> int:
+    return sum(_DEPTH.get(word, 0) for word in words)
+
+
+def _indented(pairs: list[tuple[Row, Row]]) -> Piece:
+    old, new = zip(*pairs, strict=True)
+    part = tuple(Edit(a.start, a.start + len(a.indent), b.indent) for a, b in pairs)
+    return Piece("indented", old[0].line, old, new, (part,))
+
+
+def _exchanged(every: list[Row], span: range, new: list[Row]) -> Piece:
+    old = tuple(every[span.start : span.stop])
+    removals = [Edit(row.start, row.start + len(row.text) + 1, "") for row in old]
+    if not new:
+        return Piece("removed", old[0].line, old, (), tuple((edit,) for edit in removals))
+    above = every[span.start - 1] if span.start else None
+    position = above.start + len(above.text) + 1 if above else 0
+    addition = Edit(position, position, "".join(row.text + "\n" for row in new))
+    if old:
+        return Piece("replaced", old[0].line, old, tuple(new), ((addition, *removals),))
+    line = above.line if above else every[0].line if every else 1
+    return Piece("added", line, (), tuple(new), ((addition,),))
+
+
+def _joined(pieces: list[Piece]) -> Iterator[Piece]:
+    """A move is one piece, and so is a header with the body that it pushes in or lets out."""
+    left = sorted(pieces, key=lambda piece: piece.kind in ("changed", "indented", "added"))
+    while left:
+        piece = left.pop(0)
+        for other in left:
+            if kind := _joint_kind(piece, other) or _joint_kind(other, piece):
+                left.remove(other)
+                first, second = (other, piece) if piece.kind == "indented" else (piece, other)
+                old, new = first.old, first.new
+                if kind == "moved":
+                    old, new = old + second.old, new + second.new
+                whole = tuple(edit for part in parts_of((first, second)) for edit in part)
+                piece = Piece(kind, first.line, old, new, (whole,))
+                break
+        yield piece
+
+
+def _joint_kind(first: Piece, second: Piece) -> Kind | None:
+    if (first.kind, second.kind) == ("removed", "added"):
+        return "moved" if [r.words for r in first.old] == [r.words for r in second.new] else None
+    if second.kind == "indented" and first.kind in ("added", "removed"):
+        headers, body = (first.new, second.new) if first.new else (first.old, second.old)
+        if headers[-1].words[-1] == ":" and headers[-1].line + 1 == body[0].line:
+            return first.kind
+    return None

@@ -1,0 +1,153 @@
+"""The errors that hide behind the first: cure only that one, run again, and repeat."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from repairer.core.record import Diagnosis
+from repairer.core.suite import Case
+from repairer.core.verdict import Failure, Verdict
+from repairer.diagnosis.classify import diagnose
+from repairer.diagnosis.pieces import Part, Piece, Version, apply, code_rows, parts_of
+from repairer.source.parsing import syntax_error
+
+Run = Callable[[str], Verdict | None]  # None once the time or the budget is spent
+
+_MOST_TRIES = 12  # for one error
+_MOST_PROBES = 4
+_QUOTED_NAME = re.compile(r"'(\w+)'")
+
+
+class Uncovered(NamedTuple):
+    error: Diagnosis
+    failure: Failure | None
+    cure: tuple[Piece, ...]
+
+
+class _State(NamedTuple):
+    applied: frozenset[Part]
+    version: Version
+    verdict: Verdict
+
+
+class Uncovering:
+    """For a program that parses. Lines are those of `source`.
+
+    Half a patch can crash in ways that the student's program never would. Such an error is cured
+    like any other, but not reported.
+    """
+
+    def __init__(
+        self, source: str, pieces: Sequence[Piece], cases: Sequence[Case], run: Run
+    ) -> None:
+        self._source, self._pieces, self._cases, self._run = source, pieces, cases, run
+        self._whole = frozenset(parts_of(pieces))
+
+    def errors(self, verdict: Verdict) -> Iterator[Uncovered]:
+        state: _State | None = _State(frozenset(), apply(self._source, ()), verdict)
+        while state and not state.verdict.passed:
+            found = self._first(state)
+            if found.error.label == "logic":
+                yield found._replace(cure=self._left(state))
+                yield from self._behind_logic(state)
+                return
+            after = self._cure(state, found)
+            used = (after.applied if after else self._whole) - state.applied
+            if self._is_students(state, found):
+                yield found._replace(cure=tuple(p for p in self._pieces if used & set(p.parts)))
+            state = after
+
+    def _first(self, state: _State) -> Uncovered:
+        error = diagnose(state.version.source, self._cases, state.verdict)
+        failures = (outcome.failure for outcome in state.verdict.outcomes if outcome.failure)
+        failure = next((one for one in failures if one.line == error.line), None)
+        return Uncovered(replace(error, line=state.version.origin(error.line)), failure, ())
+
+    def _left(self, state: _State) -> tuple[Piece, ...]:
+        return tuple(p for p in self._pieces if not state.applied.issuperset(p.parts))
+
+    def _try(self, applied: frozenset[Part]) -> _State | None:
+        version = apply(self._source, applied)
+        verdict = None if syntax_error(version.source) else self._run(version.source)
+        return None if verdict is None else _State(applied, version, verdict)
+
+    def _cure(self, state: _State, found: Uncovered) -> _State | None:
+        """The least that ends this error, or None where it takes all that is left."""
+        fallback = None
+        for parts in islice(self._remedies(state, found.error.line or 0), _MOST_TRIES):
+            after = self._try(state.applied | parts)
+            if after is None or self._persists(after, found):
+                continue
+            if after.verdict.passed or self._is_students(after, self._first(after)):
+                return after
+            fallback = fallback or after
+        return fallback
+
+    def _remedies(self, state: _State, line: int) -> Iterator[frozenset[Part]]:
+        left = sorted(self._left(state), key=lambda p: (p.distance(line), p.line > line))
+        own = [(part,) for piece in left if not piece.distance(line) for part in piece.parts]
+        groups = [*own, *(p.parts for p in left), *map(parts_of, combinations(left[:4], 2))]
+        for parts in dict.fromkeys(frozenset(group) - state.applied for group in groups):
+            if parts and parts | state.applied != self._whole:
+                yield parts
+
+    def _persists(self, state: _State, found: Uncovered) -> bool:
+        if state.verdict.passed:
+            return False
+        if found.failure is None:
+            return self._first(state).error == found.error
+        return any(
+            (failure := outcome.failure)
+            and failure.classes == found.failure.classes
+            and state.version.origin(failure.line) == found.error.line
+            and (found.error.label != "name" or failure.message == found.failure.message)
+            for outcome in state.verdict.outcomes
+        )
+
+    def _is_students(self, state: _State, found: Uncovered) -> bool:
+        if not state.applied or found.error.label == "logic":
+            return True
+        if found.error.line is None:
+            return not (found.failure and found.failure.lines)
+        made = [p for p in self._pieces if state.applied & set(p.parts)]
+        if any(p.line == found.error.line and p.is_heavy(state.applied) for p in made):
+            return False
+        if found.error.label in ("name", "unbound_local") and found.failure:
+            names = set(_QUOTED_NAME.findall(found.failure.message)[:1])
+            return names <= self._words_on(found.error.line) and not names & _rebound(made)
+        return True
+
+    def _words_on(self, line: int) -> set[str]:
+        rows = (row for row in code_rows(self._source) if row.line == line)
+        return {word for row in rows for word in re.findall(r"\w+", row.code)}
+
+    def _behind_logic(self, state: _State) -> Iterator[Uncovered]:
+        """A wrong condition can keep every test away from a line that would crash.
+
+        An index or a value may be wrong only beside the rest of the patch, so those do not count.
+        """
+        left = self._left(state)
+        for piece in left if 1 < len(left) <= _MOST_PROBES else ():
+            others = [other for other in left if other is not piece]
+            if piece.kind != "changed" or self._words_on(piece.line) & _rebound(others):
+                continue
+            after = self._try(state.applied | frozenset(parts_of(others)))
+            if after and not after.verdict.passed:
+                found = self._first(after)
+                if found.error.label in ("name", "type") and found.error.line == piece.line:
+                    yield found._replace(cure=(piece,))
+
+
+def _rebound(pieces: Sequence[Piece]) -> set[str]:
+    """The names that the rows of these pieces give a value to, before or after."""
+    names: set[str] = set()
+    for piece in pieces:
+        for row in (*piece.old, *piece.new):
+            words = row.words
+            if words[0] in ("def", "import", "from", "global"):
+                names.update(words)
+            elif sign := next((s for s in ("=", "in") if s in words), None):
+                names.update(words[: words.index(sign)] if sign == "=" or words[0] == "for" else ())
+    return set(filter(str.isidentifier, names))

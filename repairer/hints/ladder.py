@@ -1,0 +1,132 @@
+"""Three hints on one bug, with no model: a question, a place, and a kind of change."""
+
+import ast
+import keyword
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from repairer.core.cache import content_key
+from repairer.core.record import Diagnosis
+from repairer.diagnosis.exceptions import shorten
+from repairer.diagnosis.mistakes import UNKNOWN
+from repairer.diagnosis.pieces import Row, code_rows
+from repairer.hints import changes, questions
+from repairer.hints.evidence import UNREADABLE, Failing, describe
+from repairer.source.names import variables
+from repairer.source.program import read
+
+_MOST_VARIABLES = 3
+_LONGEST_SUBJECT = 60
+_FINGERPRINT_DIGITS = 16
+
+
+@dataclass(frozen=True)
+class Bug:
+    """The one thing that a ladder is about. Nothing in it is secret."""
+
+    source: str
+    error: Diagnosis
+    example: Failing | None = None
+    hidden_only: bool = False
+    mistake: str = UNKNOWN
+    subject: str = ""
+    line: int | None = None
+    omission: bool = False  # something is missing below `line`
+    verified: bool = False  # a patch changes `line`; otherwise the trouble only shows there
+
+    @property
+    def row(self) -> Row | None:
+        above = [row for row in code_rows(self.source) if row.line <= (self.line or 0)]
+        return above[-1] if above else None
+
+    @property
+    def function(self) -> str | None:
+        """Found by indentation, since the program may not parse."""
+        row = self.row
+        if row is None:
+            return None
+        depth = len(row.indent) + 1
+        for above in reversed([one for one in code_rows(self.source) if one.line <= row.line]):
+            if len(above.indent) < depth:
+                if above.words[0] == "def" and above.words[1:]:
+                    return above.words[1]
+                depth = len(above.indent)
+        return None
+
+
+def fingerprint(bug: Bug) -> str:
+    """Made only of what the hints themselves say, without line numbers or variables' names."""
+    row = bug.row
+    shape: tuple[str, ...] = ()
+    if row and not bug.omission:
+        shape = tuple(
+            "_" if token.kind == "name" and not keyword.iskeyword(token.text) else token.text
+            for token in row.tokens
+        )
+    unplaced = bug.example.case.name if bug.example and row is None else None
+    about = bug.subject if bug.error.label in ("name", "unbound_local") else None
+    kind = bug.error.label if bug.mistake == UNKNOWN else bug.mistake
+    return content_key(kind, bug.function, shape, about, unplaced)[:_FINGERPRINT_DIGITS]
+
+
+def example_of(bug: Bug) -> str:
+    if bug.hidden_only and bug.error.label not in UNREADABLE:
+        return "Your program passes the tests that you can see, but fails a hidden one."
+    return describe(bug.example, bug.error.label)
+
+
+def question(bug: Bug) -> str:
+    return questions.BY_MISTAKE.get(bug.mistake) or questions.BY_LABEL[bug.error.label]
+
+
+def place(bug: Bug, name_line: Callable[[int], str]) -> str:
+    row = bug.row
+    if row is None or bug.line is None:
+        return _no_place(bug)
+    within = f", in `{bug.function}`" if bug.function and row.words[0] != "def" else ""
+    where = f"{name_line(bug.line)}{within}: `{shorten(row.code.partition(chr(10))[0])}`"
+    crash = bug.error.line if bug.error.label != "logic" else None
+    if bug.omission:
+        text = f"Something is missing near {where}."
+    elif bug.verified:
+        text = f"Look at {where}."
+    elif bug.error.label in UNREADABLE:
+        return f"Python gets stuck at {where}. The cause is there or just before it."
+    else:
+        text = f"{'The error shows' if crash else 'The wrong result comes out'} at {where}."
+    if crash and crash != bug.line and (bug.verified or bug.omission):
+        return f"{text} Python notices only at {name_line(crash)}."
+    names = [] if bug.omission else _variables_on(row, bug.source)
+    return f"{text} What {_holds(names)} when it runs?" if names else text
+
+
+def _no_place(bug: Bug) -> str:
+    if bug.mistake == "unwritten_function" or bug.error.label == "name":
+        return "Look at your `def` lines, and compare them with the names in the task."
+    return "Follow your program from its first line, and note each value that it works out."
+
+
+def _variables_on(row: Row, source: str) -> list[str]:
+    program = read(source)
+    if program is None or row.words[0] == "def":
+        return []
+    known = variables(program.nodes)
+    used = (
+        node.id
+        for node in program.nodes
+        if isinstance(node, ast.Name) and node.lineno == row.line and isinstance(node.ctx, ast.Load)
+    )
+    return [name for name in dict.fromkeys(used) if name in known][:_MOST_VARIABLES]
+
+
+def _holds(names: list[str]) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"do {', '.join(others)} and {last} hold" if others else f"does {last} hold"
+
+
+def change(bug: Bug, name_line: Callable[[int], str]) -> str:
+    line = name_line(bug.line) if bug.line else "the line"
+    template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
+    quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
+    text = template.format(it=f"`{bug.subject}`" if quotable else f"part of {line}", line=line)
+    return text[0].upper() + text[1:]
