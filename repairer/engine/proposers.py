@@ -27,7 +27,6 @@ def build_proposers(
     if "syntax" in names and syntax_error(source):
         from repairer.proposers.syntax import SyntaxProposer
 
-        SyntaxProposer.role = "read"
         proposers.append(SyntaxProposer())
     if "mutation" in names:
         from repairer.proposers.mutation import MutationProposer
@@ -45,7 +44,6 @@ def build_proposers(
 
         examples = cache(lambda: build_examples(assignment, runner, mutants, deadline))
         samples = _SAMPLES[effort]
-        ModelProposer.role = "ask"
         proposers.append(
             ModelProposer(
                 model, assignment, examples, seed=seed, samples=samples, deadline=deadline

@@ -34,7 +34,7 @@ def ask(quest: Quest, model: Proposer, start: str, effort: Effort, good_enough: 
 
 def _try_answer(quest: Quest, candidate: Candidate) -> None:
     ledger = quest.ledger
-    answers: list[Measured] = ledger.unseen(ledger.measure([candidate], below=float("inf")))
+    answers: list[Measured] = ledger.measure([candidate], below=float("inf"))
     for answer in answers:
         if not quest.offer(answer) and not syntax_error(answer.source):
             quest.follow(answer, _FOLLOW_UP)

@@ -2,15 +2,21 @@
 
 import ast
 from collections import Counter
+from functools import cached_property
+from itertools import islice
+
+from rapidfuzz.distance import Indel
 
 from repairer.search.deadcode import dead_statements, never_run, without
 from repairer.search.exam import Exam
 from repairer.search.rules import Rulebook
-from repairer.source.program import Program, read
+from repairer.source.names import callees
+from repairer.source.program import Program, is_docstring, read
 
 _FIRST_SAMPLE = 12
-_MOST_LOOPS = 8
-_MOST_PASSES = 4
+_MOST_TRIALS = 16
+_MOST_INERT_TRIALS = 40
+_MOST_PASSES = 8
 _WORK_PER_NODE = 12
 
 
@@ -51,7 +57,7 @@ class Authorship:
         excess = Counter(kind for kind, _ in dead) - self._dead_before
         if found := [statement for kind, statement in dead if kind in excess]:
             return found
-        return self._switched_off(program) or self._superseded_loops(program)
+        return self._superfluous(program) or self._switched_off(program)
 
     def _switched_off(self, program: Program) -> list[ast.stmt]:
         """Statements that no input reaches any more."""
@@ -81,19 +87,61 @@ class Authorship:
                 self._idle_before = {_setting(program, statement) for statement in idle}
         return self._idle_before
 
-    def _superseded_loops(self, program: Program) -> list[ast.stmt]:
-        """Loops that still run, but whose work something else now does."""
-        if not self._exam.goal.generated:
+    def _superfluous(self, program: Program) -> list[ast.stmt]:
+        """Statements that run but that nothing needs: a loop whose work something else now does,
+        or a line that was bent into harmlessness because deleting it would cost more."""
+        exam = self._exam
+        if not exam.further:
             return []
-        focus = program.functions.get(self._exam.goal.focus or "", program.tree)
-        loops = [s for s in focus.body if isinstance(s, ast.For | ast.While)][:_MOST_LOOPS]
-        trials = {without(program, [loop]): loop for loop in loops}
-        passing = self._exam.passing_known(list(trials))
-        return [trials[source] for source in passing[:1] if not self._exam.objection(source)]
+        changed = self._changed_lines(program)
+        suspects = [
+            statement
+            for statement in self._removable(program)
+            if _squeezed(program.lines[statement.lineno - 1]) not in self._inert_at_start
+        ]
+        suspects.sort(key=lambda statement: statement.lineno not in changed)
+        trials = {without(program, [s]): s for s in suspects[:_MOST_TRIALS]}
+        passing = exam.passing_known(list(trials))
+        needless = (source for source in passing if exam.behaves_alike(source, program.source))
+        return [trials[source] for source in islice(needless, 1)]
+
+    def _removable(self, program: Program) -> list[ast.stmt]:
+        """The loops and simple statements that the cases in hand can speak for."""
+        focus = self._exam.goal.focus
+        scopes = [program.functions[name] for name in callees(program, focus)] if focus else None
+        kinds = (ast.Assign, ast.AugAssign, ast.Expr, ast.For, ast.While)
+        return [
+            statement
+            for statement in program.statements
+            if isinstance(statement, kinds) and not is_docstring(statement)
+            if scopes is None or program.scope_of(statement) in scopes
+        ]
+
+    @cached_property
+    def _inert_at_start(self) -> set[str]:
+        """The lines that made no difference to the student's own program either."""
+        program, exam = self._start, self._exam
+        if program is None:
+            return set()
+        statements = self._removable(program)
+        tried, untried = statements[:_MOST_INERT_TRIALS], statements[_MOST_INERT_TRIALS:]
+        sources = [program.source, *(without(program, [statement]) for statement in tried)]
+        own, *others = ([o[:2] for o in v.outcomes] for v in exam.run(sources, exam.scored))
+        inert = [s for s, other in zip(tried, others, strict=True) if other == own]
+        return {_squeezed(program.lines[statement.lineno - 1]) for statement in inert + untried}
+
+    def _changed_lines(self, program: Program) -> set[int]:
+        """Those that the patch wrote, moved or altered."""
+        before = [_squeezed(line) for line in self._start.lines] if self._start else []
+        differences = Indel.editops([_squeezed(line) for line in program.lines], before)
+        return {op.src_pos + 1 for op in differences if op.tag == "delete"}
+
+
+def _squeezed(line: str) -> str:
+    return "".join(line.partition("#")[0].split())
 
 
 def _setting(program: Program, statement: ast.stmt) -> tuple[str, str]:
     """A statement's first line and the header above it, blanks aside."""
     header = getattr(program.parent[statement], "lineno", statement.lineno)
-    first, second = (program.lines[line - 1] for line in (header, statement.lineno))
-    return "".join(first.partition("#")[0].split()), "".join(second.partition("#")[0].split())
+    return _squeezed(program.lines[header - 1]), _squeezed(program.lines[statement.lineno - 1])

@@ -20,7 +20,7 @@ class Effort:
 # Each level carries on where the one before stops, so more effort never gives a worse patch.
 EFFORTS: dict[EffortName, Effort] = {
     "quick": Effort(to_find=600_000, to_shrink=250_000, model_rounds=2),
-    "normal": Effort(to_find=4_000_000, to_shrink=1_200_000, model_rounds=3),
+    "normal": Effort(to_find=2_500_000, to_shrink=1_200_000, model_rounds=3),
     "thorough": Effort(to_find=30_000_000, to_shrink=10_000_000, model_rounds=5),
 }
 

@@ -1,11 +1,12 @@
 """The cases that a patch must pass, and running programs on them at a known cost."""
 
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from repairer.core.protocols import Runner
-from repairer.core.search import Lead
+from repairer.core.search import Lead, function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.search.budget import Meter
@@ -16,6 +17,8 @@ _STEP_MARGIN = 6
 _SCORED_TESTS = 14
 _SCORED_GENERATED = 8
 _MOST_GENERATED_STEPS = 150_000
+_ALIKE = str.maketrans('F"', "T'")
+_IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 _WATCHED = re.compile(r"\b(print|return|input)\b")
 
 # Work, as measured: see `Effort`.
@@ -23,6 +26,7 @@ _PER_REQUEST = 250
 _PER_CANDIDATE = 45
 _PER_CHARACTER = 0.2
 _PER_CASE = {"call": 9, "stdin": 14, "native": 1500}
+_PER_LIBRARY_CASE = 500
 _PER_STEP = 0.08
 _TRACING = 12
 
@@ -45,7 +49,9 @@ class Exam:
         self.steps = _USUAL_STEPS
         self._runner = runner
         self._open = frozenset(goal.unlabelled)
+        self._sorts = {_sort_of(case, case.expected) for case in goal.tests}
         self._typical_steps = 0.0
+        self._library_work = 0
         self.further = list(goal.generated or goal.unlabelled)
         self._tests = [*goal.tests, *goal.settled]
         self._telling: list[Case] = []  # the further cases that have caught a candidate
@@ -70,7 +76,7 @@ class Exam:
             deadline=self.meter.deadline,
         )
         results = [outcome.result for verdict in verdicts for outcome in verdict.outcomes]
-        per_case = _PER_CASE[cases[0].kind] + _PER_STEP * self._typical_steps if cases else 0
+        per_case = self._work_per_case(cases) + _PER_STEP * self._typical_steps
         self.meter.charge(
             _PER_REQUEST
             + sum(_PER_CANDIDATE + _PER_CHARACTER * min(len(source), 3000) for source in sources)
@@ -81,13 +87,23 @@ class Exam:
             return [Verdict(tuple(map(self._judged, cases, v.outcomes))) for v in verdicts]
         return verdicts
 
+    def _work_per_case(self, cases: Sequence[Case]) -> int:
+        return (
+            max((_PER_CASE[case.kind] for case in (*cases[:1], *cases[-1:])), default=0)
+            + self._library_work
+        )
+
     def _judged(self, case: Case, outcome: Outcome) -> Outcome:
         """Where no answer is known, any answer of the tests' own sort will do."""
-        if outcome.result not in ("wrong", "passed") or case not in self._open:
+        if case not in self._open:
             return outcome
-        silent = outcome.actual.strip() in ("", "None")
-        plausible = not silent or any(t.expected.strip() in ("", "None") for t in self.goal.tests)
-        return outcome._replace(result="passed" if plausible else "wrong")
+        if outcome.result in ("wrong", "passed"):
+            plausible = _sort_of(case, outcome.actual) in self._sorts
+            return outcome._replace(result="passed" if plausible else "wrong")
+        # Where the tests themselves take long, a made-up input may well take too long.
+        costly = outcome.failure is None or not outcome.failure.classes
+        deep = outcome.failure is not None and "RecursionError" in outcome.failure.classes
+        return Outcome("passed") if (self.steps > _USUAL_STEPS and costly) or deep else outcome
 
     def trace(
         self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
@@ -95,7 +111,7 @@ class Exam:
         traces = self._runner.trace(
             source, cases, watch=watch, steps=self.steps, deadline=self.meter.deadline
         )
-        per_case = _PER_CASE[cases[0].kind] if cases else 0
+        per_case = self._work_per_case(cases)
         steps = sum(trace.steps for trace in traces)
         self.meter.charge(4 * _PER_REQUEST + _TRACING * (per_case * len(cases) + _PER_STEP * steps))
         if self._open.isdisjoint(cases):
@@ -115,6 +131,8 @@ class Exam:
 
     def calibrate(self, source: str) -> None:
         """Raises the step limit, if this program is slow but does finish, to let its kin finish."""
+        if not sys.stdlib_module_names.issuperset(_IMPORTED.findall(source)):
+            self._library_work = _PER_LIBRARY_CASE
         cases = self.goal.tests + self.goal.generated[::10]
         while self.steps < GENEROUS_STEPS:
             [verdict] = self.run([source], cases)
@@ -161,6 +179,13 @@ class Exam:
             cases.insert(0, cases.pop(max(sorted(set(firsts)), key=firsts.count)))
         return [source for source, verdict in zip(sources, verdicts, strict=True) if verdict.passed]
 
+    def behaves_alike(self, source: str, passing: str) -> bool:
+        """Whether the further cases can tell a program from one that passes."""
+        if self.goal.generated:
+            return self.objection(source) is None
+        first, second = self.run([source, passing], self.further)
+        return [o[:2] for o in first.outcomes] == [o[:2] for o in second.outcomes]
+
     def objection(self, source: str) -> tuple[Case, Outcome] | None:
         """A further case that the program fails. Merely being slow on one is no objection."""
         for cases in (self._telling, self.further):
@@ -187,3 +212,12 @@ def _mixed(cases: Sequence[Case], verdict: Verdict, most: int) -> tuple[Case, ..
     failed = failed[: max(most // 2, most - len(passed))]
     chosen = {*failed, *passed[: most - len(failed)]}
     return tuple(case for case in cases if case in chosen)
+
+
+def _sort_of(case: Case, answer: str) -> tuple[str | None, str]:
+    """Nothing, a truth value, a number, or whatever a bracket or a quote opens."""
+    answer = answer.strip()
+    if case.kind == "stdin":
+        return None, "something" if answer else "nothing"
+    sort = "number" if answer[-1:].isdigit() else answer[:1].translate(_ALIKE)
+    return function_of(case), sort

@@ -20,7 +20,8 @@ from repairer.search.ledger import Entry, Ledger, Measured
 
 _BATCH = 96
 _SCORED_PER_BATCH = 10
-_ADMITTED_PER_BATCH = 4
+_ADMITTED_PER_BATCH = 8
+_OBJECTIONS_PER_BATCH = 3
 _LOOKALIKES = 2  # leads kept that behave the same on every scored case
 _CLOSENESS_WEIGHT = 9.0
 _PATH_WEIGHT = 0.55
@@ -50,7 +51,6 @@ class Node:
 
 class Frontier:
     def __init__(self, ledger: Ledger, editors: Sequence[Proposer]) -> None:
-        self.closest: Node | None = None
         self._ledger = ledger
         self._exam = ledger.exam
         self._editors = editors
@@ -129,7 +129,7 @@ class Frontier:
         objections: dict[Measured, Case] = {}
         ranked = sorted((c.source not in sound, c) for c in hopeful if c.source in passed)
         for _, candidate in ranked[:_ADMITTED_PER_BATCH]:
-            if candidate.distance < ledger.bound:
+            if candidate.distance < ledger.bound and len(objections) < _OBJECTIONS_PER_BATCH:
                 entry, failed = ledger.admit(candidate.source, _origin(parent, candidate))
                 found += [entry] if entry else []
                 if failed:
@@ -163,11 +163,6 @@ class Frontier:
         origin = _origin(parent, candidate)
         node = Node(candidate.source, origin, candidate.distance, surprise, cases, verdict, score)
         heapq.heappush(self._heap, (node.priority, next(self._order), node))
-        if (
-            self.closest is None
-            or node.priority < self.closest.priority - self.closest.reached + node.reached
-        ):
-            self.closest = node
 
 
 def _origin(parent: Node | None, candidate: Measured) -> str:

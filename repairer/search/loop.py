@@ -1,6 +1,7 @@
 """One submission from start to finish: read it, search, ask the model, confirm the winner."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from repairer.core.assignment import Assignment
@@ -44,6 +45,7 @@ def search(
 ) -> Finding:
     """The smallest patch to be found. `progress` hears the candidates tested and the best size."""
     meter = Meter(deadline.earlier_by(min(_SECONDS_TO_CONFIRM, deadline.seconds_left / 3)))
+    generated = [_strict_about_truth(case) for case in generated]
     goal = Goal(assignment.suite.cases, tuple(generated), () if generated else tuple(unlabelled))
     whole: Quest | None = None
     deadline_hit, model_error = False, None
@@ -85,6 +87,12 @@ def search(
         deadline_hit = True
     gap = _counterexample(whole.ledger.gap) if whole and generated else None
     return Finding(patch, gap, meter.candidates, deadline_hit, model_error)
+
+
+def _strict_about_truth(case: Case) -> Case:
+    """`1 == True`, but a count in the place of an answer is no repair."""
+    is_truth = case.kind == "call" and case.check == "equal" and case.expected in ("True", "False")
+    return replace(case, check="identical") if is_truth else case
 
 
 def _starts(source: str, proposers: Sequence[Proposer], exam: Exam) -> list[Candidate]:

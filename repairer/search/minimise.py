@@ -1,8 +1,7 @@
 """Undoes every change that the tests do not need."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from repairer.core.protocols import Proposer
 from repairer.core.search import Candidate
@@ -12,6 +11,7 @@ from repairer.source.edits import Edit, combine
 
 _TRIED_AT_ONCE = 48
 _MOST_TRIED = 480
+_MOST_NEIGHBOURS = 1500
 _WORK_PER_CHARACTER = 6
 
 
@@ -31,19 +31,19 @@ class Minimiser:
             entry = self._step(entry, failed) or entry
         return entry
 
-    def polish(self, entry: Entry) -> Entry:
-        """Also tries the proposers' edits, which may pass with less than the student's own text."""
+    def polish(self, entry: Entry) -> Entry | None:
+        """A smaller patch one of the proposers' edits away, where no revert leads to one."""
         ledger = self._ledger
-        while entry.distance > 1 and hash(entry.source) not in self._polished:
-            self._polished.add(hash(entry.source))
-            lead = ledger.exam.lead(entry.source, ledger.exam.scored)
-            nearby = chain.from_iterable(editor.propose(lead) for editor in self._editors)
-            smaller = sorted(ledger.measure(nearby, below=entry.distance))[:_MOST_TRIED]
-            strict = entry.objection is None
-            own = [candidate._replace(origin=entry.origin) for candidate in smaller]
-            if better := ledger.first_sound(ledger.passing(own, strict), strict):
-                entry = self.minimise(replace(better, origin=entry.origin))
-        return entry
+        if (key := hash(ledger.ruler.spell(entry.source))) in self._polished:
+            return None
+        self._polished.add(key)
+        lead = ledger.exam.lead(entry.source, ledger.exam.scored)
+        nearby = chain.from_iterable(
+            islice(editor.propose(lead), _MOST_NEIGHBOURS) for editor in self._editors
+        )
+        own = (candidate._replace(origin=entry.origin) for candidate in nearby)
+        smaller = sorted(ledger.measure(own, below=entry.distance))[:_MOST_TRIED]
+        return ledger.first_sound(ledger.passing(smaller))
 
     def _step(self, entry: Entry, failed: set[tuple[str, str, str]]) -> Entry | None:
         """Tries the largest savings first, and last of all those that failed at an earlier step."""

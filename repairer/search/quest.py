@@ -21,6 +21,7 @@ _HEAD_START = 25_000  # work that small edits get before any donor is looked at
 _WORK_TO_ALIGN = 2_500
 _MOST_DISTANT_DONORS = 12
 _DONOR_SHARE = 0.5
+_NEARLY_BEST = 1.3
 
 
 @dataclass(frozen=True)
@@ -59,21 +60,21 @@ class Quest:
         self._starts = [start for start in starts if not syntax_error(start.source)]
         self._donors: Iterator[Candidate] | None = self._whole_programs()
         self._distant_donors = 0
+        self._offered: set[int] = set()
+        self._unpolished: list[Entry] = []
+        self._floor = setting.ruler.distance(start) if goal.settled else 0  # what is already spent
         self._donor_work = 0.0
         self._work = setting.meter.work - self._began
 
     def pursue(self, effort: Effort, share: float = 1.0) -> None:
         meter = self._setting.meter
-        while self._starts or self.frontier or self._donors:
-            has_patch = self.ledger.bound < float("inf")
-            spent = self._work > share * (effort.to_shrink if has_patch else effort.to_find)
-            # A donor that works is a certain repair, so the budget never cuts off the first one.
-            if (spent and (has_patch or not self._donors) and not self._starts) or self.is_settled:
-                return
+        while self._starts or self._has_more_to_do(effort, share):
             before = meter.work
             donors_turn = self._donor_work < _DONOR_SHARE * (self._work - _HEAD_START)
             if self._starts:
                 self._plant()
+            elif self._unpolished:
+                self._polish_next()
             elif self._donors and (donors_turn or not self.frontier):
                 self._take_donor(self._donors)
                 self._donor_work += meter.work - before
@@ -82,14 +83,20 @@ class Quest:
             self._work += meter.work - before
             self._setting.progress(self.ledger.best and self.ledger.best.distance)
 
+    def _has_more_to_do(self, effort: Effort, share: float) -> bool:
+        if self.is_settled or not (self.frontier or self._donors or self._unpolished):
+            return False
+        if self.ledger.bound == float("inf"):
+            # A donor that works is a certain repair, so no budget cuts off the first one.
+            looking = self._donors is not None and self.ledger.best is None
+            return looking or self._work < share * effort.to_find
+        size = self.ledger.bound - self._floor
+        return self._work < share * effort.to_shrink * _room_to_improve(size)
+
     @property
     def is_settled(self) -> bool:
         """Nothing can beat a start that passes, or a single token more than it."""
-        return (
-            not self._starts
-            and self.ledger.bound <= self._setting.ruler.distance(self.start) + 1
-            and (self.start == self._setting.submission or self.exam.goal.settled != ())
-        )
+        return not self._starts and self.ledger.bound <= self._floor + 1
 
     def _plant(self) -> None:
         starts, self._starts = self._starts, []
@@ -104,16 +111,20 @@ class Quest:
         self._setting.meter.charge(_WORK_TO_ALIGN)
         taken = list(islice(donors, 1))
         # The minimiser seldom saves more than two thirds of a donor.
-        near = self.ledger.measure(taken, below=3 * self.ledger.bound + 12)
+        near = self.ledger.measure(taken, below=3 * self.ledger.bound - 2 * self._floor + 12)
         self._distant_donors += not near
         if not taken or self._distant_donors > _MOST_DISTANT_DONORS:
             self._donors = None
-        for candidate in self.ledger.unseen(near):
+        for candidate in near:
             self.offer(candidate)
 
     def offer(self, candidate: Measured, minimise: bool = True) -> bool:
         """Tests a whole program, and minimises it if it passes."""
         exam = self.exam
+        if hash(candidate.source) in self._offered:
+            return False
+        self._offered.add(hash(candidate.source))
+        exam.meter.candidates += 1
         if not exam.passing_tests([candidate.source]):
             if not exam.passing_tests([candidate.source], steps=GENEROUS_STEPS):
                 return False
@@ -134,11 +145,21 @@ class Quest:
     def _improve(self, entries: list[Entry]) -> None:
         for entry in entries:
             if entry.objection is None and not self.is_settled:
-                smaller = self._minimiser.minimise(entry)
-                if smaller.distance <= 1.25 * self.ledger.bound + 1:
-                    self._minimiser.polish(smaller)
+                self._unpolished.append(self._minimiser.minimise(entry))
+
+    def _polish_next(self) -> None:
+        """Only a patch that is nearly the best is worth the search around it."""
+        entry = self._unpolished.pop()
+        if entry.distance - self._floor <= _NEARLY_BEST * (self.ledger.bound - self._floor) + 1:
+            if better := self._minimiser.polish(entry):
+                self._improve([better])
 
     def conclude(self) -> None:
         """With nothing better to offer, a patch that a further case objects to is minimised too."""
         if (best := self.ledger.best) and best.objection:
             self._minimiser.minimise(best)
+
+
+def _room_to_improve(size: float) -> float:
+    """A large patch has more to gain from a longer search than a small one."""
+    return min(max(size / 9, 0.35), 3.5)

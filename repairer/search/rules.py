@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from repairer.core.assignment import Assignment
 from repairer.source import names
 from repairer.source.parsing import parse
-from repairer.source.program import Program, called_method, called_name, is_docstring, read
+from repairer.source.program import Program, called_method, called_name, read
 from repairer.source.tokens import row_tokens, rows
-
-_EXITS = {"exit", "quit", "_exit"}
 
 
 class Rulebook:
@@ -54,22 +52,13 @@ class Rulebook:
         return bool(used & rules.banned_names or modules & rules.banned_imports)
 
     def _tricks(self, program: Program) -> Iterator[str]:
+        yield from ("lines folded together" for _ in program.folded_bodies)
         for node in program.nodes:
-            name = called_name(node) or called_method(node)
-            if name in _EXITS:
-                yield "early exit"
-            elif called_name(node) in ("exec", "compile", "__import__") or _evaluates_text(node):
-                yield "code in a string"
-            elif (
-                isinstance(node, ast.FunctionDef) and node.name == "__eq__" and _ignores_other(node)
-            ):
-                yield "always equal"
-            elif is_docstring(node) and _is_code(ast.literal_eval(node.value)):  # type: ignore[attr-defined]
-                yield "code in a string"
-            elif isinstance(node, ast.Compare | ast.Dict | ast.MatchValue):
-                for literal in _compared_literals(node):
-                    if literal in self._test_literals:
-                        yield f"special case {literal}"
+            yield from (name for name, is_one in _TRICKS if is_one(node))
+            if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
+                yield "print as a value"
+            special = self._test_literals.intersection(_compared_literals(node))
+            yield from (f"special case {literal}" for literal in sorted(special))
 
 
 def _row_words(source: str) -> Counter[tuple[str, ...]]:
@@ -86,14 +75,16 @@ def _imported(node: ast.AST) -> Iterator[str]:
             yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
 
 
-def _evaluates_text(node: ast.AST) -> bool:
-    arguments = getattr(node, "args", None) if called_name(node) == "eval" else None
-    return bool(arguments and isinstance(arguments[0], ast.Constant | ast.JoinedStr))
+def _exits(node: ast.AST) -> bool:
+    return (called_name(node) or called_method(node)) in ("exit", "quit", "_exit")
 
 
-def _ignores_other(method: ast.FunctionDef) -> bool:
-    read_names = {node.id for node in ast.walk(method) if isinstance(node, ast.Name)}
-    return not any(parameter.arg in read_names for parameter in method.args.args[1:])
+def _hides_code(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call) and called_name(node) == "eval":
+        return any(isinstance(first, ast.Constant | ast.JoinedStr) for first in node.args[:1])
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return isinstance(node.value.value, str) and _is_code(node.value.value)
+    return called_name(node) in ("exec", "compile", "__import__")
 
 
 def _is_code(text: str) -> bool:
@@ -102,6 +93,33 @@ def _is_code(text: str) -> bool:
     return tree is not None and any(
         isinstance(node, ast.Call | ast.Assign | ast.Return | ast.For) for node in ast.walk(tree)
     )
+
+
+def _equals_anything(node: ast.AST) -> bool:
+    if not (isinstance(node, ast.FunctionDef) and node.name == "__eq__"):
+        return False
+    read_names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return not any(parameter.arg in read_names for parameter in node.args.args[1:])
+
+
+def _changes_nothing(node: ast.AST) -> bool:
+    """`n - 0`, which is one token cheaper than taking `- 1` away."""
+    if not isinstance(node, ast.BinOp):
+        return False
+    left, right = (getattr(side, "value", None) for side in (node.left, node.right))
+    if isinstance(node.op, ast.Add | ast.Sub):
+        return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
+    if isinstance(node.op, ast.Mult):
+        return left in (0, 1) or right in (0, 1)
+    return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
+
+
+_TRICKS = [
+    ("early exit", _exits),
+    ("code in a string", _hides_code),
+    ("always equal", _equals_anything),
+    ("idle arithmetic", _changes_nothing),
+]
 
 
 def _literal(node: ast.AST | None) -> str | None:

@@ -123,6 +123,12 @@ class Program:
                     found.append(Block(node, field, body, indent))
         return found
 
+    @cached_property
+    def folded_bodies(self) -> list[ast.stmt]:
+        """The statements that follow a colon on its own line."""
+        bodies = (getattr(s, field, None) for s in self.statements for field in ("body", "orelse"))
+        return [body[0] for body in bodies if body and not self._starts_line(body[0])]
+
     def _starts_line(self, statement: ast.stmt) -> bool:
         return not self.lines[statement.lineno - 1][: statement.col_offset].strip()
 

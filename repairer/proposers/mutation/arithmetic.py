@@ -78,10 +78,12 @@ def wrong_number(node: ast.Constant, site: Site) -> Changes:
     if isinstance(value, bool):
         yield replace(node, str(not value)), 1.2
     elif isinstance(value, int) and abs(value) < 10**9:
-        yield replace(node, str(value + 1)), 1.3
-        yield replace(node, str(value - 1)), 1.3
-        for other in ("0", "1", "2", "-1", str(-value)):
-            yield replace(node, other), 2.8
+        parent = site.program.parent[node]
+        adds = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
+        options = dict.fromkeys((0, 1, 2, -1, -value), 2.8) | {value + 1: 1.3, value - 1: 1.3}
+        for number, surprise in options.items():
+            if number > 0 or not adds:  # `+ 0` and `+ -1` have plainer spellings
+                yield replace(node, str(number)), surprise
     if isinstance(value, int | float) and not isinstance(value, bool):
         for other in site.numbers:
             yield replace(node, other), 3.5

@@ -265,7 +265,7 @@ def result_of_change_in_place(node: ast.Return | ast.Assign, site: Site) -> Chan
         yield program.replace(call, f"{value}[::-1]"), 0.3
 
 
-@operator(ast.Expr, before="text.lower()", after="text = text.lower()")
+@operator(ast.Expr, before="s = input()\ns.lower()", after="s = input()\ns = s.lower()")
 def result_thrown_away(node: ast.Expr, site: Site) -> Changes:
     program, value = site.program, node.value
     if isinstance(value, ast.Constant) or called_name(value) == "print":

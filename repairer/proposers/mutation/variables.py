@@ -197,6 +197,22 @@ def never_initialised(_: ast.Module, site: Site) -> Changes:
 
 
 @operator(
+    ast.Expr,
+    before="int(input())\nprint(n + 1)",
+    after="n = int(input())\nprint(n + 1)",
+    tests=(("1", "2"),),
+)
+def never_stored(node: ast.Expr, site: Site) -> Changes:
+    value = node.value
+    if isinstance(value, ast.Call) and called_name(value) == "print" and len(value.args) == 1:
+        value = value.args[0]
+    text = site.program.text(value)
+    for missing in undefined_names(site):
+        if missing not in names.uses(site.program.within(node)):
+            yield site.program.replace(node, f"{missing} = {text}"), 1 if "input" in text else 2.5
+
+
+@operator(
     ast.FunctionDef,
     before="def add(a):\n    return a + b",
     after="def add(a, b):\n    return a + b",

@@ -95,6 +95,5 @@ class GraftProposer:
             self._ingredients[lead.focus] = Ingredients(self._donors.nearest(lead))
         failing = [trace for trace in lead.traces if not trace.outcome.passed] or lead.traces
         lines = frozenset[int]().union(*(trace.lines for trace in failing))
-        found = grafts(program, self._ingredients[lead.focus], lines)
-        for edit, surprise in sorted(found, key=lambda graft: graft[1]):
+        for edit, surprise in grafts(program, self._ingredients[lead.focus], lines):
             yield Candidate(edit.apply(lead.source), self.name, surprise)

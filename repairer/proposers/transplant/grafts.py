@@ -3,7 +3,9 @@
 import ast
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import itemgetter
+from typing import Any
 
 from rapidfuzz.distance import Indel
 
@@ -16,6 +18,8 @@ _MOST_PIECES = 60
 _MOST_BLOCKS = 30
 
 Grafts = Iterator[tuple[Edit, float]]
+Piece = tuple[str, float]  # code, and its rarity
+Plan = tuple[float, Callable[..., Edit], tuple[Any, ...]]  # most edits are never made, so they wait
 
 
 class Ingredients:
@@ -27,6 +31,19 @@ class Ingredients:
         for donor in filter(None, map(read, aligned)):
             for statement in donor.statements:
                 self._take(donor, statement)
+
+    def usable(self, known: frozenset[str]) -> tuple[list[Piece], dict[str, list[Piece]]]:
+        """The commonest statements, and values for each slot, that need only these names."""
+        statements = [
+            (code, _rarity(code, count))
+            for (code, free), count in self.statements.most_common()
+            if free <= known
+        ]
+        values: dict[str, list[Piece]] = {}
+        for (slot, text, free), count in self.expressions.most_common(_MOST_PIECES):
+            if free <= known:
+                values.setdefault(slot, []).append((text, _rarity(text, count)))
+        return statements[:_MOST_PIECES], values
 
     def _take(self, donor: Program, statement: ast.stmt) -> None:
         block, index = donor.places.get(statement, (None, 0))
@@ -64,58 +81,58 @@ def _slots(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
 
 
 def grafts(program: Program, ingredients: Ingredients, lines: frozenset[int]) -> Grafts:
-    """Edits within the functions that ran `lines`."""
+    """Edits within the functions that ran `lines`, likeliest first."""
     entered = {program.scope_of(s) for s in program.statements if s.lineno in lines or not lines}
     blocks = [b for b in program.blocks if program.scope_of(b.statements[0]) in entered]
     if len(entered) > 1 and all(isinstance(s, ast.FunctionDef) for s in program.tree.body):
         blocks = [block for block in blocks if block.owner is not program.tree]
     known = {*names.variables(program.nodes), *names.definitions(program.nodes)}
-    common = ingredients.statements.most_common()
-    pieces = [(code, count) for (code, free), count in common if free <= known][:_MOST_PIECES]
+    pieces, values = ingredients.usable(frozenset(known))
+    plans: list[Plan] = []
     for block in blocks[:_MOST_BLOCKS]:
-        for code, count in pieces:
-            yield from _placements(program, block, code, _rarity(code, count))
-    for (slot, text, free), count in ingredients.expressions.most_common(_MOST_PIECES):
-        for statement in (s for block in blocks[:_MOST_BLOCKS] for s in block.statements):
-            if free <= known:
-                yield from _substitutions(program, statement, slot, text, _rarity(text, count))
+        plans += _placements(program, block, pieces)
+        for statement in block.statements:
+            plans += _substitutions(program, statement, values)
+    plans.sort(key=itemgetter(0))
+    return ((make(*arguments), surprise) for surprise, make, arguments in plans)
 
 
 def _rarity(code: str, count: int) -> float:
     return _size(code) / 60 - 0.4 * math.log(count)
 
 
-def _placements(program: Program, block: Block, code: str, rarity: float) -> Grafts:
-    statements = block.statements
-    ends_block = code.rpartition("\n")[2].startswith(("return", "break", "continue"))
+def _placements(program: Program, block: Block, pieces: list[Piece]) -> Iterator[Plan]:
+    statements, splice = block.statements, program.splice
+    count = len(statements)
     outermost = block.owner is program.scope_of(statements[0])
-    for index, statement in enumerate(statements):
-        if is_docstring(statement):
-            continue
-        own = program.text(statement)
-        if own == code:
-            continue
-        likeness = Indel.normalized_similarity(own, code)
-        if likeness > 0.35 or isinstance(statement, ast.Pass | ast.Return):
-            yield program.splice(block, index, index + 1, code), 4.8 + rarity - 3.5 * likeness
-        if not ends_block:
-            yield program.insert(block, index, code), 4.2 + rarity - outermost
-        if outermost and index + 1 < len(statements) and (ends_block or "print" in code):
-            yield program.splice(block, index, len(statements), code), 4.5 + rarity
-    if not isinstance(statements[-1], ast.Return | ast.Break | ast.Continue):
-        yield program.insert(block, len(statements), code), 3.7 + rarity - outermost
+    texts = {i: program.text(s) for i, s in enumerate(statements) if not is_docstring(s)}
+    is_open = not isinstance(statements[-1], ast.Return | ast.Break | ast.Continue)
+    for code, rarity in pieces:
+        ends_block = code.rpartition("\n")[2].startswith(("return", "break", "continue"))
+        for index, own in texts.items():
+            likeness = Indel.normalized_similarity(own, code)
+            if own == code:
+                continue
+            if likeness > 0.35 or isinstance(statements[index], ast.Pass | ast.Return):
+                yield 4.8 + rarity - 3.5 * likeness, splice, (block, index, index + 1, code)
+            if not ends_block:
+                yield 4.2 + rarity - outermost, splice, (block, index, index, code)
+            if outermost and index + 1 < count and (ends_block or "print" in code):
+                yield 4.5 + rarity, splice, (block, index, count, code)
+        if is_open:
+            yield 3.7 + rarity - outermost, splice, (block, count, count, code)
 
 
 def _substitutions(
-    program: Program, statement: ast.stmt, slot: str, text: str, rarity: float
-) -> Grafts:
-    for own_slot, value in _slots(statement):
+    program: Program, statement: ast.stmt, values: dict[str, list[Piece]]
+) -> Iterator[Plan]:
+    for slot, value in _slots(statement):
         own = program.text(value)
-        if own_slot != slot or own == text:
-            continue
-        likeness = Indel.normalized_similarity(own, text)
-        yield program.replace(value, text), 4.5 + rarity - 3.5 * likeness
-        if slot == "test" and value is getattr(statement, "test", None) and text not in own:
-            for joint in ("and", "or"):
-                yield program.replace(value, f"{own} {joint} {text}"), 4 + rarity
-                yield program.replace(value, f"{text} {joint} {own}"), 4.2 + rarity
+        for text, rarity in values.get(slot, ()):
+            likeness = Indel.normalized_similarity(own, text)
+            if own != text:
+                yield 4.5 + rarity - 3.5 * likeness, program.replace, (value, text)
+            if value is getattr(statement, "test", None) and text not in own:
+                for joint in ("and", "or"):
+                    yield 4 + rarity, program.replace, (value, f"{own} {joint} {text}")
+                    yield 4.2 + rarity, program.replace, (value, f"{text} {joint} {own}")

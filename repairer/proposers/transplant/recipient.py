@@ -8,13 +8,13 @@ from repairer.proposers.transplant.bank import piece
 from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, is_docstring, read
-from repairer.source.tokens import indent_width, row_tokens, rows, tokenize
+from repairer.source.tokens import indent_width, indentation, row_tokens, rows, tokenize
 
 
 @lru_cache(maxsize=512)
 def bare(source: str, focus: str | None, tested: frozenset[str]) -> str | None:
     """What the focus needs of a donor, without its author's comments and docstrings."""
-    program = read(source)
+    program = _unfolded(source)
     if program is None or (focus and focus not in program.functions):
         return None
     kept = _needed(program, focus, tested) if focus else program.tree.body
@@ -23,6 +23,19 @@ def bare(source: str, focus: str | None, tested: frozenset[str]) -> str | None:
     text = combine(source, [program.restate(statement, "") for statement in gone]).apply(source)
     code = ((row, row_tokens(row)) for row in rows(text))
     return "".join(row[: tokens[-1].end] + "\n" for row, tokens in code if tokens)
+
+
+def _unfolded(source: str) -> Program | None:
+    """With each body that shares its header's line moved to a line of its own."""
+    program = read(source)
+    if program is None:
+        return None
+    edits = []
+    for statement in program.folded_bodies:
+        start = program.start(statement)
+        margin = indentation(program.lines[statement.lineno - 1]) + program.step
+        edits.append(Edit(len(source[:start].rstrip(" \t")), start, f"\n{margin}"))
+    return read(combine(source, edits).apply(source)) if edits else program
 
 
 def _has_company(program: Program, statement: ast.stmt) -> bool:

@@ -1,0 +1,75 @@
+import pytest
+from repairing import code, suite_of
+
+from repairer.core.assignment import Assignment, Rules
+from repairer.search.deadcode import dead_statements, never_run, without
+from repairer.search.rules import Rulebook
+from repairer.source.program import read
+
+STUDENT = "def f(n):\n    if n:\n        return 1\n    return 2\n"
+SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        STUDENT.replace("if n:", "if n == 42:"),
+        STUDENT.replace("if n:", "if n in ('abc', 7):"),
+        STUDENT.replace("return 1", "return {42: 1}[n]"),
+        STUDENT.replace("return 1", "exit()"),
+        STUDENT.replace("return 1", "return eval('n + 1')"),
+        STUDENT.replace(":\n        return 1", ": return 1"),
+        STUDENT + "'''\nx = f(1)\n'''\n",
+        STUDENT + "x = print(1)\n",
+        STUDENT.replace("return 2", "return n - 0"),
+        STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
+        STUDENT.replace("return 1", "return sorted(n)"),
+        STUDENT.replace("return 1", "return n.sorted()"),
+        "from os import path\n" + STUDENT,
+        "import os.path as p\n" + STUDENT,
+    ],
+)
+def test_rulebook_refuses(patch):
+    rules = Rules(frozenset({"sorted"}), frozenset({"os"}))
+    rulebook = Rulebook(Assignment(SUITE, rules=rules), STUDENT, STUDENT)
+    assert rulebook.allows(STUDENT.replace("if n:", "if n == 0:"))
+    assert not rulebook.allows(patch)
+
+
+def test_a_value_that_the_reference_names_is_no_special_case():
+    patch = STUDENT.replace("if n:", "if n == 42:")
+    assert Rulebook(Assignment(SUITE, reference=patch), STUDENT, STUDENT).allows(patch)
+
+
+@pytest.mark.parametrize(
+    ("source", "pruned"),
+    [
+        ("def f():\n    return 1\n    print(2)\n", "def f():\n    return 1\n"),
+        ("def f():\n    return 1\ndef f():\n    return 2\n", "def f():\n    return 2\n"),
+        ("def g():\n    return 1\ndef f():\n    return 2\n", "def f():\n    return 2\n"),
+        ("t = 0\nfor x in y:\n    t += x\nprint(y)\n", "print(y)\n"),
+        ("a = 1\na = 2\nprint(a)\n", "a = 2\nprint(a)\n"),
+        ("if a < a:\n    print(1)\nprint(2)\n", "print(2)\n"),
+        ("a = input()\nlen(a)\n", "a = input()\n"),
+    ],
+)
+def test_dead_code_is_found_and_deleted(source, pruned):
+    program = read(source)
+    dead = dead_statements(program, frozenset({"f"}))
+    assert without(program, [statement for _, statement in dead]) == pruned
+    assert dead_statements(read(pruned), frozenset({"f"})) == []
+
+
+def test_a_branch_that_never_runs_is_deleted_with_its_header():
+    program = read(
+        code("""
+            if a:
+                print(1)
+            elif b:
+                print(2)
+            else:
+                print(3)
+        """)
+    )
+    pruned = without(program, never_run(program, frozenset({1, 3, 4, 6})))
+    assert pruned == "if b:\n    print(2)\nelse:\n    print(3)\n"

@@ -1,0 +1,165 @@
+"""How good the answer is: each test states the very patch that a teaching assistant would make."""
+
+from repairing import code, repaired
+
+from repairer.core.assignment import Rules
+from repairer.engine.options import Options
+
+TOTALS = [("total([1, 2, 3])", "6"), ("total([])", "0"), ("total([5, 7])", "12")]
+SUMMING = """
+    def total(values):
+        result = 0
+        for value in values:
+            result += value
+        return result
+"""
+
+
+def test_two_faults_are_repaired_with_no_donor_and_comments_stay():
+    source = """
+        def total(nums):
+          acc=1   # start
+          for n in nums:
+            acc+=n
+          print(acc)
+    """
+    record = repaired(source, TOTALS)
+    assert record.repaired_source == code(source).replace("=1", "=0").replace("print", "return")
+    assert (record.edit_distance, record.origin, record.rewrite) == (2, "mutation", False)
+
+
+def test_syntax_then_conversion_then_wording():
+    source = "side = input('Side?')\nprint('area' side * side\n"
+    tests = [("3", "The area is 9"), ("5", "The area is 25"), ("12", "The area is 144")]
+    record = repaired(source, tests)
+    assert record.repaired_source == "side = int(input())\nprint('The area is', side * side)\n"
+
+
+def test_independent_functions_are_each_repaired():
+    source = """
+        def double(n):
+            return n * 3
+
+        def largest(xs):
+            return min(xs)
+
+        def count(xs):
+            return len(xs) - 1
+
+        def first(xs):
+            return xs[1]
+    """
+    tests = [
+        ("double(4)", "8"), ("double(7)", "14"), ("largest([3, 9, 4])", "9"), ("largest([2, 1])", "2"),
+        ("count([7, 7, 7])", "3"), ("count([])", "0"), ("first([4, 5, 6])", "4"), ("first([8, 1])", "8"),
+    ]  # fmt: skip
+    expected = code(source).replace("* 3", "* 2").replace("min", "max").replace("[1]", "[0]")
+    record = repaired(source, tests)
+    assert record.repaired_source == expected.replace(" - 1", "")
+
+
+def test_a_donor_is_pared_down_to_the_missing_piece_in_the_students_names():
+    source = """
+        def total(nums):
+            # add them up
+            acc = 0
+            return acc
+    """
+    options = Options(proposers=("transplant",))
+    record = repaired(source, TOTALS, reference=SUMMING, options=options)
+    assert "# add them up" in record.repaired_source
+    assert "values" not in record.repaired_source
+    assert "return acc" in record.repaired_source
+    assert (record.origin, record.agrees_with_reference) == ("transplant", True)
+
+
+def test_one_correct_peer_is_found_among_a_thousand_and_its_comments_stay_behind():
+    wrong = [f"def total(xs):\n    return len(xs) * {n} + max(xs)\n" for n in range(999)]
+    right = "# by Pat\ndef total(xs):\n    '''Pat again.'''\n    return sum(xs)  # and again\n"
+    options = Options(proposers=("transplant",))
+    source = "def total(nums):\n    pass\n"
+    record = repaired(source, TOTALS, peers=(*wrong, right), options=options)
+    assert record.repaired_source == "def total(nums):\n    return sum(nums)\n"
+    assert record.candidates < 1000
+
+
+def test_a_smaller_patch_that_only_fits_the_tests_is_refused_and_the_gap_is_shown():
+    source = "def bigger(a, b):\n    return a\n"
+    reference = "def bigger(x, y):\n    return max(x, y)\n"
+    tests = [("bigger(1, 5)", "5"), ("bigger(2, 9)", "9"), ("bigger(3, 3)", "3")]
+    strategy = "from hypothesis import strategies as st\nn = st.integers(0, 9)\ncalls = {'bigger': st.tuples(n, n)}\n"
+    assert repaired(source, tests).repaired_source == "def bigger(a, b):\n    return b\n"
+    record = repaired(source, tests, reference=reference, strategy=strategy)
+    assert record.repaired_source == "def bigger(a, b):\n    return max(a, b)\n"
+    assert record.agrees_with_reference
+    assert record.test_gap.actual != record.test_gap.expected
+
+
+def test_a_patch_that_disagrees_with_the_reference_is_returned_as_that():
+    reference = "def clip(n):\n    return n + 1 if n % 7 else 3 * n - 40\n"
+    tests = [("clip(1)", "2"), ("clip(30)", "31"), ("clip(9)", "10")]
+    options = Options(proposers=("mutation",), effort="quick")
+    record = repaired(
+        "def clip(n):\n    return n - 1\n", tests, reference=reference, options=options
+    )
+    assert record.repaired_source == "def clip(n):\n    return n + 1\n"
+    assert record.agrees_with_reference is False
+    assert record.counterexample.actual != record.counterexample.expected
+
+
+def test_a_banned_name_is_not_used_even_where_it_is_the_smallest_patch():
+    source = "def total(nums):\n    return len(nums)\n"
+    assert "sum(nums)" in repaired(source, TOTALS, reference=SUMMING).repaired_source
+    record = repaired(source, TOTALS, reference=SUMMING, rules=Rules(frozenset({"sum"})))
+    assert "sum" not in record.repaired_source
+    assert record.rewrite
+
+
+def test_a_starter_line_is_left_alone():
+    source = "RATE = 3\ndef cost(n):\n    return n * RATE\n"
+    tests = [("cost(1)", "2"), ("cost(5)", "10"), ("cost(8)", "16")]
+    assert repaired(source, tests).repaired_source.startswith("RATE = 2")
+    record = repaired(source, tests, rules=Rules(protected_lines=("RATE=3",)))
+    assert record.repaired_source == "RATE = 3\ndef cost(n):\n    return n * (RATE - 1)\n"
+
+
+def test_a_peer_that_special_cases_the_tests_is_no_donor():
+    cheat = """
+        def total(xs):
+            if xs == [1, 2, 3]:
+                return 6
+            return 12 if xs == [5, 7] else 0
+    """
+    options = Options(proposers=("transplant",))
+    record = repaired("def total(xs):\n    pass\n", TOTALS, peers=(code(cheat),), options=options)
+    assert record.status == "not_repaired"
+
+
+def test_code_that_a_patch_makes_needless_is_deleted_and_paid_for():
+    source = """
+        def total(nums):
+            word = ''
+            for n in nums:
+                word = str(n) + word + word
+            return word
+    """
+    record = repaired(source, TOTALS, reference="def total(v):\n    return sum(v)\n")
+    assert "str(n)" not in record.repaired_source
+    assert record.agrees_with_reference
+
+
+def test_the_same_inputs_give_the_same_record_and_more_effort_is_never_worse():
+    source = """
+        def total(nums):
+            i = 1
+            while i < len(nums) - 1:
+                acc = nums[i]
+            return acc
+    """
+    quick, again, normal = (
+        repaired(source, TOTALS, reference=SUMMING, options=Options(effort=effort))
+        for effort in ("quick", "quick", "normal")
+    )
+    assert quick == again
+    assert normal.edit_distance <= quick.edit_distance
+    assert normal.candidates > quick.candidates

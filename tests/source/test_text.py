@@ -1,0 +1,63 @@
+import ast
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+
+from repairer.source.distance import token_distance
+from repairer.source.layout import restore_layout
+from repairer.source.tokens import rows, tokenize
+
+FRAGMENTS = ["a", "if", " ", "\n", "\t", "'", '"', '"""', "\\", "#", ":", "(", "1.5", "é", "\x00"]
+texts = st.text() | st.lists(st.sampled_from(FRAGMENTS)).map("".join)
+
+
+@given(texts)
+def test_rows_and_tokens_account_for_any_text(text):
+    assert "\n".join(rows(text)) == text
+    for token in tokenize(text):
+        assert token.kind == "newline" or text[token.start : token.end] == token.text
+
+
+@given(texts, texts)
+def test_distance_is_levenshtein_over_tokens(first, second):
+    words = [[token.text or token.kind + " " for token in tokenize(t)] for t in (first, second)]
+    assert token_distance(first, second) == Levenshtein.distance(*words)
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "distance"),
+    [
+        ("x=1 # one\n\n", "x = 1\n", 0),
+        ("print('a b c')", "print('d e f')", 1),
+        ("if a <= b: pass", "if a < b: pass", 1),
+        ("if a:\n  b\n  c\nd", "if a:\n\tb\nc\nd", 2),
+    ],
+)
+def test_distance(before, after, distance):
+    assert token_distance(before, after) == distance
+
+
+def test_layout_is_restored_around_the_changed_tokens():
+    original = (
+        '# my work\ndef f( a,b ):\n  # add\n  s=a-b   # here\n\n  print( "sum" )\n  return s\n'
+    )
+    patched = (
+        "def f(a, b):\n    s = a + b\n    print('sum')\n    if s:\n        s = 1\n    return s\n"
+    )
+    assert restore_layout(original, patched) == (
+        '# my work\ndef f( a,b ):\n  # add\n  s=a + b   # here\n\n  print( "sum" )\n'
+        "  if s:\n        s = 1\n  return s\n"
+    )
+
+
+def test_comments_outlive_a_deleted_line():
+    restored = restore_layout("a = 1\n# why\nb = 2  # two\nc = 3\n", "a = 1\nc = 3\n")
+    assert restored == "a = 1\n# why\n# two\nc = 3\n"
+
+
+@given(texts)
+def test_layout_never_changes_meaning(original):
+    patched = "def f(a):\n    if a:\n        return 'a'\n    return (1,\n        2)\n"
+    assert ast.dump(ast.parse(restore_layout(original, patched))) == ast.dump(ast.parse(patched))
