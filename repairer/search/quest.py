@@ -150,9 +150,9 @@ class Quest:
     def _polish_next(self) -> None:
         """Only a patch that is nearly the best is worth the search around it."""
         entry = self._unpolished.pop()
-        if entry.distance - self._floor <= _NEARLY_BEST * (self.ledger.bound - self._floor) + 1:
-            if better := self._minimiser.polish(entry):
-                self._improve([better])
+        size, best = entry.distance - self._floor, self.ledger.bound - self._floor
+        if size <= _NEARLY_BEST * best + 1 and (better := self._minimiser.polish(entry)):
+            self._improve([better])
 
     def conclude(self) -> None:
         """With nothing better to offer, a patch that a further case objects to is minimised too."""

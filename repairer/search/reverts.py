@@ -121,7 +121,7 @@ class Comparison:
 
     @cached_property
     def changed(self) -> list[int]:
-        """The rows of the patch at or beside a difference. The last index is the end of the text."""
+        """The rows of the patch at or beside a difference. The last index is its end."""
         mine = [(row.width, row.words) for row in self.patched.rows]
         theirs = [(row.width, row.words) for row in self.student.rows]
         differences = (op for op in Indel.opcodes(mine, theirs) if op.tag != "equal")
@@ -168,7 +168,7 @@ def _hunks(row: Row, other: Row) -> Iterator[Edit]:
 
 
 def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
-    """The student's spacing before their token `index`, or a blank where words would run together."""
+    """The student's spacing before their token `index`, or a blank to keep two words apart."""
     if before is None or not after:
         return ""
     inside = 0 < index < len(row.tokens)

@@ -27,6 +27,11 @@ class Rulebook:
         for text in (reading, assignment.reference or ""):
             if program := read(text):
                 self._allowed |= Counter(self._tricks(program))
+        if not read(reading):  # then the student's habits are unknown, and they get the benefit
+            habits = ["lines folded together", "print as a value", "idle arithmetic"]
+            self._allowed |= Counter(
+                habits * reading.count("\n") + ["early exit"] * reading.count("exit(")
+            )
         self._doctests = [row for row in self._doctests if read(submission) and row in reading]
 
     def allows(self, source: str) -> bool:

@@ -50,7 +50,7 @@ def test_restyling(style):
 
 
 def test_mutants_compile_and_differ():
-    source = "def größe(xs):\n    total = 0  # süm\n    for x in xs: total += x; print('é', x)\n    return total"
+    source = "def größe(xs):\n total = 0 # süm\n for x in xs: total += x; print('é', x)"
     found = list(mutants(source))
     assert source.replace("total = 0", "total = 1") in found
     assert source.replace("'é', x", "'é', total") in found

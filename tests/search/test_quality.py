@@ -50,8 +50,10 @@ def test_independent_functions_are_each_repaired():
             return xs[1]
     """
     tests = [
-        ("double(4)", "8"), ("double(7)", "14"), ("largest([3, 9, 4])", "9"), ("largest([2, 1])", "2"),
-        ("count([7, 7, 7])", "3"), ("count([])", "0"), ("first([4, 5, 6])", "4"), ("first([8, 1])", "8"),
+        ("double(4)", "8"), ("double(7)", "14"),
+        ("largest([3, 9, 4])", "9"), ("largest([2, 1])", "2"),
+        ("count([7, 7, 7])", "3"), ("count([])", "0"),
+        ("first([4, 5, 6])", "4"), ("first([8, 1])", "8"),
     ]  # fmt: skip
     expected = code(source).replace("* 3", "* 2").replace("min", "max").replace("[1]", "[0]")
     record = repaired(source, tests)
@@ -87,7 +89,10 @@ def test_a_smaller_patch_that_only_fits_the_tests_is_refused_and_the_gap_is_show
     source = "def bigger(a, b):\n    return a\n"
     reference = "def bigger(x, y):\n    return max(x, y)\n"
     tests = [("bigger(1, 5)", "5"), ("bigger(2, 9)", "9"), ("bigger(3, 3)", "3")]
-    strategy = "from hypothesis import strategies as st\nn = st.integers(0, 9)\ncalls = {'bigger': st.tuples(n, n)}\n"
+    strategy = code("""
+        from hypothesis import strategies as st
+        calls = {"bigger": st.tuples(st.integers(0, 9), st.integers(0, 9))}
+    """)
     assert repaired(source, tests).repaired_source == "def bigger(a, b):\n    return b\n"
     record = repaired(source, tests, reference=reference, strategy=strategy)
     assert record.repaired_source == "def bigger(a, b):\n    return max(a, b)\n"

@@ -78,12 +78,13 @@ def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[
         return [part for pair in pairs for part in pair if part]
 
     braced = [text.replace("{", "{{").replace("}", "}}") for text in texts]
+    escaped = [text.replace("%", "%%") for text in texts]
     as_text = [v if site.kinds_of_name(v) == {"str"} else f"str({v})" for v in values]
     styles = {
         "plus": " + ".join(woven(texts, as_text)),
         "sep": ", ".join([*woven(texts, values), f"sep={literal('')}"]),
         "format": f"{literal('{}'.join(braced))}.format({', '.join(values)})",
-        "percent": f"{literal('%s'.join(t.replace('%', '%%') for t in texts))} % ({', '.join(values)})",
+        "percent": f"{literal('%s'.join(escaped))} % ({', '.join(values)})",
     }
     if all(map(str.isidentifier, values)):  # anything more would hide code from the distance
         fields = itertools.zip_longest(braced, (f"{{{value}}}" for value in values), fillvalue="")

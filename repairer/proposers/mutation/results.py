@@ -150,8 +150,8 @@ def result_that_fits(node: ast.Return | ast.FunctionDef, site: Site) -> Changes:
 
 @operator(
     ast.FunctionDef,
-    before="def low(a):\n    b = min(a)\n    return b\ndef high(xs):\n    pass\n",
-    after="def low(a):\n    b = min(a)\n    return b\ndef high(xs):\n    b = min(xs)\n    return b\n",
+    before="def low(a):\n    return min(a)\ndef high(xs):\n    pass\n",
+    after="def low(a):\n    return min(a)\ndef high(xs):\n    return min(xs)\n",
 )
 def unwritten_twin(node: ast.FunctionDef, site: Site) -> Changes:
     """An empty function starts from the student's own function of the same shape."""

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from itertools import islice, pairwise
 
+from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.proposers.syntax.line import line_of
 from repairer.proposers.syntax.outline_search import OutlineSearch
@@ -36,6 +37,7 @@ Numbered = list[tuple[int, str]]
 
 class SyntaxProposer:
     name = NAME
+    role: Role = "read"
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         return readings(lead.source)

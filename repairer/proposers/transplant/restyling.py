@@ -136,8 +136,8 @@ def loop_as_comprehension(loop: ast.For, program: Program) -> Iterator[Edit]:
 
 @restyling(
     ast.For,
-    before="def f(xs):\n    for x in xs:\n        if x:\n            return True\n    return False\n",
-    after="def f(xs):\n    return any(x for x in xs)\n",
+    before="def f(xs):\n  for x in xs:\n    if x:\n      return True\n  return False\n",
+    after="def f(xs):\n  return any(x for x in xs)\n",
 )
 def search_as_any(loop: ast.For, program: Program) -> Iterator[Edit]:
     clause, tests, body = _loop_parts(program, loop)
