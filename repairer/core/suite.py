@@ -51,3 +51,9 @@ class Suite:
     unsettled: frozenset[str] = frozenset()  # settings left at a default, which may be inferred
     seconds: float = 2.0  # of processor time, for one case
     collected: bool = True  # false while only the suite's own runner can list all its cases
+
+
+def is_hidden(path: str) -> bool:
+    """Whether a test file's path says that students must not see it."""
+    words = path.lower().translate(str.maketrans("/-. ", "____")).split("_")
+    return "secret" in words or "hidden" in words

@@ -6,7 +6,7 @@ from typing import get_args
 
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError
-from repairer.core.suite import Case, Comparison, Prompts, Suite
+from repairer.core.suite import Case, Comparison, Prompts, Suite, is_hidden
 from repairer.sandbox.child.comparison import matcher
 from repairer.sandbox.child.naming import enclosing_ids
 from repairer.sandbox.runner import Sandbox
@@ -45,15 +45,14 @@ def collect_cases(
             within.setdefault(name, []).append(test)
     cases: list[Case] = []
     for case in suite.cases:
-        unknown = not tests or not {"", *enclosing_ids(case.given)}.isdisjoint(broken)
-        if case.kind != "native" or (unknown and broken):
+        unknown = not {"", *enclosing_ids(case.given)}.isdisjoint(broken) or (broken and not tests)
+        if case.kind != "native" or unknown:
             cases.append(case)
             continue
+        # A whole file counted as hidden if part of it might be. Now the runner says which part.
+        all_hidden = case.hidden if "::" in case.given else is_hidden(case.given)
         for test in within.get(case.given, ()):
-            # A whole file counts as hidden if part of it might be. Now we know which part.
-            hidden = tests[test] or (
-                case.hidden and ("::" in case.given or not any(tests.values()))
-            )
+            hidden = all_hidden or tests[test]
             cases.append(replace(case, name=test.partition("::")[2], given=test, hidden=hidden))
     if not cases:
         raise InputError(f"{suite.cases[0].given}: {suite.format} finds no tests")

@@ -9,9 +9,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from repairer.core.errors import InputError
-from repairer.core.suite import Case, Suite
+from repairer.core.suite import Case, Suite, is_hidden
 from repairer.source.parsing import parse
-from repairer.suites.files import Source, is_hidden
+from repairer.suites.files import Source
 from repairer.suites.lifting import Bindings, call_text, is_literal
 from repairer.suites.module_name import DEFAULT, module_name
 from repairer.suites.support import Files, contents, data_files

@@ -16,7 +16,6 @@ MAX_TOTAL_BYTES = 48 << 20
 MAX_DEPTH = 16
 
 _NEVER_TESTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
-_HIDING_WORDS = frozenset({"secret", "hidden"})
 
 
 class Folder(Mapping[str, bytes]):
@@ -116,8 +115,3 @@ class Source(NamedTuple):
     def candidates(self, *suffixes: str) -> list[str]:
         paths = self.folder if self.only is None else [self.only]
         return [path for path in paths if path.lower().endswith(suffixes)]
-
-
-def is_hidden(path: str) -> bool:
-    words = path.lower().translate(str.maketrans("/-. ", "____")).split("_")
-    return not _HIDING_WORDS.isdisjoint(words)

@@ -2,8 +2,8 @@
 
 import re
 
-from repairer.core.suite import Case, Suite
-from repairer.suites.files import Folder, Source, is_hidden
+from repairer.core.suite import Case, Suite, is_hidden
+from repairer.suites.files import Folder, Source
 from repairer.suites.module_name import DEFAULT
 from repairer.suites.support import contents, data_files
 

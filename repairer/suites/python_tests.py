@@ -6,8 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from repairer.core.suite import Case
-from repairer.suites.files import is_hidden
+from repairer.core.suite import Case, is_hidden
 from repairer.suites.lifting import Bindings, Lifted, is_literal, lift_body
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef

@@ -37,7 +37,7 @@ OTTER = """
 import glob, runpy
 from otter.test_files import create_test_file
 for path in glob.glob("tests/*.py"):
-    test = create_test_file(path)
+    test = create_test_file(path, None)
     test.run(runpy.run_path("hw.py"))
     assert test.passed_all
 """
@@ -328,7 +328,10 @@ def test_every_path_tells_right_from_wrong(format, write):
 
 @each_format
 def test_the_formats_own_runner_accepts_the_patch(format, write):
-    folder = write({**format.files, format.program: format.wrong})
+    # Where each candidate costs a start of Python, a missing bracket keeps the search short.
+    is_slow = format in (FORMATS["a child process"], FORMATS["autograding.json"])
+    faulty = format.right.replace("2)", "2") if is_slow else format.wrong
+    folder = write({**format.files, format.program: faulty})
     command = "from repairer.cli import main; main()"
     arguments = [format.program, "--tests", format.tests, "--output", format.program, "--json"]
     done = subprocess.run(

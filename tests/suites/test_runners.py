@@ -61,6 +61,23 @@ def test_inherited_and_generated_tests_count_before_and_after_collection(write):
         assert collect_cases(sandbox) is collected
 
 
+def test_a_file_with_a_hidden_test_is_hidden_until_collection_tells_them_apart(write):
+    source = """
+        import pytest, hw
+        class Base:
+            def test_open(self): assert hw.f
+        class TestAll(Base):
+            @pytest.mark.hidden
+            def test_closed(self): assert hw.f
+    """
+    suite = load_suite(write({"test_hw.py": source}))
+    with Sandbox(suite) as sandbox:
+        hidden = {case.name: case.hidden for case in collect_cases(sandbox).cases}
+
+    assert [case.hidden for case in suite.cases] == [True]
+    assert hidden == {"TestAll::test_open": False, "TestAll::test_closed": True}
+
+
 @pytest.mark.parametrize(
     "use",
     [

@@ -22,7 +22,7 @@ def _classes_of(module: str) -> list[type]:
     found: set[type] = set()
     pending: list[type] = [object]
     while pending:
-        new = set(type.__subclasses__(pending.pop())) - found
+        new: set[type] = set(type.__subclasses__(pending.pop())) - found
         found |= new
         pending += new
     return [kind for kind in found if kind.__module__ in (module, "__main__")]
