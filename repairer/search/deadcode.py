@@ -34,6 +34,7 @@ def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dea
         *_pointless(program),
         *_unread(program),
         *_overwritten(program),
+        *_inner_uncalled(program),
     ]
     return found if tested is None else found + list(_uncalled(program, tested))
 
@@ -129,6 +130,16 @@ def _overwritten(program: Program) -> Iterator[Dead]:
                     yield "overwritten", pending.pop(name_set)
                 if _is_pure(program, statement):
                     pending[name_set] = statement
+
+
+def _inner_uncalled(program: Program) -> Iterator[Dead]:
+    for node in program.statements:
+        if isinstance(node, Function) and not node.decorator_list:
+            outer = program.parent[node]
+            if outer is not program.tree and not isinstance(outer, ast.ClassDef):
+                elsewhere = set(program.within(program.scope_of(node))) - set(program.within(node))
+                if node.name not in names.uses(elsewhere):
+                    yield f"uncalled inner {node.name}", node
 
 
 def _uncalled(program: Program, tested: frozenset[str]) -> Iterator[Dead]:

@@ -13,7 +13,8 @@ from repairer.search.budget import Meter
 
 GENEROUS_STEPS = 400_000
 _USUAL_STEPS = 3_000
-_STEP_MARGIN = 6
+_FEWEST_STEPS = 500
+_STEP_MARGIN = 4
 _SCORED_TESTS = 14
 _SCORED_GENERATED = 8
 _MOST_GENERATED_STEPS = 150_000
@@ -25,9 +26,10 @@ _WATCHED = re.compile(r"\b(print|return|input)\b")
 _PER_REQUEST = 250
 _PER_CANDIDATE = 45
 _PER_CHARACTER = 0.2
-_PER_CASE = {"call": 9, "stdin": 14, "native": 1500}
+_PER_CASE = {"call": 9, "stdin": 14, "native": 4000}
 _PER_LIBRARY_CASE = 500
 _PER_STEP = 0.08
+_PER_RUNAWAY_STEP = 0.25  # numbers and output grow as it goes
 _TRACING = 12
 
 
@@ -40,6 +42,7 @@ class Goal:
     unlabelled: tuple[Case, ...] = ()  # no answer is known, but they should not crash
     settled: tuple[Case, ...] = ()  # other functions' cases, which must go on passing
     focus: str | None = None
+    others: frozenset[str] = frozenset()  # the tested functions that are not in focus
 
 
 class Exam:
@@ -81,7 +84,7 @@ class Exam:
             _PER_REQUEST
             + sum(_PER_CANDIDATE + _PER_CHARACTER * min(len(source), 3000) for source in sources)
             + per_case * (len(results) - results.count("skipped"))
-            + _PER_STEP * steps * (results.count("timeout") + results.count("stopped"))
+            + _PER_RUNAWAY_STEP * steps * (results.count("timeout") + results.count("stopped"))
         )
         if has_open:
             return [Verdict(tuple(map(self._judged, cases, v.outcomes))) for v in verdicts]
@@ -129,23 +132,29 @@ class Exam:
         verdict = Verdict(tuple(trace.outcome for trace in traces))
         return Lead(source, tuple(cases), verdict, traces, self.goal.focus)
 
-    def calibrate(self, source: str) -> None:
-        """Raises the step limit, if this program is slow but does finish, to let its kin finish."""
+    def calibrate(self, source: str, trusted: bool = False) -> None:
+        """Raises the step limit, if this program is slow but does finish, to let its kin finish.
+
+        The limit starts low where a `trusted` program shows that the task needs no more, since
+        many mutants loop for ever and each costs the whole limit.
+        """
         if not sys.stdlib_module_names.issuperset(_IMPORTED.findall(source)):
             self._library_work = _PER_LIBRARY_CASE
+        if trusted:
+            self.steps = _FEWEST_STEPS
         cases = self.goal.tests + self.goal.generated[::10]
         while self.steps < GENEROUS_STEPS:
-            [verdict] = self.run([source], cases)
-            slow = [
-                c for c, o in zip(cases, verdict.outcomes, strict=True) if o.result == "timeout"
-            ]
-            if not slow:
+            tight = self.steps // _STEP_MARGIN
+            [verdict] = self.run([source], cases, steps=tight)
+            runs = zip(cases, verdict.outcomes, strict=True)
+            cases = tuple(case for case, outcome in runs if outcome.result == "timeout")
+            if not cases:
                 return
-            [patient] = self.run([source], slow[:1], steps=GENEROUS_STEPS)
-            if patient.outcomes[0].result in ("timeout", "stopped"):
+            [patient] = self.run([source], cases[:1], steps=GENEROUS_STEPS // 4)
+            if patient.outcomes[0].result in ("timeout", "stopped") and not trusted:
                 return
             self.steps = min(self.steps * _STEP_MARGIN, GENEROUS_STEPS)
-            self._typical_steps = self.steps / _STEP_MARGIN**2
+            self._typical_steps = tight / _STEP_MARGIN
             self._thin_out()
 
     def _thin_out(self) -> None:
@@ -194,7 +203,7 @@ class Exam:
                 not verdict.passed
                 and verdict.outcomes[verdict.failures.index(True)].result == "timeout"
             ):
-                steps = min(self.steps * _STEP_MARGIN**2, GENEROUS_STEPS)
+                steps = min(self.steps * _STEP_MARGIN**3, GENEROUS_STEPS)
                 [verdict] = self.run([source], cases, patience=1, steps=steps)
             if not verdict.passed:
                 index = verdict.failures.index(True)

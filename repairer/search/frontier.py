@@ -94,24 +94,29 @@ class Frontier:
     def _edits(self, node: Node) -> Iterator[Candidate]:
         if node.edits is None:
             self._exam.meter.charge(_WORK_PER_CHARACTER * min(len(node.source), 3000))
+            if {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}:
+                self._exam.calibrate(node.source)  # it may be right, and only slow
             lead = self._exam.lead(node.source, node.cases)
             streams = (editor.propose(lead) for editor in self._editors)
             node.edits = heapq.merge(*streams, key=lambda candidate: candidate.surprise)
-            node.probes = _probes(node.cases, node.verdict)
+            node.probes = _probes(node.cases, lead.verdict)
         return node.edits
 
     def _try(self, node: Node, batch: list[Measured]) -> list[Entry]:
         """A few cases sort out the batch; only the best of it meets them all."""
         cases = [case for case, _ in node.probes]
         before = [outcome for _, outcome in node.probes]
-        baseline = sum(map(closeness, cases, before))
-        verdicts = self._exam.run([candidate.source for candidate in batch], cases, patience=None)
+        baseline = list(map(closeness, cases, before))
+        failing = sum(not outcome.passed for outcome in before)
+        sources = [candidate.source for candidate in batch]
+        verdicts = self._exam.run(sources, cases, patience=max(failing, 1))
         hopeful, gains = [], []
         for candidate, verdict in zip(batch, verdicts, strict=True):
             if verdict.passed:
                 hopeful.append(candidate)
-            gain = (sum(map(closeness, cases, verdict.outcomes)) - baseline) / max(len(cases), 1)
-            moved = list(verdict.outcomes) != before
+            ran = [outcome for outcome in verdict.outcomes if outcome.result != "skipped"]
+            gain = (sum(map(closeness, cases, ran)) - sum(baseline[: len(ran)])) / len(cases)
+            moved = ran != before[: len(ran)]
             if gain > 0 or (moved and candidate.surprise < _LIKELY and gain > -0.15):
                 gains.append(
                     (_PATH_WEIGHT * candidate.surprise - _CLOSENESS_WEIGHT * gain, candidate)

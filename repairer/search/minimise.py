@@ -50,7 +50,7 @@ class Minimiser:
         ledger, strict = self._ledger, entry.objection is None
         source = entry.source if entry.source.endswith("\n") else entry.source + "\n"
         ledger.exam.meter.charge(_WORK_PER_CHARACTER * len(source))
-        pair = Comparison(source, self._student)
+        pair = Comparison(source, self._student, ledger.exam.goal.others)
         edits = {edit.apply(source): edit for revert in PASSES for edit in revert(pair)}
         smaller = ledger.measure((Candidate(text, entry.origin) for text in edits), entry.distance)
         smaller.sort(key=lambda c: (_identity(source, edits[c.source]) in failed, c.distance))

@@ -5,8 +5,9 @@ the product of their sizes. Callees go first, and each repair is the start of th
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from repairer.core.search import Candidate, function_of
+from repairer.core.search import Candidate, function_of, tested_functions
 from repairer.core.suite import Case
 from repairer.search.budget import Effort
 from repairer.search.exam import Goal
@@ -35,8 +36,13 @@ def split(goal: Goal, programs: Sequence[str]) -> list[Goal]:
     def own(cases: tuple[Case, ...], name: str | None) -> tuple[Case, ...]:
         return tuple(case for case in cases if function_of(case) == name)
 
+    everything = tested_functions(goal.tests)
     return [
-        Goal(own(goal.tests, name), own(goal.generated, name), own(goal.unlabelled, name), (), name)
+        Goal(
+            *(own(cases, name) for cases in (goal.tests, goal.generated, goal.unlabelled)),
+            focus=name,
+            others=everything - {name},
+        )
         for name in sorted(functions, key=reach)
     ]
 
@@ -70,7 +76,7 @@ class Relay:
         settled = (
             done.settled + done.tests + done.generated[: _SETTLED_GENERATED * (not best.objection)]
         )
-        goal = Goal(goal.tests, goal.generated, goal.unlabelled, settled, goal.focus)
+        goal = replace(goal, settled=settled)
         return Quest(self._setting, goal, [Candidate(best.source, best.origin)])
 
     @property

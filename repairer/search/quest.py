@@ -50,8 +50,9 @@ class Quest:
         self._began = setting.meter.work
         self.start = start = starts[0].source
         self.exam = exam = Exam(goal, setting.runner, setting.meter)
-        for program in filter(None, (setting.reference, start)):
-            exam.calibrate(program)
+        if setting.reference is not None:
+            exam.calibrate(setting.reference, trusted=True)
+        exam.calibrate(start)
         exam.choose_scored(start)
         authorship = Authorship(exam, setting.rulebook, start, setting.tested)
         self.ledger = Ledger(setting.ruler, exam, authorship)
@@ -128,6 +129,8 @@ class Quest:
         if not exam.passing_tests([candidate.source]):
             if not exam.passing_tests([candidate.source], steps=GENEROUS_STEPS):
                 return False
+            if self.ledger.best:  # a slow donor would make every later mutant dear
+                return False
             exam.calibrate(candidate.source)
         entry, _ = self.ledger.admit(candidate.source, candidate.origin)
         self._improve([entry] if entry and minimise else [])
@@ -162,4 +165,4 @@ class Quest:
 
 def _room_to_improve(size: float) -> float:
     """A large patch has more to gain from a longer search than a small one."""
-    return min(max(size / 9, 0.35), 3.5)
+    return min(max(size / 9, 0.3), 2.5)

@@ -7,8 +7,8 @@ Passes work on rows of tokens, so the student's text need not parse.
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from functools import cached_property, lru_cache
+from itertools import combinations, pairwise
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -20,6 +20,9 @@ from repairer.source.tokens import Token, indent_width, indentation, row_tokens,
 _NEAR = 22  # tokens between two places that may stand for each other
 _LONGEST_RUN = 3
 _MOST_HUNKS = 6
+_SLACK = 3  # tokens such as brackets and line ends, which match by chance
+
+_tokens = lru_cache(maxsize=4096)(row_tokens)
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,10 @@ class Outline:
         self.source = source
         self.rows: list[Row] = []
         self.first_token = [0]
+        self._runs: dict[int, list[int]] = {}
         offset = 0
         for text in rows(source):
-            if tokens := row_tokens(text):
+            if tokens := _tokens(text):
                 words = tuple(token.text for token in tokens)
                 self.rows.append(Row(offset, text, indent_width(text), tokens, words))
                 self.first_token.append(self.first_token[-1] + len(words) + 1)
@@ -64,6 +68,11 @@ class Outline:
 
     def runs(self, first: int) -> list[int]:
         """Where runs from this row may stop: after a few statements, or at the block's end."""
+        if first not in self._runs:
+            self._runs[first] = self._find_runs(first)
+        return self._runs[first]
+
+    def _find_runs(self, first: int) -> list[int]:
         stops = [self.after(first)]
         while stops[-1] < len(self.rows) and self.rows[stops[-1]].width == self.rows[first].width:
             stops.append(self.after(stops[-1]))
@@ -80,6 +89,17 @@ class Outline:
         margin = len(indentation(self.rows[first].text)) if first < stop else 0
         chosen = self.rows[first:stop]
         return "".join(indent + indentation(row.text)[margin:] + row.code + "\n" for row in chosen)
+
+    def enclosing(self, index: int, width: int) -> tuple[str, ...]:
+        """The keywords of the blocks that hold a statement of this width, put before this row."""
+        found = []
+        for row in reversed(self.rows[:index]):
+            if not width:
+                break
+            if row.width < width:
+                found.append("if" if row.words[0] in ("elif", "else") else row.words[0])
+                width = row.width
+        return tuple(found)
 
     def indents_before(self, index: int) -> list[str]:
         """The levels at which a statement could go in before this row."""
@@ -98,7 +118,9 @@ class Outline:
 class Comparison:
     """The patched program beside the student's."""
 
-    def __init__(self, patched: str, student: Outline) -> None:
+    def __init__(self, patched: str, student: Outline, settled: frozenset[str]) -> None:
+        """The functions named in `settled` are left as they are."""
+        self._settled = settled
         self.patched = Outline(patched)
         self.student = student
         self._opcodes = Levenshtein.opcodes(self.patched.words, student.words)
@@ -126,7 +148,35 @@ class Comparison:
         theirs = [(row.width, row.words) for row in self.student.rows]
         differences = (op for op in Indel.opcodes(mine, theirs) if op.tag != "equal")
         spans = (range(max(op.src_start - 1, 0), op.src_end + 1) for op in differences)
-        return sorted({index for span in spans for index in span})
+        patched = self.patched
+        closed = {
+            inside
+            for index, row in enumerate(patched.rows)
+            if row.words[0] == "def" and not self._settled.isdisjoint(row.words[1:2])
+            for inside in range(index + 1, patched.after(index))
+        }
+        return sorted({index for span in spans for index in span} - closed)
+
+    @cached_property
+    def _matches_before(self) -> tuple[list[int], list[int]]:
+        """For each row of the patch, and of the student's: how many earlier tokens are shared."""
+        blocks = self._opcodes.as_matching_blocks()
+        mine = [block.a + step for block in blocks for step in range(block.size)]
+        theirs = [block.b + step for block in blocks for step in range(block.size)]
+        return (
+            [bisect_left(mine, token) for token in self.patched.first_token],
+            [bisect_left(theirs, token) for token in self.student.first_token],
+        )
+
+    def may_gain(self, first: int, end: int, start: int, stop: int) -> bool:
+        """A cheap guess at whether the student's rows `start:stop` are nearer than `first:end`."""
+        mine, theirs = self._matches_before
+        shared = max(min(mine[end], theirs[stop]) - max(mine[first], theirs[start]), 0)
+        my_matches, their_matches = mine[end] - mine[first], theirs[stop] - theirs[start]
+        removed = self.patched.first_token[end] - self.patched.first_token[first]
+        added = self.student.first_token[stop] - self.student.first_token[start]
+        mended = max(removed - my_matches, added - their_matches)
+        return mended > 0 and mended + _SLACK > my_matches + their_matches - 2 * shared
 
     @cached_property
     def changed_rows(self) -> list[int]:
@@ -195,28 +245,44 @@ def statements_out(pair: Comparison) -> Iterator[Edit]:
 
 
 def statements_back(pair: Comparison) -> Iterator[Edit]:
-    """The student's statements, between the patch's or in the place of some."""
+    """The student's statements, between the patch's or in the place of some.
+
+    A block goes back only into surroundings like its own: anywhere else it could only be filler.
+    """
     patched, student = pair.patched, pair.student
     for first in pair.changed:
-        starts = [index for index in pair.near(first) if index < len(student.rows)]
-        for start in starts:
+        indents = patched.indents_before(first)
+        settings = [patched.enclosing(first, indent_width(indent)) for indent in indents]
+        ends = patched.runs(first) if first < len(patched.rows) else []
+        for start in (index for index in pair.near(first) if index < len(student.rows)):
+            home = student.enclosing(start, student.rows[start].width)
+            at_home = [i for i, setting in zip(indents, settings, strict=True) if setting == home]
             for stop in student.runs(start):
-                for indent in patched.indents_before(first):
+                for indent in at_home if pair.may_gain(first, first, start, stop) else ():
                     yield Edit(*patched.span(first, first), student.shifted(start, stop, indent))
-                if first < len(patched.rows):
-                    text = student.shifted(start, stop, indentation(patched.rows[first].text))
-                    ends = (end for end in patched.runs(first) if stop in pair.near(end))
-                    yield from (Edit(*patched.span(first, end), text) for end in ends)
+                for end in ends:
+                    fits = settings[0] == home or stop - start <= end - first
+                    if fits and pair.may_gain(first, end, start, stop):
+                        text = student.shifted(start, stop, indents[0])
+                        yield Edit(*patched.span(first, end), text)
 
 
 def nesting_back(pair: Comparison) -> Iterator[Edit]:
     """The same statements at another depth, or under one of the student's headers."""
     patched, student = pair.patched, pair.student
+    present = {row.words for row in patched.rows} - {("else", ":")}
     for first in pair.changed_rows:
         own = indentation(patched.rows[first].text)
         outer = {indentation(row.text) for row in patched.rows[:first] if row.width < len(own)}
-        near = [student.rows[i] for i in pair.near(first) if i < len(student.rows)]
-        headers = dict.fromkeys(row.code for row in near if row.words[-1] == ":")
+        opening = patched.rows[first].words[0]
+        headers = [
+            header.code
+            for header, under in pairwise(
+                student.rows[i] for i in pair.near(first) if i < len(student.rows)
+            )
+            if header.words[-1] == ":" and header.words not in present and under.words[0] == opening
+            if header.words[0] in ("else", "elif", "if")
+        ]
         for stop in patched.runs(first):
             span = patched.span(first, stop)
             for indent in (*patched.indents_before(first)[1:], *sorted(outer)[-1:]):

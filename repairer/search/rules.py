@@ -119,7 +119,16 @@ def _changes_nothing(node: ast.AST) -> bool:
     return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
 
 
+def _else_for_nothing(node: ast.AST) -> bool:
+    """A loop's `else` that is there only to keep some lines indented."""
+    if not isinstance(node, ast.For | ast.While) or not node.orelse:
+        return False
+    breaks = any(isinstance(inner, ast.Break) for inner in ast.walk(node))
+    return not breaks and not isinstance(node.orelse[0], ast.Return)
+
+
 _TRICKS = [
+    ("idle else", _else_for_nothing),
     ("early exit", _exits),
     ("code in a string", _hides_code),
     ("always equal", _equals_anything),

@@ -22,26 +22,31 @@ class Ruler:
         for row in rows(original):
             for token in row_tokens(row):
                 self._letters.setdefault(token.text, chr(_FIRST_LETTER + len(self._letters)))
+        # A docstring would send every candidate down the slow way of splitting rows.
+        long = [text for text in self._letters if text.startswith(('"""', "'''"))]
+        self._stand_ins = [(f" {text}\n", f' "\0{n}"\n') for n, text in enumerate(long[:8])]
+        for text, stand_in in self._stand_ins:
+            self._letters[stand_in.strip()] = self._letters[text[1:-1]]
         self.spelling = self.spell(original)
-
-    def letter(self, token: str) -> str:
-        return self._letters.get(token, FOREIGN)
 
     def spell(self, source: str) -> str:
         """One character for each of `tokenize(source)`."""
+        for text, stand_in in self._stand_ins:
+            source = source.replace(text, stand_in)
         parts = []
         levels = [0]
+        level = 0
         known = self._rows
         for row in rows(source):
             width, letters = known.get(row) or self._spell_row(row)
-            if not letters:
-                continue
-            while width < levels[-1]:
-                levels.pop()
-                parts.append(DEDENT)
-            if width > levels[-1]:
-                levels.append(width)
-                parts.append(INDENT)
+            if width != level and letters:
+                while width < levels[-1]:
+                    levels.pop()
+                    parts.append(DEDENT)
+                if width > levels[-1]:
+                    levels.append(width)
+                    parts.append(INDENT)
+                level = width
             parts.append(letters)
         return "".join(parts)
 

@@ -1,7 +1,10 @@
 """Giving a patched program back its author's comments, quotes and spacing."""
 
 import ast
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -125,7 +128,9 @@ def _pair_similar(old: list[_Row], new: list[_Row]) -> list[tuple[int, int]]:
 
 
 def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[str]:
-    """Each block takes the indentation that its first surviving row had, where that still nests."""
+    """Each block steps in as far as it did for the author, and a new one as far as most of theirs."""
+    steps = _steps(old)
+    usual = Counter(filter(None, steps)).most_common(1)
     chosen = []
     levels = [(0, "")]  # the patch's width, and the text that stands for it
     for index, row in enumerate(new):
@@ -133,29 +138,31 @@ def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[
         while width < levels[-1][0]:
             levels.pop()
         if width > levels[-1][0]:
-            outer_width, outer = levels[-1]
-            theirs = indentation(old[partner[index]].text) if index in partner else ""
-            if not (
-                theirs.startswith(outer) and theirs != outer and _agrees(new, index, partner, old)
-            ):
-                own = indentation(row.text)
-                nests = own.startswith(outer) and own != outer
-                theirs = own if nests else outer + " " * (width - outer_width)
-            levels.append((width, theirs))
+            own = (steps[partner[i]] for i in _siblings(new, index) if i in partner)
+            step = next(filter(None, own), usual[0][0] if usual else "    ")
+            levels.append((width, levels[-1][1] + step))
         chosen.append(levels[-1][1])
     return chosen
 
 
-def _agrees(new: list[_Row], first: int, partner: dict[int, int], old: list[_Row]) -> bool:
-    """Whether the block's other rows were not better off as the patch has them."""
-    width = indent_width(new[first].text)
-    for index in range(first + 1, len(new)):
-        if indent_width(new[index].text) < width:
-            break
-        same_level = indent_width(new[index].text) == width and index in partner
-        if same_level and indent_width(old[partner[index]].text) == width:
-            return False
-    return True
+def _steps(found: list[_Row]) -> list[str]:
+    """How much further in each row is than the row that encloses it."""
+    steps = []
+    levels = [""]
+    for row in found:
+        own = indentation(row.text)
+        while not own.startswith(levels[-1]):
+            levels.pop()
+        if own != levels[-1]:
+            levels.append(own)
+        steps.append(own.removeprefix(levels[-2]) if own else "")
+    return steps
+
+
+def _siblings(found: list[_Row], first: int) -> Iterator[int]:
+    width = indent_width(found[first].text)
+    block = takewhile(lambda i: indent_width(found[i].text) >= width, range(first, len(found)))
+    return (index for index in block if indent_width(found[index].text) == width)
 
 
 def _merge(mine: _Row, theirs: _Row) -> str:

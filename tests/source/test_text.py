@@ -48,7 +48,7 @@ def test_layout_is_restored_around_the_changed_tokens():
     )
     assert restore_layout(original, patched) == (
         '# my work\ndef f( a,b ):\n  # add\n  s=a + b   # here\n\n  print( "sum" )\n'
-        "  if s:\n        s = 1\n  return s\n"
+        "  if s:\n    s = 1\n  return s\n"
     )
 
 

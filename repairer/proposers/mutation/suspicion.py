@@ -12,9 +12,8 @@ _UNREACHED = 2.5
 def doubts(site: Site) -> dict[ast.stmt, float]:
     """The statements worth changing, each with a surprise to add: 0 for the most suspicious."""
     program = site.program
-    if not site.failing:
-        return dict.fromkeys(program.statements, 0.0)
-    reached = frozenset[int]().union(*(trace.lines for _, trace in site.failing))
+    traces = [trace for _, trace in site.failing or site.runs]
+    reached = frozenset[int]().union(*(trace.lines for trace in traces))
     crashes = {line for failure in site.failures for line in failure.lines}
     crashes |= {trace.last_line or 0 for _, trace in site.failing if not site.failures}
     entered = {
@@ -25,13 +24,14 @@ def doubts(site: Site) -> dict[ast.stmt, float]:
         scope = statement if isinstance(statement, ast.FunctionDef) else program.scope_of(statement)
         if scope not in entered:
             continue
-        if statement.lineno in crashes:
+        if statement.lineno in crashes or not site.failing:
             found[statement] = 0.0
         elif statement.lineno in reached:
             found[statement] = 0.3 + 1.2 * (1 - _ochiai(site, statement.lineno))
         else:
             found[statement] = _UNREACHED
-    return dict(sorted(found.items(), key=lambda item: item[1])[:MOST_STATEMENTS])
+    ranked = sorted(found.items(), key=lambda item: item[1])
+    return dict(ranked[:MOST_STATEMENTS] if site.runs else ranked)
 
 
 def _ochiai(site: Site, line: int) -> float:
