@@ -4,9 +4,17 @@ import importlib
 
 TYPE_CHECKING = False  # not imported: under `python -m`, a student's `typing.py` would be found
 if TYPE_CHECKING:
+    from repairer.batch.api import repair_batch
     from repairer.core.assignment import Assignment
     from repairer.core.errors import InputError, RepairerError
-    from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
+    from repairer.core.record import (
+        Counterexample,
+        Diagnosis,
+        FoundError,
+        Mistake,
+        Repair,
+        TestCounts,
+    )
     from repairer.engine.api import repair
     from repairer.engine.loading import load_assignment
     from repairer.engine.options import Options
@@ -15,16 +23,21 @@ __all__ = [
     "Assignment",
     "Counterexample",
     "Diagnosis",
+    "FoundError",
     "InputError",
+    "Mistake",
     "Options",
     "Repair",
     "RepairerError",
     "TestCounts",
     "load_assignment",
     "repair",
+    "repair_batch",
 ]
 
-_HOMES = ("core.errors", "core.record", "core.assignment", "engine.api", "engine.loading")
+_HOMES = (
+    "core.errors", "core.record", "core.assignment", "engine.api", "engine.loading", "batch.api",
+)  # fmt: skip
 
 
 def __getattr__(name: str) -> object:

@@ -10,7 +10,12 @@ from repairer.cli.endings import run_to_exit_code
 
 # Each is the click command of that name in the module of that name, imported when called for.
 COMMANDS = {
+    "diagnose": "List a submission's errors and name its mistakes",
+    "hint": "Give hints that a student may read, and never the patch",
     "check": "Check the instructor's own set-up",
+    "hook": "Add a hint to a grader's results",
+    "batch": "Repair a class or a term",
+    "report": "Render a stored batch again",
     "serve": "Start vLLM, set up for this workload",
 }
 

@@ -1,6 +1,7 @@
 """From paths to an `Assignment`, which then needs no path."""
 
 import os
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,13 +58,17 @@ def secret_paths(manifest: Manifest) -> list[Path]:
     return [manifest.paths[key] for key in keys if key in manifest.paths]
 
 
-def read_assignment(manifest: Manifest, submission: Path | None = None) -> Assignment:
-    """`submission` matters where the file lies among the tests, or holds its own doctests."""
+def read_assignment(
+    manifest: Manifest, submission: Path | None = None, withheld: Collection[Path] = ()
+) -> Assignment:
+    """`submission` matters where the file lies among the tests, or holds its own doctests.
+
+    `withheld` is what else may lie among the tests and is no part of them.
+    """
     paths = manifest.paths
     reference = _read_reference(paths["reference"]) if "reference" in paths else None
-    suite = load_suite(
-        paths["tests"], submission=submission, exclude=secret_paths(manifest), **manifest.settings
-    )
+    exclude = [*secret_paths(manifest), *withheld]
+    suite = load_suite(paths["tests"], submission=submission, exclude=exclude, **manifest.settings)
     peers, peer_warnings = read_peers(paths["peers"]) if "peers" in paths else ((), ())
     history, history_warnings = read_history(paths["history"]) if "history" in paths else ((), ())
     return Assignment(

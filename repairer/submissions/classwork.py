@@ -9,8 +9,10 @@ from repairer.core.errors import InputError
 from repairer.submissions import limits
 from repairer.submissions.submission import read_program
 
-_PROGRAM = re.compile(r"(?!test_|conftest\.py|.*_test\.py).*\.(?:py|py\.txt|ipynb)", re.IGNORECASE)
-_CLUTTER = frozenset({"__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"})
+PROGRAM_NAME = re.compile(
+    r"(?!test_|conftest\.py|.*_test\.py).*\.(?:py|py\.txt|ipynb)", re.IGNORECASE
+)
+CLUTTER = frozenset({"__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"})
 _DIGITS = re.compile(r"([0-9]+)")
 _SHALLOW_FOR_SURE = 4_000  # characters; parsing every peer would take longer than the repair
 
@@ -69,18 +71,18 @@ def _list_programs(folder: Path) -> list[str]:
             raise InputError(
                 f"{folder}: holds more than the limit of {limits.CLASS_PROGRAMS:,} programs"
             )
-    return sorted(paths, key=_counting_order)
+    return sorted(paths, key=counting_order)
 
 
 def _walk(folder: Path) -> Iterator[str]:
     for root, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name not in _CLUTTER]
+        folders[:] = [name for name in folders if name[0] != "." and name not in CLUTTER]
         for name in files:
-            if name[0] != "." and _PROGRAM.fullmatch(name):
+            if name[0] != "." and PROGRAM_NAME.fullmatch(name):
                 yield os.path.join(root, name)
 
 
-def _counting_order(path: str) -> tuple[list[str | int], str]:
+def counting_order(path: str) -> tuple[list[str | int], str]:
     """Attempt 2 comes before attempt 10."""
     parts = _DIGITS.split(path)
     return [int(part) if index % 2 else part for index, part in enumerate(parts)], path

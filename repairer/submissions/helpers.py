@@ -26,7 +26,7 @@ def find_helpers(submission: Path, source: str, secret: Collection[Path]) -> Hel
     seen = set(sys.stdlib_module_names)  # a classmate's `random.py` must not break this program
     sources = [source]
     while sources:
-        names = sorted(_imported_names(sources.pop()) - seen)
+        names = sorted(imported_names(sources.pop()) - seen)
         seen.update(names)
         for path in (path for name in names for path in _module_files(folder, name)):
             if any(path.is_relative_to(other) for other in barred):
@@ -40,7 +40,7 @@ def find_helpers(submission: Path, source: str, secret: Collection[Path]) -> Hel
     return tuple(sorted(found.items()))
 
 
-def _imported_names(source: str) -> set[str]:
+def imported_names(source: str) -> set[str]:
     return {
         name
         for package, listed in _IMPORT.findall(source)

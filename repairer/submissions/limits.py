@@ -13,6 +13,9 @@ NOTEBOOK_BYTES = 50_000_000  # mostly pictures
 HELPER_MODULES = 100
 CLASS_PROGRAMS = 20_000  # in the peers, and again in the history
 CLASS_CHARACTERS = 100_000_000
+EXPORT_FILES = 200_000
+EXPORT_BYTES = 1_000_000_000  # a zip once inflated, and the programs read from any export
+UPLOAD_BYTES = 100_000_000  # one student's own zip, and what it inflates to
 
 _PARSER_GAVE_UP = ("too many nested", "too many levels", "too many statically nested")
 

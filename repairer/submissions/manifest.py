@@ -20,7 +20,7 @@ _PATHS = ("tests", "statement", "reference", "peers", "history", "strategy")
 
 # What a value must be, in words and as a test.
 _Kind = tuple[str, Callable[[Any], bool]]
-_TEXT: _Kind = ("text in quotes", lambda value: isinstance(value, str) and value.isprintable())
+TEXT: _Kind = ("text in quotes", lambda value: isinstance(value, str) and value.isprintable())
 _AMOUNT: _Kind = ("a number, 0 or more", lambda value: type(value) in (int, float) and value >= 0)
 _LIST: _Kind = (
     "a list of quoted texts",
@@ -47,7 +47,7 @@ _SETTINGS = {
     "prompts": _one_of(get_args(Prompts)),
     "tolerance": _AMOUNT,
 }
-_KEYS = {**dict.fromkeys(_PATHS, _TEXT), **_SETTINGS, "rules": _TABLE}
+_KEYS = {**dict.fromkeys(_PATHS, TEXT), **_SETTINGS, "rules": _TABLE}
 _RULES = dict.fromkeys(("banned_names", "banned_imports", "protected_lines"), _LIST)
 
 
@@ -61,12 +61,12 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest:
     """Paths in the file are relative to it. `folder` may also be the file itself."""
     path = folder if os.path.isfile(folder) else folder / FILE_NAME
-    table = _parse(path)
-    _check(path, table, _KEYS)
+    table = parse_toml(path)
+    check_keys(path, table, _KEYS)
     rules = table.get("rules", {})
-    _check(path, rules, _RULES)
+    check_keys(path, rules, _RULES)
     return Manifest(
-        {key: path.parent / _portable(table[key]) for key in _PATHS if table.get(key)},
+        {key: path.parent / portable(table[key]) for key in _PATHS if table.get(key)},
         {key: table[key] for key in _SETTINGS if key in table},
         Rules(
             frozenset(rules.get("banned_names", ())),
@@ -76,7 +76,7 @@ def read_manifest(folder: Path) -> Manifest:
     )
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def parse_toml(path: Path) -> dict[str, Any]:
     if sys.version_info >= (3, 11):
         import tomllib
     else:
@@ -93,12 +93,12 @@ def _parse(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: is not valid TOML: {error}{quoted}") from None
 
 
-def _portable(path: str) -> str:
+def portable(path: str) -> str:
     """The file may have been written on Windows."""
     return os.path.expanduser(path.replace("\\", "/"))
 
 
-def _check(path: Path, table: Mapping[str, Any], kinds: Mapping[str, _Kind]) -> None:
+def check_keys(path: Path, table: Mapping[str, Any], kinds: Mapping[str, _Kind]) -> None:
     for key, value in table.items():
         if key not in kinds:
             raise InputError(f"{path}: unknown key {key!r}. {_suggest(key, kinds)}")

@@ -1,0 +1,125 @@
+"""Lanes on the machines of a Dask cluster."""
+
+import contextlib
+import logging
+import threading
+import uuid
+from typing import Any, TypeVar
+
+from repairer.batch.lanes import Lanes, WorkerLost
+from repairer.batch.tasks import Briefing, Task
+from repairer.core.errors import InputError, RepairerError
+
+Answer = TypeVar("Answer")
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 600  # a cluster's own queue may take a while to start the first one
+_IDLE_SECONDS = 600.0  # after which a worker takes it that the run was killed
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise InputError("--scheduler needs Dask: pip install 'repairer[cluster]'") from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what matters, once
+        self._address, self._run = address, uuid.uuid4().hex
+        try:
+            self._client: Any = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except ValueError as error:
+            raise InputError(f"--scheduler: {address!r} is not an address: {error}") from None
+        except (OSError, RuntimeError):
+            raise RepairerError(f"{address}: no Dask scheduler answers there") from None
+
+    def threads(self) -> int:
+        """How many tasks the cluster can run at once, as soon as it has a worker."""
+        try:
+            self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+            return int(sum(self._client.nthreads().values()))
+        except Exception as error:
+            raise RepairerError(f"{self._address}: has no workers: {error}") from None
+
+    def run(self, briefing: Briefing, task: Task[Answer]) -> Answer:
+        """The briefing goes along only to a worker that turns out to lack it."""
+        try:
+            reply: Answer | RepairerError = self._submit(briefing._replace(payload=None), task)
+            if isinstance(reply, _Unbriefed):
+                reply = self._submit(briefing, task)
+        except Exception as error:  # Dask has tried other workers by now
+            raise WorkerLost(f"{self._address}: a task was lost: {error!r:.200}") from None
+        if isinstance(reply, RepairerError):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):  # the scheduler may be gone
+            if self._client.status == "running":
+                self._client.run(_leave, self._run, on_error="ignore")
+        with contextlib.suppress(Exception):
+            self._client.close()
+
+    def _submit(self, briefing: Briefing, task: Task[Answer]) -> Any:
+        # Dask would take records apart, looking for its own futures in them.
+        return self._client.submit(_Errand(self._run, briefing, task), pure=False).result()
+
+
+class _Unbriefed(RepairerError):
+    pass
+
+
+class _Post:
+    """What one run keeps on one Dask worker."""
+
+    def __init__(self) -> None:
+        self.lanes = Lanes()
+        self.briefing = Briefing("", None)
+        self.active = 0
+        self.expiry: threading.Timer | None = None
+
+
+_posts: dict[str, _Post] = {}
+_lock = threading.Lock()
+
+
+class _Errand:
+    """Runs on a Dask worker. Our own errors are replies, so that they are not taken for Dask's."""
+
+    __name__ = "repair"  # as the dashboard shows it
+
+    def __init__(self, run: str, briefing: Briefing, task: Task[object]) -> None:
+        self._run, self._briefing, self._task = run, briefing, task
+
+    def __call__(self) -> object:
+        with _lock:
+            post = _posts.setdefault(self._run, _Post())
+            if self._briefing.payload is not None:
+                post.briefing = self._briefing
+            briefing = post.briefing
+            if briefing.key != self._briefing.key:
+                return _Unbriefed()
+            post.active += 1
+            if post.expiry:
+                post.expiry.cancel()
+        try:
+            return post.lanes.run(briefing, self._task)
+        except RepairerError as error:
+            return error
+        finally:
+            with _lock:
+                post.active -= 1
+                if not post.active and _posts.get(self._run) is post:
+                    post.expiry = threading.Timer(_IDLE_SECONDS, _leave, [self._run])
+                    post.expiry.daemon = True
+                    post.expiry.start()
+
+
+def _leave(run: str) -> None:
+    with _lock:
+        post = _posts.pop(run, None)
+    if post:
+        if post.expiry:
+            post.expiry.cancel()
+        post.lanes.close()

@@ -1,0 +1,155 @@
+"""The work that a worker is given. A task travels as a pickle, and needs no path or shared disk."""
+
+import pickle
+from dataclasses import dataclass, replace
+from functools import cache
+from importlib import metadata
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from repairer.batch.privacy import DiscreetModel
+from repairer.batch.twins import adapt
+from repairer.core.assignment import Assignment
+from repairer.core.cache import content_key
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError, OutOfTime, SandboxError
+from repairer.core.record import Repair, TestCounts
+from repairer.engine.engine import Engine, room_to_recurse
+from repairer.engine.options import Options
+from repairer.engine.teaching import build_ladder
+from repairer.store import Result
+from repairer.submissions.submission import Submission
+
+Answer = TypeVar("Answer", covariant=True)
+
+_PREPARING_SECONDS = 600.0
+_GRADING_STEPS = 200_000  # a slower program is still judged in full, and only lends no code
+_LEEWAY_SECONDS = 60.0
+
+
+@cache
+def version() -> str:
+    return metadata.version("repairer")
+
+
+class Briefing(NamedTuple):
+    """An assignment and the options, pickled once and sent to each worker once."""
+
+    key: str
+    payload: bytes | None  # left out where the worker is thought to have it
+
+    @classmethod
+    def of(cls, assignment: Assignment, options: Options, names: tuple[str, ...]) -> "Briefing":
+        payload = pickle.dumps((version(), assignment, options, names))
+        return cls(content_key(payload), payload)
+
+
+def open_engine(payload: bytes) -> Engine:
+    theirs, assignment, options, names = pickle.loads(payload)
+    if theirs != version():
+        raise InputError(f"a worker has repairer {version()}, and this machine has {theirs}")
+    engine = Engine(assignment, options)
+    if engine.model is not None:
+        engine.model = DiscreetModel(engine.model, names)
+    return engine
+
+
+class Task(Protocol, Generic[Answer]):
+    @property
+    def seconds(self) -> float:
+        """A worker that is silent for longer than this is stuck."""
+
+    def run(self, engine: Engine) -> Answer: ...
+
+
+@dataclass(frozen=True)
+class Prepare:
+    """Runs alone before the rest: it shows up a bad set-up, and fills the cache for the others."""
+
+    generate: bool
+    seconds: float = _PREPARING_SECONDS + _LEEWAY_SECONDS
+
+    def run(self, engine: Engine) -> str | None:
+        _prepare(engine, self.generate)
+        return engine.isolation_note()
+
+
+@dataclass(frozen=True)
+class Grade:
+    """Which programs pass on the fast path, and so may lend code to the others."""
+
+    submissions: tuple[Submission, ...]
+    each: float
+
+    @property
+    def seconds(self) -> float:
+        return _PREPARING_SECONDS + self.each * len(self.submissions)
+
+    def run(self, engine: Engine) -> list[bool]:
+        _prepare(engine, generate=False)
+        return [self._passes(engine, submission) for submission in self.submissions]
+
+    def _passes(self, engine: Engine, submission: Submission) -> bool:
+        try:
+            [verdict] = engine.bench.runner(submission.helpers).screen(
+                [submission.source],
+                engine.bench.assignment.suite.cases,
+                patience=1,
+                steps=_GRADING_STEPS,
+                deadline=Deadline.after(self.each),
+            )
+        except OutOfTime:
+            return False
+        return verdict.passed
+
+
+@dataclass(frozen=True)
+class Mend:
+    """Programs that differ only in comments and spacing. The first is searched for them all."""
+
+    submissions: tuple[Submission, ...]
+    each: float
+
+    @property
+    def seconds(self) -> float:
+        return _PREPARING_SECONDS + (3 * self.each + _LEEWAY_SECONDS) * len(self.submissions)
+
+    def run(self, engine: Engine) -> list[Result]:
+        _prepare(engine, generate=True)  # outside any one submission's time limit
+        first, *twins = self.submissions
+        results = [_mend(engine, first)]
+        return results + [_mend(engine, twin, (first, results[0])) for twin in twins]
+
+
+def failure(cause: str, *, spoiled: bool) -> Result:
+    return Result(Repair("", "error", TestCounts(0, 0, 0), None, error=cause), spoiled=spoiled)
+
+
+def _prepare(engine: Engine, generate: bool) -> None:
+    deadline = Deadline.after(_PREPARING_SECONDS)
+    try:
+        with room_to_recurse():
+            engine.bench.vet(deadline)
+            if generate:
+                engine.bench.extra_cases(deadline)
+    except OutOfTime:
+        raise SandboxError(f"preparing the tests took over {_PREPARING_SECONDS:.0f} s") from None
+
+
+def _mend(
+    engine: Engine, submission: Submission, twin: tuple[Submission, Result] | None = None
+) -> Result:
+    try:
+        record = twin and adapt(engine, submission, twin[0], twin[1].record)
+        spoiled = bool(record and twin and twin[1].spoiled)
+        record = record or engine.repair(submission)
+    except InputError as error:
+        return failure(str(error), spoiled=False)
+    try:
+        ladder = build_ladder(engine, submission, record, with_model=False)
+        hints, mistakes = ladder.hints, ladder.mistakes
+    except Exception as error:  # a fault in the hints must not cost the patch
+        hints, mistakes = (), ()
+        record = replace(record, warnings=(*record.warnings, f"no hints: internal {error!r}"))
+    faults = engine.model.faults if isinstance(engine.model, DiscreetModel) else set()
+    spoiled |= record.status == "error" or not faults.isdisjoint(record.warnings)
+    return Result(replace(record, submission="", diff=None), hints, mistakes, spoiled)

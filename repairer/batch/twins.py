@@ -1,0 +1,51 @@
+"""Programs that are equal but for comments, blank lines and spacing."""
+
+from dataclasses import replace
+
+from repairer.core.cache import content_key
+from repairer.core.deadline import Deadline
+from repairer.core.errors import OutOfTime, SandboxError
+from repairer.core.record import Repair
+from repairer.engine.engine import Engine, room_to_recurse
+from repairer.source.distance import token_distance
+from repairer.source.layout import restore_layout
+from repairer.source.tokens import tokenize
+from repairer.submissions.submission import Submission
+
+
+def twin_key(submission: Submission) -> str:
+    tokens = [token.text or token.kind.upper() + "\n" for token in tokenize(submission.source)]
+    return content_key(tokens, submission.helpers)
+
+
+def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -> Repair | None:
+    """The first's record in the twin's own layout and line numbers, or None if it does not fit.
+
+    Spacing can matter, as with tabs or a test that reads the file, so both texts are run again.
+    """
+    if record.diagnosis is None or record.status not in ("repaired", "not_repaired"):
+        return None
+    deadline = Deadline.after(engine.options.seconds)
+    try:
+        with room_to_recurse():
+            _, verdict, diagnosis = engine.examine(twin, deadline)
+            fails_alike = diagnosis.labels == record.diagnosis.labels
+            if not fails_alike or verdict.passes != record.tests.passed_before:
+                return None
+            record = replace(record, diagnosis=diagnosis)
+            if record.repaired_source is None:
+                return record
+            patched = restore_layout(twin.source, first.with_text(record.repaired_source).source)
+            if token_distance(twin.source, patched) != record.edit_distance:
+                return None
+            if _comments(patched) - _comments(twin.source):  # they would be the other student's
+                return None
+            if not engine.bench.runner(twin.helpers).confirm(patched, deadline=deadline).passed:
+                return None
+    except (OutOfTime, SandboxError):
+        return None
+    return replace(record, repaired_source=twin.patched(patched).file.saved)
+
+
+def _comments(source: str) -> set[str]:
+    return {line.partition("#")[2].strip() for line in source.split("\n")}

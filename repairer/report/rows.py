@@ -1,0 +1,19 @@
+"""One student's submission to one assignment, with all that a batch found out about it."""
+
+from dataclasses import dataclass
+
+from repairer.core.hints import Hint, Mistake
+from repairer.core.record import Repair
+from repairer.submissions.layouts import Student
+from repairer.submissions.submission import Submission
+
+
+@dataclass(frozen=True)
+class Row:
+    assignment: str
+    student: Student
+    submission: Submission | None  # None where no program could be read
+    record: Repair
+    hints: tuple[Hint, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    spoiled: bool = False  # by a fault on our side, so that the next run does it again

@@ -1,0 +1,63 @@
+"""A batch for programs and for spreadsheets. The fields and columns are a promise to users."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from repairer.report.escaping import printable
+from repairer.report.rows import Row
+
+COLUMNS = (
+    "assignment", "student_id", "student_name", "submission", "status", "tests",
+    "passed_before", "passed_after", "edit_distance", "error_class", "mistakes", "note",
+)  # fmt: skip
+
+# Where a formula could begin: a spreadsheet set up for another country also splits at these.
+_FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+
+
+def render_jsonl(rows: Sequence[Row]) -> bytes:
+    lines = (
+        {
+            **row.record.to_json(),
+            "assignment": row.assignment,
+            "student_id": row.student.id,
+            "student_name": row.student.name,
+            "hints": [asdict(hint) for hint in row.hints],
+            "mistakes": [asdict(mistake) for mistake in row.mistakes],
+        }
+        for row in rows
+    )
+    return b"".join(json.dumps(line).encode() + b"\n" for line in lines)
+
+
+def render_csv(rows: Sequence[Row]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    writer.writerows(map(_inert, _cells(row)) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read accents
+
+
+def _cells(row: Row) -> tuple[str | int | None, ...]:
+    record, tests = row.record, row.record.tests
+    # A blank, unlike a zero, cannot be uploaded as a mark for a program that was never run.
+    ran = record.diagnosis is not None and tests.total
+    return (
+        row.assignment,
+        *row.student,
+        record.submission,
+        record.status,
+        *((tests.total, tests.passed_before, tests.passed_after) if ran else (None,) * 3),
+        record.edit_distance,
+        record.diagnosis and record.diagnosis.label,
+        " ".join(dict.fromkeys(mistake.name for mistake in row.mistakes)),
+        record.error or " | ".join(record.warnings),
+    )
+
+
+def _inert(cell: str | int | None) -> str | int | None:
+    return _FORMULA.sub(r"\1'", printable(cell)) if isinstance(cell, str) else cell

@@ -1,0 +1,118 @@
+"""One folder's database, which one process at a time may hold."""
+
+import contextlib
+import json
+import os
+import sqlite3
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from pathlib import Path
+
+from repairer.core.cache import content_key
+from repairer.core.errors import InputError
+from repairer.store.results import Entry, Stored, from_text, to_text
+from repairer.store.schema import migrate
+
+DATABASE = "batch.sqlite"
+
+
+class Store:
+    """A context manager. Every write is committed before it returns."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / DATABASE
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(_locked(folder))
+            with self._explained():
+                self._connection = sqlite3.connect(self._path)
+                stack.callback(self._connection.close)
+                migrate(self._connection, str(self._path))
+            self._stack = stack.pop_all()
+
+    def __enter__(self) -> "Store":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stack.close()
+
+    def replace_entries(self, entries: Iterable[Entry]) -> None:
+        """Results stay, so a run with the wrong export or options costs no earlier work."""
+        rows = (entry._replace(warnings=json.dumps(entry.warnings)) for entry in entries)  # type: ignore[arg-type]
+        with self._explained(), self._connection as connection:
+            connection.execute("DELETE FROM submissions")
+            connection.executemany("INSERT INTO submissions VALUES (NULL,?,?,?,?,?,?,?,?)", rows)
+
+    def entries(self) -> list[Entry]:
+        rows = self._select(f"SELECT {', '.join(Entry._fields)} FROM submissions ORDER BY position")
+        return [Entry(*row)._replace(warnings=tuple(json.loads(row["warnings"]))) for row in rows]
+
+    def save_results(self, results: Mapping[str, Stored]) -> None:
+        rows = [
+            (key, to_text(result), result.spoiled, *circumstances)
+            for key, (result, *circumstances) in results.items()
+        ]
+        self._write("INSERT OR REPLACE INTO results VALUES (?,?,?,?,?,?)", rows)
+
+    def result(self, key: str) -> Stored | None:
+        for row in self._select("SELECT * FROM results WHERE key = ?", key):
+            result = from_text(row["result"], bool(row["spoiled"]))
+            return Stored(result, row["donors"], row["seconds"], row["examples"])
+        return None
+
+    def save_grades(self, grades: Mapping[str, bool]) -> None:
+        self._write("INSERT OR REPLACE INTO grades VALUES (?,?)", grades.items())
+
+    def grade(self, key: str) -> bool | None:
+        rows = self._select("SELECT passes FROM grades WHERE key = ?", key)
+        return bool(rows[0]["passes"]) if rows else None
+
+    def save_donors(self, programs: Collection[str]) -> str:
+        """The key by which a result says that it could draw on these programs."""
+        text = json.dumps(sorted(programs))
+        self._write("INSERT OR IGNORE INTO donors VALUES (?,?)", [(key := content_key(text), text)])
+        return key
+
+    def donors(self, key: str) -> frozenset[str]:
+        [row] = self._select("SELECT programs FROM donors WHERE key = ?", key)
+        return frozenset(json.loads(row["programs"]))
+
+    def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
+        with self._explained(), self._connection as connection:
+            connection.executemany(statement, rows)
+
+    def _select(self, query: str, *values: str) -> list[sqlite3.Row]:
+        with self._explained():
+            self._connection.row_factory = sqlite3.Row
+            return self._connection.execute(query, values).fetchall()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.OperationalError as error:  # such as a full disk
+            raise InputError(
+                f"{self._path}: {error}. Once that is mended, the same command goes on from here"
+            ) from None
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{self._path}: {error}. Move it away to start again") from None
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The kernel frees this lock however the process ends, so none is ever stale."""
+    if sys.platform == "win32":
+        raise InputError("a batch cannot run on Windows itself; run this under WSL")
+    import fcntl
+
+    try:
+        descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InputError(f"{folder}: another run is using this folder") from None
+        yield
+    finally:
+        os.close(descriptor)
