@@ -45,15 +45,21 @@ def check_writable(path: Path) -> None:
         raise InputError(f"{path}: its folder is not writable")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """The file is either as it was or wholly new. Its permissions, and any link to it, stay."""
+def write_atomically(path: Path, data: bytes, *, same_owner: bool = False) -> None:
+    """The file is either as it was or wholly new. Its permissions, and any link to it, stay.
+
+    With `same_owner`, a file whose owner and group cannot be kept is not replaced.
+    """
     check_writable(path)
     target = Path(os.path.realpath(path))
     partial = target.with_name(f".repairer-{os.urandom(6).hex()}")
     try:
         with open(partial, "xb") as file:
             with contextlib.suppress(FileNotFoundError):
-                os.chmod(partial, stat.S_IMODE(target.stat().st_mode))
+                old, new = target.stat(), partial.stat()
+                if same_owner and (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
+                    os.chown(partial, old.st_uid, old.st_gid)
+                os.chmod(partial, stat.S_IMODE(old.st_mode))
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Hints inside a course's own grader, which they must never harm."""

@@ -1,0 +1,138 @@
+"""The supervised process. It prints each advice as it has it, so a later hang loses nothing."""
+
+import contextlib
+import math
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from repairer.core.assignment import Assignment
+from repairer.core.cache import content_key
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.core.record import Repair
+from repairer.engine.engine import Engine
+from repairer.engine.loading import read_assignment, secret_paths
+from repairer.engine.options import Options
+from repairer.engine.teaching import build_ladder
+from repairer.hooks.advice import Advice, Request
+from repairer.submissions.submission import Submission, read_submission
+
+_SEARCH_SHARE = 0.75  # of the time left; the rest turns the patch into hints
+_SHARE_BEFORE_MODEL = 0.5
+_WORK_SHARE = 0.95  # the rest gets the answer out
+_NO_MODEL = "the model did not answer, so the hint comes from search alone"
+
+
+def main() -> None:
+    request: Request = pickle.load(sys.stdin.buffer)
+    _become_expendable(request.deadline)
+    with open(os.dup(1), "w") as supervisor:
+        os.dup2(2, 1)  # whatever a library prints is no advice
+        for advice in _advise_or_explain(request):
+            print(advice.to_line(), file=supervisor, flush=True)
+
+
+def _become_expendable(deadline: Deadline) -> None:
+    """The kernel ends us if the supervisor cannot, and before the grader if memory runs out."""
+    if hasattr(signal, "alarm"):
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.alarm(math.ceil(deadline.seconds_left) + 1)
+    with contextlib.suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")
+
+
+def _advise_or_explain(request: Request) -> Iterator[Advice]:
+    try:
+        submission = read_submission(request.file, secret=secret_paths(request.manifest))
+        for path in request.manifest.paths.values():
+            if not path.exists():
+                raise InputError(f"{path}: no such file or folder")
+    except InputError as error:
+        yield Advice(problem=str(error))
+        return
+    try:
+        yield from _advise(request, submission)
+    except OutOfTime:
+        yield Advice(problem="the time limit passed")
+    except RepairerError as error:
+        yield Advice(problem="the tests could not be run; try `repair check`", detail=str(error))
+
+
+def _advise(request: Request, submission: Submission) -> Iterator[Advice]:
+    """Search goes first and alone, so that no failure of a model can cost the student a hint."""
+    options, deadline = request.options, _share(request.deadline, _WORK_SHARE)
+    with Engine(
+        read_assignment(request.manifest, Path(request.file)), _no_model(options)
+    ) as engine:
+        assignment = _hide_tests(engine, request)
+        limit = _share(deadline, _SHARE_BEFORE_MODEL) if options.uses_model else deadline
+        record = engine.repair(submission, _share(limit, _SEARCH_SHARE))
+        advice = _advice(engine, submission, record, limit)
+        if not (advice.hints and options.uses_model):
+            yield advice
+            return
+        yield replace(advice, problem=_NO_MODEL)  # true until the next one takes its place
+    with Engine(assignment, options) as engine:
+        second = engine.repair(submission, _share(deadline, _SEARCH_SHARE))
+        if _size(second) < _size(record):
+            yield _advice(engine, submission, second, deadline)
+        elif failures := _new_complaints(record, second):
+            yield replace(advice, problem=_NO_MODEL, detail=failures[0])
+        elif not second.deadline_hit:
+            yield _advice(engine, submission, record, deadline)
+
+
+def _advice(engine: Engine, submission: Submission, record: Repair, deadline: Deadline) -> Advice:
+    if record.status == "already_correct":
+        return Advice()
+    if record.error:
+        raise RepairerError(record.error)
+    if missing := [warning for warning in record.warnings if "--python" in warning]:
+        # The grader may well have the package, and then the hint would blame the student for us.
+        return Advice(problem="a package is missing; see --python", detail=missing[0])
+    ladder = build_ladder(engine, submission, record, deadline)
+    if not ladder.hints:
+        raise OutOfTime
+    program = content_key(submission.source, submission.helpers)[:16]
+    advice = Advice(ladder.hints, ladder.bug or "", program, record.diff or "")
+    if ladder.review and ladder.review.error:
+        return replace(
+            advice, problem="the model did not word the hint", detail=ladder.review.error
+        )
+    return advice
+
+
+def _hide_tests(engine: Engine, request: Request) -> Assignment:
+    bench = engine.bench
+    if request.visibility.hidden:
+        if not bench.assignment.suite.collected:  # until then, a case may stand for several tests
+            bench.settle(request.deadline)
+            bench.close()
+        suite = request.visibility.applied_to(bench.assignment.suite)
+        bench.assignment = replace(bench.assignment, suite=suite)
+    return bench.assignment
+
+
+def _no_model(options: Options) -> Options:
+    others = tuple(name for name in options.proposers or () if name != "model")
+    return replace(options, model=None, base_url=None, proposers=others or None)
+
+
+def _new_complaints(first: Repair, second: Repair) -> list[str]:
+    return [
+        text for text in (second.error, *second.warnings) if text and text not in first.warnings
+    ]
+
+
+def _size(record: Repair) -> tuple[bool, bool, int]:
+    """A patch beats none, and one that agrees with the reference beats a smaller one."""
+    return record.diff is None, record.agrees_with_reference is False, record.edit_distance or 0
+
+
+def _share(deadline: Deadline, share: float) -> Deadline:
+    return Deadline.after(deadline.seconds_left * share)
