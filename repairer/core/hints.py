@@ -2,15 +2,9 @@
 
 from dataclasses import dataclass
 
+from repairer.core.record import Diagnosis, Mistake
 
-@dataclass(frozen=True)
-class Mistake:
-    """What lies behind one piece of a patch. docs/hints.md lists the names and concepts."""
-
-    name: str
-    concept: str
-    line: int | None
-    cell: int | None = None
+__all__ = ["Draft", "Hint", "Ladder", "Mistake", "Plan", "Review"]
 
 
 @dataclass(frozen=True)
@@ -62,4 +56,5 @@ class Ladder:
     hints: tuple[Hint, ...] = ()
     bug: str | None = None  # equal for resubmissions with the same bug
     mistakes: tuple[Mistake, ...] = ()  # all of them, and so not for the student
+    diagnosis: Diagnosis | None = None  # the record's, cut down to what the student may read
     review: Review | None = None

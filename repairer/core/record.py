@@ -14,8 +14,28 @@ Label = Literal[
 
 
 @dataclass(frozen=True)
+class FoundError:
+    """One error, as it would show once those before it were corrected."""
+
+    label: Label
+    line: int | None
+    message: str
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """What lies behind one piece of a patch. docs/hints.md lists the names and concepts."""
+
+    name: str
+    concept: str
+    line: int | None
+    cell: int | None = None
+
+
+@dataclass(frozen=True)
 class Diagnosis:
-    """The first error, and the class of every error found."""
+    """The first error, then every error found and the mistakes behind them."""
 
     label: Label
     group: Group
@@ -23,6 +43,8 @@ class Diagnosis:
     message: str
     labels: tuple[Label, ...]
     cell: int | None = None  # in a notebook, the cell within which `line` counts
+    errors: tuple[FoundError, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,19 @@
 """Every error of a program and the mistake behind each piece of its patch."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
-from repairer.diagnosis.mistakes import UNKNOWN, Naming, name_obstacle, name_piece
-from repairer.diagnosis.pieces import Piece, Version, cut
+from repairer.diagnosis.mistakes import UNKNOWN, name_obstacle, name_piece
+from repairer.diagnosis.pieces import Piece, Version, code_rows, cut
 from repairer.diagnosis.reading import Obstacle, read_through
 from repairer.diagnosis.uncovering import Run, Uncovered, Uncovering
-from repairer.source.program import read
+from repairer.source.program import Program, read
+
+_REWORKED_LINES, _REWORKED_SHARE = 5, 0.5
 
 
 @dataclass(frozen=True)
@@ -22,11 +25,7 @@ class Fault:
     line: int | None
     error: int | None  # which of the errors it cures
     piece: Piece | None = None
-
-    @property
-    def is_omission(self) -> bool:
-        """Nothing is wrong on the line itself: something is missing beside it."""
-        return self.piece is not None and self.piece.kind == "added"
+    incidental: bool = False  # part of doing the job another way, and no correction of this line
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,6 @@ class Findings:
     errors: tuple[Diagnosis, ...] = ()  # in the order in which the student would meet them
     faults: tuple[Fault, ...] = ()
     pieces: tuple[Piece, ...] = ()  # the whole patch, where the program parses
-    rewrite: bool = False
 
 
 def investigate(
@@ -59,11 +57,12 @@ def investigate(
     uncovered = [one for one in found if not _is_ours(one, version, obstacles)]
     named = list(_run_faults(version, patched, pieces, uncovered, len(errors), rewrite))
     for index, one in enumerate(uncovered, len(errors)):
-        cures = (fault.line for fault in named if fault.error == index and not rewrite)
+        own = sorted(named, key=lambda fault: fault.error != index)
+        cures = (fault.line for fault in own if fault.piece in one.cure and not fault.incidental)
         unplaced = one.error.line is None and one.error.label == "logic"
         line = next(cures, None) if unplaced else version.origin(one.error.line)
         errors.append(replace(one.error, line=line))
-    return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(pieces), rewrite)
+    return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(pieces))
 
 
 def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:
@@ -97,16 +96,38 @@ def _run_faults(
     if before is None or after is None:
         return
     faults = []
+    reworked = _reworked(pieces, before)
     for piece in pieces:
         cured = [index for index, one in enumerate(uncovered) if piece in one.cure]
         cured.sort(key=lambda index: uncovered[index].error.label == "logic")
         failure = uncovered[cured[0]].failure if cured else None
-        namings: list[Naming] = name_piece(piece, before, after, failure, rewrite=rewrite)
+        sole_cure = failure is not None and uncovered[cured[0]].cure == (piece,)
+        afresh = rewrite or (piece in reworked and not (sole_cure and not piece.is_heavy()))
+        namings = name_piece(piece, before, after, failure, rewrite=afresh)
         lines = (version.origin(line) for line in range(piece.line, 0, -1))
         line = next(filter(None, lines), None)
         error = first_index + cured[0] if cured else None
-        faults += [Fault(name, subject, line, error, piece) for name, subject in namings]
+        faults += [
+            Fault(*one, line, error, piece, afresh and one.name == UNKNOWN) for one in namings
+        ]
     last = first_index + len(uncovered)
     yield from sorted(
         faults, key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN)
     )
+
+
+def _reworked(pieces: Sequence[Piece], program: Program) -> set[Piece]:
+    """The pieces in any function, or top-level code, most of whose lines the patch changes."""
+
+    def scope(line: int) -> str | None:
+        functions = program.functions.values()
+        return next((f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)), None)
+
+    sizes = Counter(scope(row.line) for row in code_rows(program.source))
+    touched = Counter(map(scope, {piece.line for piece in pieces if piece.kind != "indented"}))
+    return {
+        piece
+        for piece in pieces
+        if touched[scope(piece.line)]
+        >= max(_REWORKED_LINES, _REWORKED_SHARE * sizes[scope(piece.line)])
+    }

@@ -83,13 +83,19 @@ def apply(source: str, parts: Iterable[Part]) -> Version:
     origins: list[int | None] = []
     position, line = 0, 1
     ending = Edit(len(source), len(source), "")
-    for edit in [*sorted(edit for part in parts for edit in part), ending]:
+    for edit in [*sorted((edit for part in parts for edit in part), key=_order), ending]:
         kept = source[position : edit.start]
         texts += [kept, edit.text]
         origins += [*range(line, line + kept.count("\n")), *[None] * edit.text.count("\n")]
         line += source.count("\n", position, edit.end)
         position = max(position, edit.end)
     return Version("".join(texts), tuple(origins))
+
+
+def _order(edit: Edit) -> tuple[int, int, bool, bool, int]:
+    """At one place, whole rows go in first, then indentation, tokens, and a spare bracket."""
+    text = edit.text
+    return edit.start, edit.end, not text.endswith("\n"), not text.isspace(), -len(text)
 
 
 def parts_of(pieces: Iterable[Piece]) -> list[Part]:
@@ -112,9 +118,9 @@ def cut(source: str, patched: str) -> list[Piece]:
     return sorted(_joined(pieces), key=lambda piece: (piece.line, piece.kind == "added"))
 
 
-def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> int | None:
-    """Equal for neighbouring rows whose indentation changes."""
-    return None if old[i].indent == new[j].indent else i - j
+def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> tuple[int, bool] | None:
+    """Equal for neighbouring rows whose indentation changes. A stray tab is a fault of its own."""
+    return None if old[i].indent == new[j].indent else (i - j, "\t" in old[i].indent)
 
 
 def _pair(old: list[Row], new: list[Row]) -> list[tuple[int, int]]:
@@ -124,11 +130,18 @@ def _pair(old: list[Row], new: list[Row]) -> list[tuple[int, int]]:
     i = j = 0
     for gap in changes(*keys):
         pairs += zip(range(i, gap.old.start), range(j, gap.new.start), strict=True)
-        if len(gap.old) * len(gap.new) <= _MOST_PAIRS:
+        if _same_shape([old[a] for a in gap.old], [new[b] for b in gap.new]):
+            pairs += zip(gap.old, gap.new, strict=True)
+        elif len(gap.old) * len(gap.new) <= _MOST_PAIRS:
             scores = {(a, b): _likeness(old[a], new[b]) for a in gap.old for b in gap.new}
             pairs += _best_pairs(scores)
         i, j = gap.old.stop, gap.new.stop
     return sorted([*pairs, *zip(range(i, len(old)), range(j, len(new)), strict=True)])
+
+
+def _same_shape(old: list[Row], new: list[Row]) -> bool:
+    """Each row was changed where it stands, however little the two have in common."""
+    return [row.indent for row in old] == [row.indent for row in new]
 
 
 def _best_pairs(scores: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
@@ -159,13 +172,20 @@ def _changed(old: Row, new: Row) -> Piece:
         depth = _depth(new.words[come.start : come.stop]) - _depth(
             old.words[gone.start : gone.stop]
         )
-        if depth and depths and -depth in depths:
+        spare = None
+        if depth < -1 and -depth - 1 in depths and text.rstrip()[-1:] in (")", "]", "}"):
+            # One bracket closes what the patch opens, and the last is one that the student forgot.
+            text, spare, depth = text.rstrip()[:-1], text.rstrip()[-1], depth + 1
+        if depth and -depth in depths:
             opening = len(depths) - 1 - depths[::-1].index(-depth)
             parts[opening] += (Edit(start, end, text),)
             depths[opening] = 0
         else:
             parts.append((Edit(start, end, text),))
             depths.append(depth)
+        if spare:
+            parts.append((Edit(end, end, spare),))
+            depths.append(0)
     return Piece("changed", old.line, (old,), (new,), tuple(parts))
 
 

@@ -10,7 +10,7 @@ from repairer.diagnosis.classify import diagnose_syntax
 from repairer.diagnosis.pieces import Part, Piece, Version, apply, cut, parts_of
 from repairer.source.parsing import syntax_error
 
-_MOST_PIECES = 60  # each costs a few compilations
+_MOST_WORK = 300_000  # pieces times characters, since each piece costs a few compilations
 _MOST_PAIRED = 8
 
 
@@ -36,7 +36,7 @@ def read_through(source: str, patched: str) -> Reading:
         return syntax_error(apply(source, parts).source) is None
 
     pieces = cut(source, patched)
-    if len(pieces) > _MOST_PIECES or not compiles(parts_of(pieces)):
+    if len(pieces) * len(source) > _MOST_WORK or not compiles(parts_of(pieces)):
         first = _obstacle(apply(source, ()))
         return Reading((first,) if first else (), None)
     needed = _fewest([piece.parts for piece in pieces], compiles)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple
 
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
-from repairer.core.verdict import Failure, Verdict
+from repairer.core.verdict import Failure, Outcome, Verdict
 from repairer.diagnosis.classify import diagnose
 from repairer.diagnosis.pieces import Part, Piece, Version, apply, code_rows, parts_of
 from repairer.source.parsing import syntax_error
@@ -17,6 +17,7 @@ Run = Callable[[str], Verdict | None]  # None once the time or the budget is spe
 
 _MOST_TRIES = 12  # for one error
 _MOST_PROBES = 4
+_PASSED = Outcome("passed")
 _QUOTED_NAME = re.compile(r"'(\w+)'")
 
 
@@ -47,11 +48,18 @@ class Uncovering:
 
     def errors(self, verdict: Verdict) -> Iterator[Uncovered]:
         state: _State | None = _State(frozenset(), apply(self._source, ()), verdict)
+        answered_wrongly = False
         while state and not state.verdict.passed:
             found = self._first(state)
+            if not self._pieces:
+                yield from self._side_by_side(state)
+                return
+            if self._is_faithful(state):
+                answered_wrongly |= any(o.result == "wrong" for o in state.verdict.outcomes)
             if found.error.label == "logic":
-                yield found._replace(cure=self._left(state))
-                yield from self._behind_logic(state)
+                if answered_wrongly or self._is_faithful(state):
+                    yield found._replace(cure=self._left(state))
+                    yield from self._behind_logic(state)
                 return
             after = self._cure(state, found)
             used = (after.applied if after else self._whole) - state.applied
@@ -64,6 +72,15 @@ class Uncovering:
         failures = (outcome.failure for outcome in state.verdict.outcomes if outcome.failure)
         failure = next((one for one in failures if one.line == error.line), None)
         return Uncovered(replace(error, line=state.version.origin(error.line)), failure, ())
+
+    def _side_by_side(self, state: _State) -> Iterator[Uncovered]:
+        """With nothing to cure them, the errors that different tests show."""
+        outcomes = state.verdict.outcomes
+        alone = zip(self._cases, outcomes, strict=True)
+        labels = [diagnose(self._source, [case], Verdict((o,))).label for case, o in alone]
+        for label in self._first(state).error.labels:
+            only = (o if own == label else _PASSED for o, own in zip(outcomes, labels, strict=True))
+            yield self._first(state._replace(verdict=Verdict(tuple(only))))
 
     def _left(self, state: _State) -> tuple[Piece, ...]:
         return tuple(p for p in self._pieces if not state.applied.issuperset(p.parts))
@@ -87,7 +104,8 @@ class Uncovering:
 
     def _remedies(self, state: _State, line: int) -> Iterator[frozenset[Part]]:
         left = sorted(self._left(state), key=lambda p: (p.distance(line), p.line > line))
-        own = [(part,) for piece in left if not piece.distance(line) for part in piece.parts]
+        here = (p for p in left if not p.distance(line) and _is_divisible(p, self._source))
+        own = [(part,) for piece in here for part in piece.parts]
         groups = [*own, *(p.parts for p in left), *map(parts_of, combinations(left[:4], 2))]
         for parts in dict.fromkeys(frozenset(group) - state.applied for group in groups):
             if parts and parts | state.applied != self._whole:
@@ -105,6 +123,11 @@ class Uncovering:
             and (found.error.label != "name" or failure.message == found.failure.message)
             for outcome in state.verdict.outcomes
         )
+
+    def _is_faithful(self, state: _State) -> bool:
+        """Whether it still works the student's way. Halfway to another, it answers wrongly."""
+        made = (piece for piece in self._pieces if state.applied & set(piece.parts))
+        return not any(p.kind == "replaced" or p.is_heavy(state.applied) for p in made)
 
     def _is_students(self, state: _State, found: Uncovered) -> bool:
         if not state.applied or found.error.label == "logic":
@@ -138,6 +161,13 @@ class Uncovering:
                 found = self._first(after)
                 if found.error.label in ("name", "type") and found.error.line == piece.line:
                     yield found._replace(cure=(piece,))
+
+
+def _is_divisible(piece: Piece, source: str) -> bool:
+    """Changes on both sides of one bracket are one change."""
+    edits = sorted((edit, part) for part in piece.parts for edit in part)
+    gaps = (source[x.end : y.start] for (x, a), (y, b) in pairwise(edits) if a is not b)
+    return not any(gap in ("(", "[") for gap in gaps)
 
 
 def _rebound(pieces: Sequence[Piece]) -> set[str]:

@@ -17,6 +17,7 @@ from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose, diagnose_syntax
+from repairer.engine.inquiry import Inquiry
 from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.vetting import refuse_broken_tests
 from repairer.engine.workbench import ExtraCases, Workbench
@@ -52,7 +53,8 @@ class Engine:
 
     @cached_property
     def model(self) -> Model | None:
-        if not self.options.uses_model:
+        """It writes hints even where --proposers keeps it out of the search."""
+        if not (self.options.model or self.options.base_url):
             return None
         from repairer.llm import open_model
 
@@ -108,6 +110,8 @@ class Engine:
                     record = self._compare(submission, record, deadline)
                 else:
                     record = self._search(submission, record, deadline, progress)
+                    inquiry = Inquiry(self.bench, submission, record, deadline, verdict)
+                    record = replace(record, diagnosis=inquiry.completed(diagnosis))
         except OutOfTime:
             record = replace(record, deadline_hit=True)
         except SandboxError as error:

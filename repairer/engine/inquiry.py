@@ -1,16 +1,19 @@
 """Running a program with parts of its patch, to find every error and name every mistake."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
-from repairer.core.hints import Mistake
-from repairer.core.record import Repair
+from repairer.core.record import Diagnosis, FoundError, Mistake, Repair
 from repairer.core.suite import Case
-from repairer.core.verdict import Trace, Verdict
+from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Findings, investigate
 from repairer.diagnosis.mistakes import CONCEPTS
+from repairer.diagnosis.reading import read_through
+from repairer.diagnosis.unrun import unbound_names
 from repairer.engine.workbench import Workbench
 from repairer.source.parsing import syntax_error
 from repairer.submissions.submission import Submission
@@ -20,6 +23,7 @@ _MOST_NATIVE_RUNS = 8  # each takes a test runner's time
 _FEW_STEPS = 3000  # half a patch often loops for ever, and most right programs need fewer
 _MOST_STEPS = 1_000_000
 _HEADROOM = 10
+_UNRUN = "No error shows in the text. With no tests, the program was not run."
 
 
 class Inquiry:
@@ -45,7 +49,8 @@ class Inquiry:
         """With no repair, the likeliest reading still shows the parse errors."""
         if self.record.repaired_source is not None:
             return self.submission.with_text(self.record.repaired_source).source
-        return likeliest_reading(self.submission.source)
+        source = self.submission.source
+        return likeliest_reading(source) if self._deadline.seconds_left else source
 
     @cached_property
     def findings(self) -> Findings:
@@ -55,9 +60,8 @@ class Inquiry:
             source, self.patched, self.cases, verdict, self.run, rewrite=self.record.rewrite
         )
 
-    @property
-    def mistakes(self) -> tuple[Mistake, ...]:
-        return mistakes_of(self.findings, self.submission)
+    def completed(self, first: Diagnosis) -> Diagnosis:
+        return _completed(first, self.findings, self.submission)
 
     def run(self, source: str) -> Verdict | None:
         if source not in self._verdicts and self._runs_left > 0:
@@ -87,7 +91,13 @@ class Inquiry:
     def _screen(self, source: str, steps: int) -> Verdict:
         self._deadline.check()
         runner = self._bench.runner(self.submission.helpers)
-        return runner.screen([source], self.cases, steps=steps, deadline=self._deadline)[0]
+        outcomes: dict[Case, Outcome] = {}
+        # In separate processes, so that nothing from a hidden test can be printed on a visible one.
+        for hidden in (False, True):
+            if cases := [case for case in self.cases if case.hidden == hidden]:
+                (verdict,) = runner.screen([source], cases, steps=steps, deadline=self._deadline)
+                outcomes.update(zip(cases, verdict.outcomes, strict=True))
+        return Verdict(tuple(outcomes[case] for case in self.cases))
 
     def _trace(
         self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
@@ -112,9 +122,40 @@ def likeliest_reading(source: str) -> str:
     return next((reading.source for reading in readings(source)), source)
 
 
-def mistakes_of(findings: Findings, submission: Submission) -> tuple[Mistake, ...]:
-    found = (
-        Mistake(f.name, CONCEPTS[f.name], *(submission.place(f.line) if f.line else (None, None)))
-        for f in findings.faults
+def diagnose_unrun(submission: Submission) -> Diagnosis:
+    """What can be known with no tests."""
+    source = submission.source
+    readable = likeliest_reading(source)
+    findings = investigate(source, readable, (), None, lambda text: None)
+    version = read_through(source, readable).version
+    errors = list(findings.errors)
+    for error in unbound_names(version.source) if version else ():
+        if version and (line := version.origin(error.line)):
+            errors.append(replace(error, line=line))
+    if not errors:
+        return Diagnosis("none", "none", None, _UNRUN, ())
+    first = replace(errors[0], **_place(errors[0].line, submission))
+    return _completed(first, replace(findings, errors=tuple(errors)), submission)
+
+
+def _completed(first: Diagnosis, findings: Findings, submission: Submission) -> Diagnosis:
+    errors = [
+        FoundError(error.label, message=error.message, **_place(error.line, submission))
+        for error in findings.errors
+    ]
+    if not errors or errors[0].label != first.label:  # the program is not the same on every run
+        errors.insert(0, FoundError(first.label, first.line, first.message, first.cell))
+    mistakes = (
+        Mistake(fault.name, CONCEPTS[fault.name], **_place(fault.line, submission))
+        for fault in findings.faults
     )
-    return tuple(dict.fromkeys(found))
+    return replace(
+        first,
+        labels=tuple(dict.fromkeys(error.label for error in errors)),
+        errors=tuple(dict.fromkeys(errors)),
+        mistakes=tuple(dict.fromkeys(mistakes)),
+    )
+
+
+def _place(line: int | None, submission: Submission) -> dict[str, Any]:
+    return submission.place(line)._asdict() if line else {"line": None, "cell": None}

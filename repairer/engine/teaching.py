@@ -3,44 +3,76 @@
 from dataclasses import replace
 
 from repairer.core.deadline import Deadline
-from repairer.core.hints import Hint, Ladder
-from repairer.core.record import Repair
+from repairer.core.hints import Hint, Ladder, Review
+from repairer.core.record import Diagnosis, Repair
 from repairer.engine.engine import Engine, room_to_recurse
 from repairer.engine.inquiry import Inquiry
 from repairer.hints import ladder
 from repairer.hints.choosing import choose_bug
+from repairer.hints.evidence import describe
 from repairer.hints.leaks import Secrets
+from repairer.hints.tutor import Tutor
 from repairer.submissions.submission import Submission
 
 
 def build_ladder(
-    engine: Engine, submission: Submission, record: Repair, deadline: Deadline | None = None
+    engine: Engine,
+    submission: Submission,
+    record: Repair,
+    deadline: Deadline | None = None,
+    *,
+    with_model: bool = True,
 ) -> Ladder:
     """`record` is what `engine.repair` gave for this submission, so there is no second search.
 
     A deadline that passes, or a sandbox or model that fails, gives plainer hints and no exception.
     """
-    if record.diagnosis is None or record.diagnosis.label == "none":
-        return Ladder()
+    first = record.diagnosis
+    if first is None or first.label == "none":
+        return Ladder(diagnosis=first)
     deadline = deadline or Deadline.after(engine.options.seconds)
     with room_to_recurse():
         inquiry = Inquiry(engine.bench, submission, record, deadline)
-        bug = choose_bug(submission.source, record.diagnosis, inquiry.findings, inquiry)
-        secrets = Secrets(submission.source, inquiry.patched, engine.bench.assignment)
-        hints = _hints(bug, submission, secrets)
-        return Ladder(hints, ladder.fingerprint(bug), inquiry.mistakes)
+        assignment = engine.bench.assignment
+        secrets = Secrets(submission.source, inquiry.patched, assignment)
+        bug = choose_bug(submission.source, first, inquiry.findings, inquiry)
+        if secrets.leak_in(ladder.example_of(bug)):  # a program can print what it should not know
+            bug = replace(bug, example=None)
+        review = None
+        if with_model and engine.model is not None:
+            tutor = Tutor(engine.model, bug, assignment.statement, secrets, deadline)
+            review = tutor.review(engine.options.seed)
+        return Ladder(
+            _hints(bug, review, submission),
+            ladder.fingerprint(bug),
+            inquiry.completed(first).mistakes,
+            _for_student(first, inquiry, secrets),
+            review,
+        )
 
 
-def _hints(bug: ladder.Bug, submission: Submission, secrets: Secrets) -> tuple[Hint, ...]:
+def _hints(bug: ladder.Bug, review: Review | None, submission: Submission) -> tuple[Hint, ...]:
     def name_line(number: int) -> str:
         line, cell = submission.place(number)
         return f"line {line}" + (f" of cell {cell}" if cell else "")
 
-    if secrets.leak_in(ladder.example_of(bug)):  # a program can print what it should not know
-        bug = replace(bug, example=None)
+    draft = review.accepted if review else None
+    questions = draft.questions if draft else (ladder.question(bug),)
     place = submission.place(bug.line) if bug.line else ()
     return (
-        Hint(1, f"{ladder.example_of(bug)} {ladder.question(bug)}"),
+        Hint(1, " ".join((ladder.example_of(bug), *questions))),
         Hint(2, ladder.place(bug, name_line), *place),
         Hint(3, ladder.change(bug, name_line), *place),
     )
+
+
+def _for_student(diagnosis: Diagnosis, inquiry: Inquiry, secrets: Secrets) -> Diagnosis:
+    """The record's message may come from a process that had already met the hidden tests."""
+    again = [
+        error.message for error in inquiry.findings.errors[:1] if error.label == diagnosis.label
+    ]
+    if not any(case.hidden for case in inquiry.cases):
+        again = [diagnosis.message]
+    safe = (message for message in again if not secrets.leak_in(message))
+    message = next(safe, describe(None, diagnosis.label))
+    return replace(diagnosis, message=message, errors=(), mistakes=())  # those are levels 2 and 3

@@ -12,9 +12,7 @@ BY_MISTAKE = {
     "missing_quotes": "Something on {line} is meant as text, and must be marked as a string.",
     "missing_separator": "Two values on {line} need something between them, to part or join them.",
     "assignment_for_comparison": "{line} mixes up the sign that stores with the one that compares.",
-    "malformed_operator": (
-        "An operator on {line} is not one that Python has. Check how it is written."
-    ),
+    "malformed_operator": ("An operator on {line} is not one that Python accepts at that place."),
     "misspelt_keyword": "{line} needs one of Python's keywords, spelt exactly and in lower case.",
     "malformed_branch": (
         "The branch on {line} has the wrong form. `elif` needs a condition, `else` takes none,"
@@ -37,7 +35,7 @@ BY_MISTAKE = {
     "undefined_name": (
         "Nothing gives {it} a value. Use something that exists by the time {line} runs."
     ),
-    "wrong_variable": "{it} is not the variable that you need at one place on {line}.",
+    "wrong_variable": "{line} uses {it} in a place where another variable is meant.",
     "missing_initialisation": "{it} needs to be given a value before the first time it is used.",
     "wrong_initial_value": "{it} starts from the wrong value on {line}.",
     "missing_global": (
@@ -48,6 +46,7 @@ BY_MISTAKE = {
     "input_not_converted": "{it} is text. It has to become a number before you calculate with it.",
     "missing_conversion": "{it} is not of the type that is needed there, and has to be converted.",
     "wrong_conversion": "{it} gives a type that does not suit the values or what you do with them.",
+    "wrong_container": "{it} is the wrong kind of collection for what is done with it.",
     "input_prompt": (
         "The prompt on {line} counts as output, so it must be just what the task shows."
     ),
@@ -77,18 +76,17 @@ BY_MISTAKE = {
     "boundary_comparison": (
         "{it} goes the wrong way when the values are equal. Rethink the operator."
     ),
-    "missing_empty_case": "Deal with the case in which {it} is empty, before relying on its items.",
+    "missing_empty_case": "The program goes wrong when {it} is empty. Make it deal with that case.",
     "wrong_empty_test": "{it} does not catch every empty value. Test in a way that suits any type.",
     "wrong_range": (
         "The loop on {line} needs to go over other values. Check its start, end and step."
     ),
     "return_inside_loop": (
-        "The `return` at {line} ends the function in the middle of the loop. That answer is"
+        "At {line}, a `return` ends the function in the middle of the loop. That answer is"
         " certain only once the loop has finished."
     ),
-    "wrong_loop_exit": (
-        "Near {line}, the loop stops when it should go on, or goes on when it should stop."
-    ),
+    "wrong_loop_exit": "The jump on {line} does not take the program where it needs to go next.",
+    "missing_break": "After {line} the loop has done its work, and should not go round again.",
     "missing_update": "{it} has to change as the loop runs, and a step that does so is missing.",
     "reset_in_loop": "{line} overwrites {it} on every pass, so what it had built up is lost.",
     "missing_loop": "The work at {line} is done once, and has to be repeated.",
@@ -97,7 +95,7 @@ BY_MISTAKE = {
     ),
     "print_for_return": "{line} shows the result. The function has to hand it back to its caller.",
     "return_for_print": "{line} hands the result back, but the task wants it shown on the screen.",
-    "missing_return": "The function can finish near {line} without giving a value back.",
+    "missing_return": "After {line}, the function can come to its end without giving a value back.",
     "wrong_return_value": "{line} gives back the wrong value for the cases that reach it.",
     "not_called": "{it} is only named on {line}. It has to be called.",
     "wrong_function": "{it} does not do what {line} needs. Another function or method does.",
@@ -110,14 +108,25 @@ BY_MISTAKE = {
     "wrong_index": (
         "{it} is not the item or the part that you need. Think again about the indexing."
     ),
-    "wrong_brackets": "{it} uses the wrong kind of brackets.",
+    "wrong_brackets": "Some brackets on {line} are of the wrong kind, or in the wrong place.",
     "wrong_sort_order": "Near {line}, the items need to be put in another order.",
     "in_place_result": "{it} changes its object and gives back None, which {line} then stores.",
 }
 
-# Where no mistake has a name, the way to find it.
+# Where the mistake has no name, what the patch does at least has a shape.
+BY_SHAPE = {
+    "changed": "{it} does not work out what is needed there. Say in words what it should give.",
+    "added": "A step is missing after {line}. Put in words what has to happen there.",
+    "removed": "The code from {line} on does more than it should. Work out which steps you need.",
+    "replaced": "The step at {line} has to be done in another way. Put its job in words first.",
+}
+
+# Where there is no patch either, the way to find the mistake.
 BY_LABEL: dict[Label, str] = {
-    "logic": "Print your variables at each step, and compare them with your own working on paper.",
+    "logic": (
+        "Either {line} is wrong, or the program gets there when it should not, or with the wrong"
+        " values. Print your variables on the way, and find the first that surprises you."
+    ),
     "syntax": "{line}, or the line before it, has to be written in a form that Python can read.",
     "name": "Each name has to get a value, under exactly that spelling, before it is used.",
     "type": "A value is not of the type that its use needs. Print the `type` of each to find it.",

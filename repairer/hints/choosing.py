@@ -1,21 +1,26 @@
 """Which bug to teach first, and which failing test shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Protocol
 
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
-from repairer.core.verdict import Trace, Verdict
+from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Fault, Findings
 from repairer.diagnosis.mistakes import UNKNOWN
-from repairer.diagnosis.pieces import apply, parts_of
+from repairer.diagnosis.pieces import Piece, apply, parts_of
 from repairer.hints.evidence import UNREADABLE, Failing, visible_failures
 from repairer.hints.ladder import Bug
-from repairer.hints.symptoms import from_symptoms
+from repairer.hints.symptoms import empty_argument, from_symptoms
 from repairer.source.parsing import syntax_error
 
 _MOST_CONSIDERED = 6
+
+# These say where a change is more than why, so anything more definite goes before them.
+_VAGUE = (UNKNOWN, "wrong_condition", "wrong_range", "wrong_index", "wrong_variable")
+# The smallest patch often bends one of these to get round an empty input.
+_WAYS_ROUND_EMPTINESS = (*_VAGUE, "off_by_one", "wrong_block", "incomplete_condition")
 
 
 class Laboratory(Protocol):
@@ -30,62 +35,83 @@ class Laboratory(Protocol):
 
 
 def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laboratory) -> Bug:
-    """The first error comes first, as it is the one that the student can see."""
+    """The first error, unless only hidden tests show it and visible ones show another."""
     error = findings.errors[0] if findings.errors else replace(first, line=None)
-    bug = Bug(source, error, line=error.line)
-    faults = [fault for fault in findings.faults if fault.error == 0]
+    faults = [fault for fault in findings.faults if fault.error == 0 or not findings.errors]
     if error.label in UNREADABLE:
+        unstarted = Verdict((Outcome("raised"),) * len(lab.cases))
+        example = next(iter(visible_failures(lab.cases, unstarted)), None)
+        bug = Bug(source, error, example, line=error.line)
         return _about(bug, faults[0]) if faults else bug
     verdict = lab.run(source)
     failing = visible_failures(lab.cases, verdict) if verdict else []
-    hidden = any(case.hidden for case in lab.cases)
-    bug = replace(bug, hidden_only=hidden and verdict is not None and not failing)
-    if error.label != "logic":
-        failing.sort(key=lambda one: not _crashes_at(one, error.line))
-    elif len(findings.pieces) > 1 and failing:
-        faults, failing = _best_shown(source, faults, failing, findings, lab)
-    bug = replace(bug, example=failing[0] if failing else None)
-    if faults and (faults[0].name != UNKNOWN or not findings.rewrite):
-        return _about(bug, faults[0])
-    return from_symptoms(bug, lab.trace)
+    if error.label != "logic" and failing:
+        if crashing := [one for one in failing if _crash_line(one) == (True, error.line)]:
+            failing = crashing
+        else:
+            crashed, line = _crash_line(failing[0])
+            error = replace(error, label="other" if crashed else "logic", line=line)
+            faults = list(findings.faults)
+    faults = [fault for fault in faults if not fault.incidental]
+    empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
+    if len(faults) > 1 and failing:
+        faults, failing = _best_shown(source, faults, failing, findings.pieces, lab)
+    both_kinds = len({case.hidden for case in lab.cases}) == 2
+    hidden_only = not failing and verdict is not None and both_kinds
+    bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
+    if not faults:
+        return from_symptoms(bug, lab.trace)
+    bug = _about(bug, faults[0])
+    empty = empty_argument(source, failing[0]) if failing and empty_only else None
+    if empty and bug.mistake in _WAYS_ROUND_EMPTINESS:
+        return replace(bug, mistake="missing_empty_case", subject=empty)
+    return bug
 
 
-def _crashes_at(failing: Failing, line: int | None) -> bool:
+def _crash_line(failing: Failing) -> tuple[bool, int | None]:
     failure = failing.outcome.failure
-    return failing.outcome.result != "wrong" and failure is not None and failure.line == line
+    crashed = failure is not None and failing.outcome.result in ("raised", "stopped")
+    return crashed, failure.line if failure and crashed else None
 
 
 def _best_shown(
-    source: str, faults: list[Fault], failing: list[Failing], findings: Findings, lab: Laboratory
+    source: str,
+    faults: list[Fault],
+    failing: list[Failing],
+    pieces: Sequence[Piece],
+    lab: Laboratory,
 ) -> tuple[list[Fault], list[Failing]]:
-    """A test shows a mistake if it still fails with all of the patch but that piece.
+    """A test shows a mistake best if that piece alone makes it pass.
 
-    It shows it best if it then fails in just the way that it does now.
+    Failing that, if it fails without that piece, and in just the way that it does now.
     """
+
+    def outcomes(chosen: Iterable[Piece]) -> dict[Case, Outcome]:
+        text = apply(source, parts_of(chosen)).source
+        verdict = None if syntax_error(text) else lab.run(text)
+        return dict(zip(lab.cases, verdict.outcomes, strict=True)) if verdict else {}
+
     ranked = []
     for fault in faults[:_MOST_CONSIDERED]:
-        rest = apply(source, parts_of(p for p in findings.pieces if p is not fault.piece)).source
-        verdict = None if syntax_error(rest) else lab.run(rest)
-        still = dict(visible_failures(lab.cases, verdict)) if verdict else {}
+        alone = outcomes(piece for piece in pieces if piece is fault.piece)
+        without = outcomes(piece for piece in pieces if piece is not fault.piece)
         for one in failing:
-            if one.case in still:
-                differently = still[one.case][:2] != one.outcome[:2]
-                ranked.append(((fault.name == UNKNOWN, differently), fault, one))
-    if not ranked:
-        return faults, failing
+            enough = alone.get(one.case, one.outcome).passed
+            left = without.get(one.case, one.outcome)
+            rank = (not enough, left.passed, fault.name in _VAGUE, left[:2] != one.outcome[:2])
+            ranked.append(((fault.name == UNKNOWN and not enough, *rank), fault, one))
     _, fault, example = min(ranked, key=lambda entry: entry[0])
     return [fault], [example]
 
 
 def _about(bug: Bug, fault: Fault) -> Bug:
     """A subject that the student has not written, and was not asked for, is the patch's own."""
-    asked = bug.example is not None and fault.subject in bug.example.case.given
-    unwritten = fault.name == "unwritten_function" and fault.is_omission
+    asked = bug.example is not None and bug.example.case.given.startswith(f"{fault.subject}(")
+    shape = fault.piece.kind if fault.piece else None
     return replace(
         bug,
         mistake=fault.name,
         subject=fault.subject if asked or fault.subject in bug.source else "",
-        line=None if unwritten else fault.line,
-        omission=fault.is_omission,
-        verified=fault.piece is not None,
+        line=None if fault.name == "unwritten_function" and shape == "added" else fault.line,
+        shape=shape,
     )

@@ -28,7 +28,8 @@ def visible_failures(cases: Sequence[Case], verdict: Verdict) -> list[Failing]:
 def describe(example: Failing | None, label: Label) -> str:
     """With no example, says only that the program fails."""
     if label in UNREADABLE:
-        return "Python cannot read your program, so it stops before any test can run."
+        occasion = f"{_occasion(example.case)}, your" if example else "Your"
+        return f"{occasion} program does not even start, because Python cannot read it."
     if example is None:
         return (
             "Your program gives a wrong answer on a test."
@@ -53,4 +54,6 @@ def _occasion(case: Case) -> str:
     if case.kind == "stdin":
         typed = case.given.removesuffix("\n")
         return f"With the input {shorten(typed)!r}" if typed else "With no input"
-    return f"On {shorten(case.given)}" if case.kind == "call" else f"In {case.name}"
+    return (
+        f"When the tests call {shorten(case.given)}" if case.kind == "call" else f"In {case.name}"
+    )

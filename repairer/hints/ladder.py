@@ -1,18 +1,18 @@
 """Three hints on one bug, with no model: a question, a place, and a kind of change."""
 
 import ast
-import keyword
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from repairer.core.cache import content_key
 from repairer.core.record import Diagnosis
 from repairer.diagnosis.exceptions import shorten
-from repairer.diagnosis.mistakes import UNKNOWN
-from repairer.diagnosis.pieces import Row, code_rows
+from repairer.diagnosis.mistakes import CONCEPTS, UNKNOWN
+from repairer.diagnosis.pieces import Kind, Row, code_rows
 from repairer.hints import changes, questions
 from repairer.hints.evidence import UNREADABLE, Failing, describe
-from repairer.source.names import variables
+from repairer.source.names import RESERVED, variables
 from repairer.source.program import read
 
 _MOST_VARIABLES = 3
@@ -31,8 +31,11 @@ class Bug:
     mistake: str = UNKNOWN
     subject: str = ""
     line: int | None = None
-    omission: bool = False  # something is missing below `line`
-    verified: bool = False  # a patch changes `line`; otherwise the trouble only shows there
+    shape: Kind | None = None  # what the patch does at `line`; if None, the trouble shows there
+
+    @property
+    def omission(self) -> bool:
+        return self.shape == "added"
 
     @property
     def row(self) -> Row | None:
@@ -55,18 +58,25 @@ class Bug:
 
 
 def fingerprint(bug: Bug) -> str:
-    """Made only of what the hints themselves say, without line numbers or variables' names."""
+    """The error's class and the form of its line, without its number or its variables' names.
+
+    Where the line's own tokens are not at fault, the mistake's name tells bugs apart. Nothing goes
+    in that the hints do not say.
+    """
     row = bug.row
-    shape: tuple[str, ...] = ()
-    if row and not bug.omission:
-        shape = tuple(
-            "_" if token.kind == "name" and not keyword.iskeyword(token.text) else token.text
-            for token in row.tokens
-        )
-    unplaced = bug.example.case.name if bug.example and row is None else None
-    about = bug.subject if bug.error.label in ("name", "unbound_local") else None
-    kind = bug.error.label if bug.mistake == UNKNOWN else bug.mistake
-    return content_key(kind, bug.function, shape, about, unplaced)[:_FINGERPRINT_DIGITS]
+    outline = _outline(row) if row and not bug.omission else ()
+    kind = bug.mistake if bug.shape in ("added", "indented", "moved") else None
+    name = bug.subject if bug.error.label in ("name", "unbound_local") or row is None else None
+    test = bug.example.case.name if bug.example and row is None else None
+    key = content_key(bug.error.label, bug.function, outline, kind, name, test)
+    return key[:_FINGERPRINT_DIGITS]
+
+
+def _outline(row: Row) -> tuple[str, ...]:
+    return tuple(
+        "_" if word.isidentifier() and word not in RESERVED and before != "." else word
+        for before, word in pairwise(("", *row.words))
+    )
 
 
 def example_of(bug: Bug) -> str:
@@ -87,17 +97,19 @@ def place(bug: Bug, name_line: Callable[[int], str]) -> str:
     where = f"{name_line(bug.line)}{within}: `{shorten(row.code.partition(chr(10))[0])}`"
     crash = bug.error.line if bug.error.label != "logic" else None
     if bug.omission:
-        text = f"Something is missing near {where}."
-    elif bug.verified:
+        at_top = row == code_rows(bug.source)[0] and row.words[-1] != ":"
+        text = f"Something is missing {'near' if at_top else 'after'} {where}."
+    elif bug.shape:
         text = f"Look at {where}."
     elif bug.error.label in UNREADABLE:
         return f"Python gets stuck at {where}. The cause is there or just before it."
     else:
         text = f"{'The error shows' if crash else 'The wrong result comes out'} at {where}."
-    if crash and crash != bug.line and (bug.verified or bug.omission):
-        return f"{text} Python notices only at {name_line(crash)}."
-    names = [] if bug.omission else _variables_on(row, bug.source)
-    return f"{text} What {_holds(names)} when it runs?" if names else text
+    if crash and crash != bug.line and bug.shape:
+        return f"{text} The error itself shows at {name_line(crash)}."
+    about_values = CONCEPTS[bug.mistake] not in ("blocks", "input and output")
+    names = _variables_on(row, bug.source) if about_values and not bug.omission else []
+    return f"{text} What {_holds(names)} at that moment?" if names else text
 
 
 def _no_place(bug: Bug) -> str:
@@ -125,8 +137,11 @@ def _holds(names: list[str]) -> str:
 
 
 def change(bug: Bug, name_line: Callable[[int], str]) -> str:
-    line = name_line(bug.line) if bug.line else "the line"
+    line = name_line(bug.line) if bug.line else "the step that gives the result"
     template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
+    if bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
+        shaped = changes.BY_SHAPE.get(bug.shape or "")
+        template = shaped or template
     quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
     text = template.format(it=f"`{bug.subject}`" if quotable else f"part of {line}", line=line)
     return text[0].upper() + text[1:]

@@ -9,6 +9,8 @@ from repairer.diagnosis.pieces import code_rows, cut
 
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")
+_CALL = re.compile(r"\w+\(")
+_OPERATOR = re.compile(r"[<>=+*/%\[]+|[!-]=")
 _PROSE_MARKS = {",", ".", ":", ";", "?", "!", "-"}
 _PATCH_WINDOW = 3  # tokens around a change that are enough to copy it
 _PROSE_WINDOW = 5  # where all of them could be English
@@ -38,14 +40,13 @@ class Secrets:
 
     def foreign_code_in(self, text: str) -> bool:
         """A model can work out a fix of its own, which no list of secrets holds."""
-        quoted = (_spell(code) for code in _QUOTED_CODE.findall(text))
-        if "```" in text or any(code not in self._public for code in quoted):
-            return True
         words = _WORD.findall(text)
-        code = (
-            w for w in _windows(words, _PATCH_WINDOW) if re.fullmatch(r"[<>=+*/%\[]+|!=|-=", w[1])
-        )
-        return any(_join(window) not in self._public for window in code)
+        windows = (_join(w) for w in _windows(words, _PATCH_WINDOW) if _OPERATOR.fullmatch(w[1]))
+        quoted = map(_spell, [*_QUOTED_CODE.findall(text), *_CALL.findall(text)])
+        if "```" in text or any(code not in self._public for code in (*windows, *quoted)):
+            return True
+        called = {name.removesuffix("(") for name in _CALL.findall(self._patched)}
+        return any(word in called and _spell(word) not in self._public for word in words)
 
     @cached_property
     def _public(self) -> str:

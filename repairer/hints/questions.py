@@ -18,7 +18,9 @@ BY_MISTAKE = {
         "When two values stand side by side, what tells Python what to do with them?"
     ),
     "assignment_for_comparison": "How does storing a value differ from asking if two are equal?",
-    "malformed_operator": "Is each of your operators written exactly as Python spells it?",
+    "malformed_operator": (
+        "What does each of your operators mean, and is that how Python writes it?"
+    ),
     "misspelt_keyword": (
         "Is each of Python's own words there, spelt exactly, with the right capitals?"
     ),
@@ -46,6 +48,7 @@ BY_MISTAKE = {
     "wrong_conversion": (
         "What kinds of value can turn up here, and does your chosen type fit them all?"
     ),
+    "wrong_container": "How do a list, a tuple and a string differ, and which do you need?",
     "input_prompt": "Apart from `print`, what else in your program writes to the screen?",
     "input_reading": "How many lines are typed in, and how many values are on each?",
     "output_text": "Read your output and the expected one letter by letter. Where do they part?",
@@ -74,6 +77,7 @@ BY_MISTAKE = {
     "wrong_range": "Which values does your loop go through, and which does it need to?",
     "return_inside_loop": "How many items must you look at before you can be sure of the answer?",
     "wrong_loop_exit": "When should your loop stop, and when should it go on to the next item?",
+    "missing_break": "Once your loop has done what it came for, what do its remaining passes do?",
     "missing_update": "What must be different after each pass of your loop?",
     "reset_in_loop": "What must your loop remember from one pass to the next?",
     "missing_loop": "Which of your steps have to happen more than once?",
@@ -91,7 +95,7 @@ BY_MISTAKE = {
     "wrong_index": (
         "What is at each position of your data, counting from 0? Which part do you need?"
     ),
-    "wrong_brackets": "How does calling a function look different from picking out an item?",
+    "wrong_brackets": "What do round brackets do, what do square ones do, and what goes inside?",
     "wrong_sort_order": "In what order does the task want the items, and judged by what?",
     "in_place_result": "Does a method that changes a list also give the list back?",
 }

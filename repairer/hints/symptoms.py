@@ -6,48 +6,76 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
+from repairer.core.search import function_of
 from repairer.core.suite import Case
-from repairer.core.verdict import Trace
-from repairer.diagnosis.mistakes import UNKNOWN
+from repairer.core.verdict import Failure, Trace
+from repairer.diagnosis.exceptions import missing_name
+from repairer.diagnosis.mistakes import UNKNOWN, Naming
+from repairer.diagnosis.mistakes.difference import is_empty_literal, is_stub
+from repairer.diagnosis.mistakes.unbound import name_unbound, resembles
 from repairer.hints.evidence import Failing
 from repairer.hints.ladder import Bug
-from repairer.source.program import called_name, read
+from repairer.source.program import Program, called_name, read
 
 Tracer = Callable[[Case, frozenset[int]], Trace | None]
 
 
 def from_symptoms(bug: Bug, trace: Tracer) -> Bug:
-    """A crash has its line. A wrong answer gets the line that gave it."""
-    if bug.example is None or bug.example.outcome.result != "wrong":
+    """A crash has its line, and a wrong answer gets the line that gave it."""
+    program = read(bug.source)
+    if bug.example is None or program is None:
         return bug
-    return replace(bug, line=_culprit(bug.source, bug.example, trace), mistake=_plain(bug.example))
+    example, outcome = bug.example, bug.example.outcome
+    if outcome.result == "wrong":
+        bug = replace(bug, line=_culprit(program, example, trace))
+        name, subject = _by_answer(example, program)
+    else:
+        name, subject = _by_crash(outcome.failure, program) if outcome.failure else Naming(UNKNOWN)
+    return replace(bug, mistake=name, subject=subject)
 
 
-def _plain(example: Failing) -> str:
+def empty_argument(source: str, example: Failing) -> str | None:
+    """The parameter to which the example gives an empty value."""
+    program, name = read(source), function_of(example.case)
+    if program is None or name not in program.functions:
+        return None
+    calls = ast.walk(ast.parse(example.case.given))
+    arguments = next(node.args for node in calls if isinstance(node, ast.Call))
+    pairs = zip(program.functions[name].args.args, arguments, strict=False)
+    return next((parameter.arg for parameter, value in pairs if is_empty_literal(value)), None)
+
+
+def _by_crash(failure: Failure, program: Program) -> Naming:
+    if name := missing_name(failure):
+        return Naming("wrong_signature" if resembles(name, program) else "unwritten_function", name)
+    return name_unbound(failure, program) or Naming(UNKNOWN)
+
+
+def _by_answer(example: Failing, program: Program) -> Naming:
     """Only mistakes that the outcome proves."""
     case, outcome = example
     if case.kind == "call" and outcome.actual == "None":
-        shown = outcome.printed.strip() == case.expected.strip("'\"")
-        return "print_for_return" if shown and outcome.printed else "missing_return"
+        function = program.functions.get(function_of(case) or "")
+        if function and is_stub(function):
+            return Naming("unwritten_function", function.name)
+        shown = outcome.printed and outcome.printed.strip() == case.expected.strip("'\"")
+        return Naming("print_for_return" if shown else "missing_return")
     if case.kind == "stdin" and outcome.actual.strip():
         actual, expected = ("".join(text.split()) for text in (outcome.actual, case.expected))
         if actual == expected:
-            return "output_spacing"
-        if actual.lower().replace(".", "") == expected.lower().replace(".", ""):
-            return "output_text" if any(map(str.isalpha, expected)) else UNKNOWN
-    return UNKNOWN
+            return Naming("output_spacing")
+        if actual.lower().rstrip(".") == expected.lower().rstrip("."):
+            return Naming("output_text")
+    return Naming(UNKNOWN)
 
 
-def _culprit(source: str, example: Failing, trace: Tracer) -> int | None:
+def _culprit(program: Program, example: Failing, trace: Tracer) -> int | None:
     case, outcome = example
-    program = read(source)
-    nodes = program.nodes if program else []
-    prints = frozenset(
-        n.lineno for n in nodes if isinstance(n, ast.Call) and called_name(n) == "print"
-    )
-    traced = trace(case, prints if case.kind == "stdin" else frozenset())
-    if traced is None:
-        return None
+    writers = (node for node in program.nodes if called_name(node) in ("print", "input"))
+    watch = frozenset(node.lineno for node in writers if isinstance(node, ast.Call))
+    traced = trace(case, watch if case.kind == "stdin" else frozenset())
+    if traced is None or case.kind != "stdin":
+        return traced.last_line if traced else None
     agreed = Prefix.similarity(outcome.actual, case.expected)
     earlier = [one.line for one in traced.snapshots if one.line and one.printed <= agreed]
-    return earlier[-1] if earlier else traced.last_line if case.kind != "stdin" else None
+    return earlier[-1] if earlier and outcome.actual else None

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from repairer.core.verdict import Failure
 from repairer.source.names import BUILTINS, definitions, variables
-from repairer.source.program import Function, Program, called_method, called_name
+from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 
 Role = Literal["index", "range", "condition", "printed", "returned", "other"]
 
@@ -131,6 +131,11 @@ def is_known(program: Program, name: str) -> bool:
     return name in {*BUILTINS, *variables(program.nodes), *definitions(program.nodes)}
 
 
+def is_stub(function: Function) -> bool:
+    fillers = ("pass", "return", "return None", "...")
+    return all(is_docstring(step) or ast.unparse(step) in fillers for step in function.body)
+
+
 def loop_around(program: Program, node: ast.AST) -> ast.For | ast.While | None:
     for above in program.ancestors(node):
         if isinstance(above, Function):
@@ -152,6 +157,8 @@ def emptiness_subject(test: ast.AST, program: Program) -> str | None:
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         test = test.operand
     if isinstance(test, ast.Compare) and len(test.ops) == 1:
+        if isinstance(test.left, ast.Constant) and isinstance(test.ops[0], ast.Eq):
+            test = ast.Compare(test.comparators[0], test.ops, [test.left])
         limit = 1 if isinstance(test.ops[0], ast.Lt | ast.GtE) else 0
         right = test.comparators[0]
         if is_empty_literal(right) and isinstance(test.left, ast.Name):

@@ -11,6 +11,7 @@ from repairer.diagnosis.mistakes.difference import (
     calls,
     emptiness_subject,
     holds,
+    is_empty_literal,
     is_known,
     loop_around,
     same,
@@ -34,7 +35,8 @@ _BY_ROLE = {
 
 
 def name_expression(found: Difference) -> Naming:
-    return next(filter(None, (rule(found) for rule in _RULES)), Naming(UNKNOWN))
+    unknown = Naming(UNKNOWN, found.text(found.old))
+    return next(filter(None, (rule(found) for rule in _RULES)), unknown)
 
 
 def _name(found: Difference) -> Naming | None:
@@ -50,6 +52,7 @@ def _name(found: Difference) -> Naming | None:
         return Naming("missing_quotes", old.id)
     if not is_known(found.before, old.id):
         alike = isinstance(new, ast.Name | ast.Constant) and _spelt_alike(old.id, ast.unparse(new))
+        alike = alike or old.id.lower() in ("true", "false", "none")
         return Naming("misspelt_name" if alike else "undefined_name", old.id)
     if not isinstance(new, ast.Name):
         return None
@@ -74,7 +77,7 @@ def _emptiness(found: Difference) -> Naming | None:
             continue
         if subject == was and not calls(old, "len"):
             return Naming("wrong_empty_test", found.text(old))
-        if test is not new and (holds(new, old) or isinstance(old, ast.BoolOp)):
+        if test is not new and emptiness_subject(old, found.before) is None:
             return Naming("missing_empty_case", subject)
     return None
 
@@ -200,6 +203,28 @@ def _copy(found: Difference) -> Naming | None:
     return Naming("changed_while_looping", old.id) if is_copy and changes else None
 
 
+def _container(found: Difference) -> Naming | None:
+    old, new = found.old, found.new
+    if isinstance(old, ast.List | ast.Tuple) and isinstance(new, ast.List | ast.Tuple):
+        return Naming("wrong_container", found.text(old)) if same(old.elts, new.elts) else None
+    both_empty = is_empty_literal(old) and is_empty_literal(new)
+    return Naming("wrong_container", found.text(old)) if both_empty else None
+
+
+def _overwritten(found: Difference) -> Naming | None:
+    """`total = x` in a loop, where `total = total + x` is meant."""
+    statement = found.parent
+    if not (isinstance(statement, ast.Assign) and loop_around(found.before, statement)):
+        return None
+    target = statement.targets[0]
+    builds = holds(found.new, target) and holds(found.new, found.old)
+    return (
+        Naming("reset_in_loop", found.text(target))
+        if builds and not holds(found.old, target)
+        else None
+    )
+
+
 def _starting_value(found: Difference) -> Naming | None:
     statement = found.parent
     if not (isinstance(statement, ast.Assign) and found.old is statement.value):
@@ -245,6 +270,8 @@ _RULES: tuple[Callable[[Difference], Naming | None], ...] = (
     _copy,
     name_reading,
     _name,
+    _container,
+    _overwritten,
     _emptiness,
     _comparison,
     _logic,

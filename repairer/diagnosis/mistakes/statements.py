@@ -11,6 +11,7 @@ from repairer.diagnosis.mistakes.difference import (
     differing,
     emptiness_subject,
     holds,
+    is_stub,
     loop_around,
     same,
     statement_at,
@@ -18,9 +19,10 @@ from repairer.diagnosis.mistakes.difference import (
 from repairer.diagnosis.mistakes.expressions import name_expression, name_operators
 from repairer.diagnosis.mistakes.printing import NUMBER_TYPES, is_typed_text
 from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
+from repairer.diagnosis.mistakes.unbound import name_unbound
 from repairer.diagnosis.pieces import Piece, Row
 from repairer.source.names import uses, variables
-from repairer.source.program import Function, Program, called_method, called_name, is_docstring
+from repairer.source.program import Function, Program, called_method, called_name
 
 _MOST_DIFFERENCES = 3  # past that, the line was written afresh
 _MOST_NEEDLESS_ROWS = 3
@@ -44,7 +46,22 @@ def name_piece(
 ) -> list[Naming]:
     """Several mistakes can share a line. A rewrite's pieces correct nothing in particular."""
     old, new = _statements(before, piece.old), _statements(after, piece.new)
-    sides = _Sides(piece, old, new, before, after, failure)
+    found = _by_change(_Sides(piece, old, new, before, after, failure), rewrite)
+    unbound = name_unbound(failure, before) if failure else None
+    if unbound is None or unbound.name == "missing_initialisation":
+        return found
+    if not any(unbound.subject in row.words for row in piece.old):
+        return found
+    # The line may be written afresh, but what stopped it was this name.
+    named = [
+        one for one in found if one.name != UNKNOWN and one != ("undefined_name", unbound.subject)
+    ]
+    own = next((one for one in named if one.subject == unbound.subject), unbound)
+    return list(dict.fromkeys([own, *named]))
+
+
+def _by_change(sides: _Sides, rewrite: bool) -> list[Naming]:
+    piece, old, new = sides[:3]
     found = _unwritten(sides)
     if found is None and not rewrite:
         found = _misplaced(sides) or _rebranched(sides)
@@ -64,7 +81,7 @@ def _unwritten(sides: _Sides) -> Naming | None:
         if not isinstance(function, Function):
             continue
         if mine := sides.before.functions.get(function.name):
-            if function is not statement and all(map(_is_filler, mine.body)):
+            if function is not statement and is_stub(mine):
                 return Naming("unwritten_function", function.name)
         elif function is statement and not sides.piece.old:
             wanted = sides.failure is not None and f"'{function.name}'" in sides.failure.message
@@ -72,20 +89,13 @@ def _unwritten(sides: _Sides) -> Naming | None:
     return None
 
 
-def _is_filler(statement: ast.stmt) -> bool:
-    return is_docstring(statement) or ast.unparse(statement) in (
-        "pass",
-        "return",
-        "return None",
-        "...",
-    )
-
-
 def _misplaced(sides: _Sides) -> Naming | None:
     def looped(program: Program, statements: list[ast.stmt], kind: type) -> list[ast.stmt]:
         return [s for s in statements if isinstance(s, kind) and loop_around(program, s)]
 
     piece, old, new = sides.piece, sides.old, sides.new
+    if piece.kind == "changed":
+        return None
     if piece.kind == "indented" and piece.old[0].words == ("else", ":"):
         old = old or _statements(sides.before, [piece.old[0]._replace(line=piece.line + 1)])
         new = new or _statements(sides.after, [piece.new[0]._replace(line=piece.new[0].line + 1)])
@@ -120,8 +130,8 @@ def _within(sides: _Sides) -> list[Naming]:
     ]
     named = {naming.name: naming for naming in reversed(found) if naming and naming.name != UNKNOWN}
     if len(found) > _MOST_DIFFERENCES and not calls(sides.old[0], "print"):
-        named = {}
-    return list(reversed(named.values())) or [Naming(UNKNOWN)] * bool(found)
+        return [Naming(UNKNOWN)]
+    return list(reversed(named.values())) or [one or Naming(UNKNOWN) for one in found[:1]]
 
 
 def _restated(found: Difference) -> Naming | None:
@@ -136,7 +146,7 @@ def _restated(found: Difference) -> Naming | None:
     if isinstance(old, ast.Return) and _is_print(new):
         return Naming("return_for_print")
     if isinstance(old, _JUMPS) or isinstance(new, _JUMPS):
-        return Naming("wrong_loop_exit") if isinstance(old, (ast.Pass, *_JUMPS)) else None
+        return Naming("wrong_loop_exit") if isinstance(old, _JUMPS) else None
     if isinstance(old, ast.AugAssign) and isinstance(new, ast.AugAssign):
         return Naming(name_operators(old.op, new.op)) if same(value, other) else None
     return _stored(found, value, other) if value and other else None
@@ -153,9 +163,7 @@ def _stored(found: Difference, value: ast.expr, other: ast.expr) -> Naming | Non
         return Naming("in_place_result", found.text(value)) if same(value, other) else None
     if isinstance(old, ast.Assign) and isinstance(new, ast.AugAssign):
         looped = loop_around(found.before, old) and same(old.targets, [new.target])
-        return (
-            Naming("reset_in_loop", found.text(new.target and old.targets[0])) if looped else None
-        )
+        return Naming("reset_in_loop", found.text(old.targets[0])) if looped else None
     return None
 
 
@@ -186,7 +194,7 @@ def _added_step(statement: ast.stmt, sides: _Sides) -> Naming | None:
         "missing_global": isinstance(statement, ast.Global | ast.Nonlocal),
         "missing_return": isinstance(statement, ast.Return),
         "missing_loop": isinstance(statement, ast.For | ast.While),
-        "wrong_loop_exit": isinstance(statement, _JUMPS),
+        "missing_break": isinstance(statement, ast.Break),
         "missing_output": _is_print(statement),
         "input_reading": calls(statement, "input"),
         "wrong_sort_order": calls(statement, "sort", "reverse"),

@@ -18,7 +18,7 @@ _BY_CONCEPT = {
         "missing_quotes": "Text is written without quotes",
         "missing_separator": "Two values have no comma or operator between them",
         "assignment_for_comparison": "A single = is used to compare, or == to store",
-        "malformed_operator": "An operator is not written as Python writes it",
+        "malformed_operator": "An operator is not one that Python accepts there",
         "misspelt_keyword": "A keyword is misspelt or missing",
         "malformed_branch": "An else or elif has the wrong form, or no if",
         "print_without_brackets": "print is used as in Python 2",
@@ -47,6 +47,7 @@ _BY_CONCEPT = {
     "types": {
         "input_not_converted": "Typed text is used as a number",
         "missing_conversion": "A value is used as a type that it is not",
+        "wrong_container": "A list, tuple, string or dictionary is used in place of another",
         "wrong_conversion": "A value is converted to the wrong type",
     },
     "input and output": {
@@ -83,7 +84,8 @@ _BY_CONCEPT = {
     "loops": {
         "wrong_range": "A loop goes over the wrong values",
         "return_inside_loop": "A return ends the loop before it has seen everything",
-        "wrong_loop_exit": "A break or continue is missing or out of place",
+        "wrong_loop_exit": "A break or continue is out of place",
+        "missing_break": "A loop goes on after its work is done",
         "missing_update": "A loop does not update one of its variables",
         "reset_in_loop": "A running value is overwritten on each pass",
         "missing_loop": "Something is done once that must be repeated",
@@ -103,7 +105,7 @@ _BY_CONCEPT = {
     },
     "sequences": {
         "wrong_index": "The wrong position or key is used",
-        "wrong_brackets": "Round and square brackets are confused",
+        "wrong_brackets": "Brackets are of the wrong kind, or in the wrong place",
         "wrong_sort_order": "Items are put in the wrong order",
         "in_place_result": "The result of a method that returns None is used",
     },

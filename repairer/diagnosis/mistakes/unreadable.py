@@ -33,7 +33,10 @@ def name_obstacle(obstacle: Obstacle, source: str) -> Naming:
     if name := _by_complaint(obstacle, _PLAIN_COMPLAINTS):
         return Naming(name)
     found = _by_cure(obstacle.cure[0], obstacle, source) if obstacle.cure else None
-    return found or Naming(_by_complaint(obstacle, _LIKELY_COMPLAINTS) or UNKNOWN)
+    likely = _by_complaint(obstacle, _LIKELY_COMPLAINTS)
+    if found is None or (found.name, likely) == ("stray_text", "invalid_target"):
+        return Naming(likely or UNKNOWN)
+    return found
 
 
 def _by_complaint(obstacle: Obstacle, names: dict[str, str]) -> str | None:
@@ -81,7 +84,7 @@ def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None
     changed = {*gone, *come}
     if changed <= _BRACKETS:
         paired = all(old.words.count(a) == old.words.count(b) for a, b in ("()", "[]", "{}"))
-        return None if paired else Naming("unbalanced_brackets")
+        return Naming("wrong_brackets" if paired else "unbalanced_brackets")
     if set(come) <= _SEPARATORS and set(gone) <= {".", ";"} and come:
         return Naming("missing_separator")
     if not come and (len(gone) <= 2 or list(old.words[-len(gone) :]) == gone):
