@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from repairer.batch.api import repair_batch
     from repairer.core.assignment import Assignment
     from repairer.core.errors import InputError, RepairerError
+    from repairer.core.hints import Hint
     from repairer.core.record import (
         Counterexample,
         Diagnosis,
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
         Repair,
         TestCounts,
     )
-    from repairer.engine.api import repair
+    from repairer.engine.api import hint, repair
     from repairer.engine.loading import load_assignment
     from repairer.engine.options import Options
 
@@ -24,12 +25,14 @@ __all__ = [
     "Counterexample",
     "Diagnosis",
     "FoundError",
+    "Hint",
     "InputError",
     "Mistake",
     "Options",
     "Repair",
     "RepairerError",
     "TestCounts",
+    "hint",
     "load_assignment",
     "repair",
     "repair_batch",

@@ -66,24 +66,27 @@ def _advise_or_explain(request: Request) -> Iterator[Advice]:
 def _advise(request: Request, submission: Submission) -> Iterator[Advice]:
     """Search goes first and alone, so that no failure of a model can cost the student a hint."""
     options, deadline = request.options, _share(request.deadline, _WORK_SHARE)
+    has_model = bool(options.model or options.base_url)
     with Engine(
         read_assignment(request.manifest, Path(request.file)), _no_model(options)
     ) as engine:
         assignment = _hide_tests(engine, request)
-        limit = _share(deadline, _SHARE_BEFORE_MODEL) if options.uses_model else deadline
+        limit = _share(deadline, _SHARE_BEFORE_MODEL) if has_model else deadline
         record = engine.repair(submission, _share(limit, _SEARCH_SHARE))
         advice = _advice(engine, submission, record, limit)
-        if not (advice.hints and options.uses_model):
+        if not (advice.hints and has_model):
             yield advice
             return
         yield replace(advice, problem=_NO_MODEL)  # true until the next one takes its place
     with Engine(assignment, options) as engine:
-        second = engine.repair(submission, _share(deadline, _SEARCH_SHARE))
+        second = record  # a model that --proposers leaves out still words the questions
+        if options.uses_model:
+            second = engine.repair(submission, _share(deadline, _SEARCH_SHARE))
         if _size(second) < _size(record):
             yield _advice(engine, submission, second, deadline)
         elif failures := _new_complaints(record, second):
             yield replace(advice, problem=_NO_MODEL, detail=failures[0])
-        elif not second.deadline_hit:
+        elif second is record or not second.deadline_hit:
             yield _advice(engine, submission, record, deadline)
 
 

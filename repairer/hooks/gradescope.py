@@ -76,6 +76,8 @@ def _visibility(tests: list[dict[str, Any]], default: object) -> Visibility:
     for test in tests:
         names = shown if (test.get("visibility") or default) == "visible" else hidden
         names.append(str(test.get("name", "")))
+    if any("loader._FailedTest" in name for name in shown):  # a file's tests never got entries
+        hidden.append("")
     return Visibility(tuple(shown), tuple(hidden))
 
 
