@@ -1,11 +1,12 @@
 """Iterating with a model: an answer that gets closer is where the next question starts."""
 
+from math import inf
+
 from repairer.core.protocols import Proposer
-from repairer.core.search import Candidate, Lead
+from repairer.core.search import Lead
 from repairer.search.budget import Effort
 from repairer.search.closeness import closeness
 from repairer.search.exam import GENEROUS_STEPS
-from repairer.search.ledger import Measured
 from repairer.search.quest import Quest
 from repairer.source.parsing import syntax_error
 
@@ -20,7 +21,8 @@ def ask(quest: Quest, model: Proposer, start: str, effort: Effort, good_enough: 
         best_before = quest.ledger.best
         parsed_before = not syntax_error(start)
         for candidate in model.propose(_lead(quest, start)):
-            _try_answer(quest, candidate)
+            for answer in quest.ledger.measure([candidate], below=inf):
+                quest.take_answer(answer, _FOLLOW_UP)
             if quest.ledger.bound <= good_enough:
                 return
             if (reached := _progress(quest, candidate.source)) > progress:
@@ -30,14 +32,6 @@ def ask(quest: Quest, model: Proposer, start: str, effort: Effort, good_enough: 
         best = quest.ledger.best
         if best and (best.objection is None or best is best_before) and parsed_before:
             return
-
-
-def _try_answer(quest: Quest, candidate: Candidate) -> None:
-    ledger = quest.ledger
-    answers: list[Measured] = ledger.measure([candidate], below=float("inf"))
-    for answer in answers:
-        if not quest.offer(answer) and not syntax_error(answer.source):
-            quest.follow(answer, _FOLLOW_UP)
 
 
 def _lead(quest: Quest, source: str) -> Lead:

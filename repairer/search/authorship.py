@@ -37,6 +37,14 @@ class Authorship:
         program = read(source)
         return program is not None and self._rulebook.allows(source) and not self._pruned(program)
 
+    def is_plausible(self, source: str) -> bool:
+        """For a program that does not pass yet: no later edit is likely to make it fair."""
+        program = read(source)
+        if program is None or self._rulebook.cheats(program):
+            return False
+        dead = Counter(kind for kind, _ in dead_statements(program, None)) - self._dead_at_start
+        return not (dead["unreachable"] or dead["constant condition"] or dead["no effect"])
+
     def made_fair(self, source: str) -> str | None:
         """The program with its dead code deleted, which it must pay for. It needs testing again."""
         for _ in range(_MOST_PASSES):

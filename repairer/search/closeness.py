@@ -14,6 +14,7 @@ from repairer.core.verdict import Outcome
 _WORD = re.compile(r"-?\d+\.?\d*|\w+|[^\s,]")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _LONGEST = 600
+_SILENT = 0.17
 _RAN = 0.25  # what finishing is worth, whatever the answer
 _NEARLY = 0.55  # and what the nearest wrong answer adds
 
@@ -22,17 +23,16 @@ def closeness(case: Case, outcome: Outcome) -> float:
     if outcome.result == "passed":
         return 1.0
     if outcome.result == "wrong":
+        if not outcome.actual.strip() and case.kind == "stdin":
+            return _SILENT
         return _RAN + _NEARLY * _likeness(case.kind, outcome.actual[:_LONGEST], case.expected)
     if outcome.result != "raised" or outcome.failure is None:
         return 0.08
     if "SyntaxError" in outcome.failure.classes:
         return 0.0
-    # A later crash is better, and an unknown name is the least that a program can get right.
-    progress = 0.05 * (1 - 8 / (8 + (outcome.failure.line or 0)))
-    printed = (
-        _likeness(case.kind, outcome.actual[:_LONGEST], case.expected) if outcome.actual else 0
-    )
-    return (0.01 if "NameError" in outcome.failure.classes else 0.1) + progress + 0.3 * printed
+    progress = 0.06 * (1 - 8 / (8 + (outcome.failure.lines or (0,))[0]))  # a later crash is better
+    actual = outcome.actual[:_LONGEST]
+    return 0.09 + progress + (0.3 * _likeness(case.kind, actual, case.expected) if actual else 0)
 
 
 @lru_cache(maxsize=16384)

@@ -11,10 +11,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 
+from rapidfuzz.distance import Prefix
+
 from repairer.core.protocols import Proposer
-from repairer.core.search import Candidate
+from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
+from repairer.search.authorship import Authorship
 from repairer.search.closeness import closeness
 from repairer.search.ledger import Entry, Ledger, Measured
 
@@ -25,7 +28,10 @@ _OBJECTIONS_PER_BATCH = 3
 _LOOKALIKES = 2  # leads kept that behave the same on every scored case
 _CLOSENESS_WEIGHT = 9.0
 _PATH_WEIGHT = 0.55
+_CROWDING = 1.0
+_NO_GAIN = 2.0
 _DISTANCE_WEIGHT = 0.08
+_READING_WEIGHT = 2  # a doubtful reading is seldom worth editing further
 _LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
 _WORK_PER_CHARACTER = 14  # to list a lead's edits
 
@@ -39,6 +45,8 @@ class Node:
     cases: tuple[Case, ...]
     verdict: Verdict
     score: float
+    parent: "Node | None"
+    lines_run: int = 0
     edits: Iterator[Candidate] | None = None
     reached: float = 0.5  # the surprise of its latest edit
     probes: list[tuple[Case, Outcome]] = field(default_factory=list)
@@ -50,7 +58,8 @@ class Node:
 
 
 class Frontier:
-    def __init__(self, ledger: Ledger, editors: Sequence[Proposer]) -> None:
+    def __init__(self, ledger: Ledger, editors: Sequence[Proposer], authorship: Authorship) -> None:
+        self._authorship = authorship
         self._ledger = ledger
         self._exam = ledger.exam
         self._editors = editors
@@ -59,12 +68,15 @@ class Frontier:
         self._order = count()
         self._turns = count()
         self._behaviours: Counter[int] = Counter()
+        self._children: Counter[tuple[Node, int]] = Counter()
 
     def __bool__(self) -> bool:
         return bool(self._editors and (self._heap or self._root))
 
     def plant(self, starts: Sequence[Measured]) -> list[Entry]:
         """Starts from the submission, or from the readings of one that does not parse."""
+        if not starts:
+            return []
         found = self._consider(starts, starts, None)
         if self._heap:
             self._root = heapq.heappop(self._heap)[2]
@@ -94,13 +106,23 @@ class Frontier:
     def _edits(self, node: Node) -> Iterator[Candidate]:
         if node.edits is None:
             self._exam.meter.charge(_WORK_PER_CHARACTER * min(len(node.source), 3000))
-            if {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}:
-                self._exam.calibrate(node.source)  # it may be right, and only slow
-            lead = self._exam.lead(node.source, node.cases)
-            streams = (editor.propose(lead) for editor in self._editors)
+            lead = self._examined(node)
+            streams = [editor.propose(lead) for editor in self._editors] if lead else []
             node.edits = heapq.merge(*streams, key=lambda candidate: candidate.surprise)
-            node.probes = _probes(node.cases, lead.verdict)
         return node.edits
+
+    def _examined(self, node: Node) -> Lead | None:
+        """None for a lead that looks closer only because most of it no longer runs."""
+        if node.parent and not self._authorship.is_plausible(node.source):
+            return None
+        if {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}:
+            self._exam.calibrate(node.source)  # it may be right, and only slow
+        lead = self._exam.lead(node.source, node.cases)
+        node.probes = _probes(node.cases, lead.verdict)
+        node.lines_run = len(frozenset[int]().union(*(trace.lines for trace in lead.traces)))
+        lost = node.parent.lines_run - node.lines_run if node.parent else 0
+        deleted = node.parent.source.count("\n") - node.source.count("\n") if node.parent else 0
+        return lead if lost <= max(deleted, 0) + 1 else None
 
     def _try(self, node: Node, batch: list[Measured]) -> list[Entry]:
         """A few cases sort out the batch; only the best of it meets them all."""
@@ -160,20 +182,49 @@ class Frontier:
             cases += (extra[index],)
             verdict = Verdict((*verdict.outcomes, more.outcomes[index]))
             score -= 0.03
-        behaviour = hash((cases[-1], *(_behaviour(outcome) for outcome in verdict.outcomes)))
+        behaviour = hash((cases[-1], *map(_behaviour, verdict.outcomes)))
         self._behaviours[behaviour] += 1
-        if self._behaviours[behaviour] > _LOOKALIKES and parent:
+        if self._behaviours[behaviour] > _LOOKALIKES:
             return
-        surprise = candidate.surprise + (parent.surprise if parent else 0)
+        surprise = _READING_WEIGHT * candidate.surprise
+        if parent:
+            surprise = parent.surprise + self._step_cost(parent, candidate, verdict, score)
         origin = _origin(parent, candidate)
-        node = Node(candidate.source, origin, candidate.distance, surprise, cases, verdict, score)
+        node = Node(
+            candidate.source, origin, candidate.distance, surprise, cases, verdict, score, parent
+        )
         heapq.heappush(self._heap, (node.priority, next(self._order), node))
+
+    def _step_cost(self, parent: Node, child: Measured, verdict: Verdict, score: float) -> float:
+        """The edit's surprise, and more if it gained nothing or has many rivals on its line."""
+        line = parent.source.count("\n", 0, Prefix.similarity(parent.source, child.source))
+        crowding = _CROWDING * self._children[parent, line]
+        self._children[parent, line] += 1
+        if child.surprise < _LIKELY and _is_cured(parent.verdict, verdict):
+            return child.surprise - _LIKELY + crowding
+        return child.surprise + crowding + _NO_GAIN * (score < parent.score + 0.005)
 
 
 def _origin(parent: Node | None, candidate: Measured) -> str:
     """A chain is credited to the donor or model in it, or else to its last edit."""
     borrowed = parent and parent.origin in ("transplant", "model")
     return parent.origin if parent and borrowed else candidate.origin
+
+
+def _is_cured(before: Verdict, after: Verdict) -> bool:
+    """The crash is gone. Another may lie behind it, which is progress that no score shows."""
+
+    def crashes(verdict: Verdict) -> set[tuple[object, ...]]:
+        failures = (outcome.failure for outcome in verdict.outcomes if outcome.result == "raised")
+        return {
+            (failure.classes[:1], failure.line, failure.message) for failure in failures if failure
+        }
+
+    old, new = crashes(before), crashes(after)
+    same_line = {line for _, line, _ in old} & {
+        line for kind, line, _ in new if kind != ("NameError",)
+    }
+    return bool(old) and old.isdisjoint(new) and not same_line
 
 
 def _behaviour(outcome: Outcome) -> tuple[str, str, str]:

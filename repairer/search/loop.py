@@ -62,6 +62,7 @@ def search(
             proposers,
             tested,
             assignment.reference,
+            bool(assignment.peers or assignment.history),
             lambda best: progress(meter.candidates, best) if progress else None,
         )
         parts = split(goal, [starts[0].source, assignment.reference or ""])
@@ -117,6 +118,7 @@ def _search_up_to(last: EffortName, whole: Quest, relay: Relay | None) -> None:
             whole.pursue(effort)
         else:
             _search_in_parts(effort, whole, relay)
+        whole.conclude()
         if name == last:
             return
 
@@ -126,7 +128,7 @@ def _search_in_parts(effort: Effort, whole: Quest, relay: Relay) -> None:
     ledger = whole.ledger
     ledger.gap = ledger.gap or next((q.ledger.gap for q in relay.quests if q.ledger.gap), None)
     for result in ledger.measure(relay.results(), below=ledger.bound):
-        if whole.offer(result, minimise=False) and ledger.bound <= result.distance:
+        if whole.offer(result) and ledger.bound <= result.distance:
             return
     if ledger.bound == float("inf"):  # the functions were not so independent after all
         whole.pursue(effort, share=0.1)

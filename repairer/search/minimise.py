@@ -11,7 +11,8 @@ from repairer.source.edits import Edit, combine
 
 _TRIED_AT_ONCE = 48
 _MOST_TRIED = 480
-_MOST_NEIGHBOURS = 1500
+_MOST_NEIGHBOURS = 1000
+_NATURAL = 2.3
 _WORK_PER_CHARACTER = 6
 
 
@@ -23,13 +24,13 @@ class Minimiser:
         self._visited: set[int] = set()
         self._polished: set[int] = set()
 
-    def minimise(self, entry: Entry) -> Entry:
-        """Steps towards the student's text for as long as any step still passes."""
+    def steps(self, entry: Entry) -> Iterator[Entry]:
+        """Each step towards the student's text, for as long as any step still passes."""
         failed: set[tuple[str, str, str]] = set()
         while (key := hash(self._ledger.ruler.spell(entry.source))) not in self._visited:
             self._visited.add(key)
             entry = self._step(entry, failed) or entry
-        return entry
+            yield entry
 
     def polish(self, entry: Entry) -> Entry | None:
         """A smaller patch one of the proposers' edits away, where no revert leads to one."""
@@ -41,7 +42,11 @@ class Minimiser:
         nearby = chain.from_iterable(
             islice(editor.propose(lead), _MOST_NEIGHBOURS) for editor in self._editors
         )
-        own = (candidate._replace(origin=entry.origin) for candidate in nearby)
+        # An unlikely edit that makes the text longer saves distance only by obscuring it.
+        natural = (
+            c for c in nearby if c.surprise < _NATURAL or len(c.source) < len(entry.source) + 2
+        )
+        own = (candidate._replace(origin=entry.origin) for candidate in natural)
         smaller = sorted(ledger.measure(own, below=entry.distance))[:_MOST_TRIED]
         return ledger.first_sound(ledger.passing(smaller))
 

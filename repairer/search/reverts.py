@@ -4,6 +4,7 @@ A pass need not know whether its edit helps or even parses. The minimiser measur
 Passes work on rows of tokens, so the student's text need not parse.
 """
 
+import keyword
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from repairer.source.tokens import Token, indent_width, indentation, row_tokens,
 _NEAR = 22  # tokens between two places that may stand for each other
 _LONGEST_RUN = 3
 _MOST_HUNKS = 6
+_SAME_LINE = 0.55
 _SLACK = 3  # tokens such as brackets and line ends, which match by chance
 
 _tokens = lru_cache(maxsize=4096)(row_tokens)
@@ -195,6 +197,9 @@ def words_back(pair: Comparison) -> Iterator[Edit]:
             yield Edit(row.start + row.tokens[0].start, row.start + row.tokens[-1].end, other.code)
         for other in others[:2]:
             hunks = list(_hunks(row, other))
+            if Indel.normalized_similarity(row.words, other.words) < _SAME_LINE:
+                # From an unrelated line, more text could only be noise.
+                hunks = [hunk for hunk in hunks if not hunk.text.strip()]
             sizes = {1, 2, len(hunks) - 1} if len(hunks) <= _MOST_HUNKS else {1}
             for size in sorted(sizes - {0, -1}):
                 for chosen in combinations(hunks, size):
@@ -228,9 +233,15 @@ def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
 
 def _single_words(row: Row, other: Row) -> Iterator[Edit]:
     for op in Levenshtein.editops(row.words, other.words):
-        if op.tag == "replace" and row.tokens[op.src_pos].kind == other.tokens[op.dest_pos].kind:
+        if op.tag == "replace" and _sort(row.tokens[op.src_pos]) == _sort(
+            other.tokens[op.dest_pos]
+        ):
             token = row.tokens[op.src_pos]
             yield Edit(row.start + token.start, row.start + token.end, other.words[op.dest_pos])
+
+
+def _sort(token: Token) -> str:
+    return "keyword" if keyword.iskeyword(token.text) else token.kind
 
 
 def statements_out(pair: Comparison) -> Iterator[Edit]:
@@ -304,8 +315,11 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
         nodes = program.within(scope)
         bound = set(names.variables(names.own_nodes(program, scope)))
         bound |= set(program.functions) if scope is program.tree else set()
+        defined = {
+            row.words[1] for row in pair.student.rows if row.words[:-1] and row.words[0] == "def"
+        }
         for old, new in wanted:
-            if old in bound:
+            if old in bound and (old in program.functions) == (new in defined):
                 yield names.rename(program, nodes, {old: new, new: old})
                 yield names.rename(program, nodes, {old: new})
 

@@ -24,9 +24,10 @@ class Rulebook:
         ]
         self._test_literals = _test_literals(assignment, submission)
         self._allowed: Counter[str] = Counter()
-        for text in (reading, assignment.reference or ""):
-            if program := read(text):
-                self._allowed |= Counter(self._tricks(program))
+        if program := read(reading):
+            self._allowed.update(self._tricks(program))
+        if reference := read(assignment.reference or ""):  # it may have its reasons
+            self._allowed |= Counter(self._tricks(reference))
         if not read(reading):  # then the student's habits are unknown, and they get the benefit
             habits = ["lines folded together", "print as a value", "idle arithmetic"]
             self._allowed |= Counter(
@@ -40,7 +41,10 @@ class Rulebook:
             return False
         if not all(row in source for row in self._doctests):
             return False
-        return not Counter(self._tricks(program)) - self._allowed
+        return not self.cheats(program)
+
+    def cheats(self, program: Program) -> bool:
+        return bool(Counter(self._tricks(program)) - self._allowed)
 
     def _breaks_course_rules(self, program: Program) -> bool:
         rules = self._rules
@@ -62,6 +66,8 @@ class Rulebook:
             yield from (name for name, is_one in _TRICKS if is_one(node))
             if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
                 yield "print as a value"
+            if isinstance(node, ast.Return) and getattr(node.value, "id", "") in program.functions:
+                yield "a function as a truth value"
             special = self._test_literals.intersection(_compared_literals(node))
             yield from (f"special case {literal}" for literal in sorted(special))
 

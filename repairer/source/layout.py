@@ -128,7 +128,7 @@ def _pair_similar(old: list[_Row], new: list[_Row]) -> list[tuple[int, int]]:
 
 
 def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[str]:
-    """Each block steps in as far as it did for the author, and a new one as far as most of theirs."""
+    """Each block steps in as far as it did for the author, and a new one as most of theirs do."""
     steps = _steps(old)
     usual = Counter(filter(None, steps)).most_common(1)
     chosen = []

@@ -15,6 +15,7 @@ from repairer.proposers.mutation import (  # noqa: F401  (each fills the table a
     printing,
     results,
     variables,
+    wording,
 )
 from repairer.proposers.mutation.site import Site
 from repairer.proposers.mutation.suspicion import doubts

@@ -124,6 +124,8 @@ def wrong_iteration(node: ast.For, site: Site) -> Changes:
         forms = [f"range({over})", f"range(len({over}))"]
     for form in forms:
         yield program.replace(node.iter, form), surprise
+    if site.kinds(node.iter) == _TEXT:
+        yield program.replace(node.iter, f"range(int({over}))"), 1.5
     if isinstance(node.iter, ast.Name):
         yield program.replace(node.iter, f"{over}[:]"), 3  # it may change while the loop runs
         if re.search(rf"\b{over}\.(remove|pop)\(", program.text(node)) and "\n" in program.text(

@@ -115,6 +115,9 @@ def fields_for_records(node: ast.Assign, site: Site) -> Changes:
 )
 def misspelt_name(_: ast.Module, site: Site) -> Changes:
     program = site.program
+    bound = {*names.variables(program.nodes), *names.definitions(program.nodes)}
+    foreign = {name: known for name, known in _FROM_ELSEWHERE.items() if name not in bound}
+    yield names.rename(program, program.nodes, foreign), 0
     for missing in undefined_names(site):
         for scope in _scopes_using(site, missing):
             nodes = names.own_nodes(program, scope)
@@ -134,7 +137,7 @@ def misspelt_name(_: ast.Module, site: Site) -> Changes:
                 options[_FROM_ELSEWHERE[missing.lower()]] = 0
             for name, surprise in options.items():
                 yield names.rename(program, nodes, {missing: name}), max(surprise, 0)
-                if name in own:  # the slip may be at the definition
+                if name in unread:  # the slip may be at the definition
                     yield names.rename(program, nodes, {name: missing}), max(surprise, 0) + 0.3
 
 

@@ -1,6 +1,7 @@
 """Renaming a donor's variables to the student's."""
 
 import ast
+import re
 from collections import Counter
 
 from rapidfuzz.distance import Levenshtein
@@ -19,6 +20,7 @@ class Aligner:
     def __init__(self, student: str, own_names: list[str]) -> None:
         self._codes: dict[str, int] = {}
         self._spelling = self._spell(student)
+        self._functions = set(re.findall(r"\bdef\s+(\w+)", student))
         self._own = [name for name in own_names if name in self._codes]
 
     def _spell(self, source: str) -> str:
@@ -35,7 +37,13 @@ class Aligner:
         fixed = set(names.uses(donor.nodes)) - set(theirs) - set(pinned) | set(pinned.values())
         mine = [name for name in self._own if name not in fixed]
         spelling = spelling.translate(self._table(pinned, offset=len(self._codes) + 1))
-        mapping = self._improve(spelling, pinned, self._vote(spelling, theirs, mine), theirs, mine)
+        mapping: dict[str, str] = {}
+        for functions in (False, True):  # a function's name would mislead on a variable
+            a = [name for name in theirs if (name in donor.functions) == functions]
+            b = [name for name in mine if (name in self._functions) == functions]
+            mapping |= (
+                self._improve(spelling, pinned, self._vote(spelling, a, b), a, b) if a else {}
+            )
         taken = {*mapping.values(), *fixed}
         for name in theirs:
             if name not in mapping and name in taken:

@@ -11,11 +11,12 @@ from rapidfuzz.distance import Indel
 
 from repairer.source import names
 from repairer.source.edits import Edit
-from repairer.source.program import Block, Program, is_docstring, read
+from repairer.source.program import Block, Function, Program, is_docstring, read
 
 _LONGEST_PIECE = 200  # characters, indentation aside
 _MOST_PIECES = 60
 _MOST_BLOCKS = 30
+_MOST_BODIES = 12
 
 Grafts = Iterator[tuple[Edit, float]]
 Piece = tuple[str, float]  # code, and its rarity
@@ -28,7 +29,9 @@ class Ingredients:
     def __init__(self, aligned: list[str]) -> None:
         self.statements: Counter[tuple[str, frozenset[str]]] = Counter()
         self.expressions: Counter[tuple[str, str, frozenset[str]]] = Counter()
+        self.functions: list[tuple[Program, Function]] = []
         for donor in filter(None, map(read, aligned)):
+            self.functions += [(donor, function) for function in donor.functions.values()]
             for statement in donor.statements:
                 self._take(donor, statement)
 
@@ -51,7 +54,7 @@ class Ingredients:
             ending = block.statements[index:] if block.owner is donor.scope_of(statement) else []
             for run in ([statement], block.statements[index : index + 2], ending):
                 code = donor.code(run)
-                if 0 < _size(code) <= _LONGEST_PIECE:
+                if 0 < _size(code) <= _LONGEST_PIECE and "exit(" not in code:
                     nodes = [node for member in run for node in donor.within(member)]
                     self.statements[code, _free(nodes)] += 1
         if isinstance(statement, ast.If):
@@ -93,6 +96,9 @@ def grafts(program: Program, ingredients: Ingredients, lines: frozenset[int]) ->
         plans += _placements(program, block, pieces)
         for statement in block.statements:
             plans += _substitutions(program, statement, values)
+    if program.tree in entered and not all(isinstance(s, Function) for s in program.tree.body):
+        for function in (f for f in program.functions.values() if f in entered):
+            plans += _bodies(program, function, ingredients.functions[:_MOST_BODIES])
     plans.sort(key=itemgetter(0))
     return ((make(*arguments), surprise) for surprise, make, arguments in plans)
 
@@ -121,6 +127,24 @@ def _placements(program: Program, block: Block, pieces: list[Piece]) -> Iterator
                 yield 4.5 + rarity, splice, (block, index, count, code)
         if is_open:
             yield 3.7 + rarity - outermost, splice, (block, count, count, code)
+
+
+def _bodies(
+    program: Program, function: Function, donors: list[tuple[Program, Function]]
+) -> Iterator[Plan]:
+    """A donor's helper in the place of one of a script's, whatever each is called."""
+
+    def receive(donor: Program, theirs: Function) -> Edit:
+        pairs = zip(theirs.args.args, function.args.args, strict=True)
+        mapping = {a.arg: b.arg for a, b in pairs} | {theirs.name: function.name}
+        mapping |= {b: a for a, b in mapping.items() if b not in mapping}
+        block, _ = program.places[function.body[0]]
+        body = names.renamed_code(donor, theirs.body, mapping)
+        return program.splice(block, is_docstring(function.body[0]), len(function.body), body)
+
+    for rank, (donor, theirs) in enumerate(donors):
+        if len(theirs.args.args) == len(function.args.args) and function.body[0] in program.places:
+            yield 2.5 + rank / 10, receive, (donor, theirs)
 
 
 def _substitutions(
