@@ -30,7 +30,9 @@ class Class:
         """For each upload, a hash of all that its result depends on, but for its classmates."""
         setting = _setting(self.assignment, self.options)
         return [
-            file and content_key(setting, file.file.saved, bool(file.notebook), file.helpers)
+            content_key(setting, file.file.saved, bool(file.notebook), file.helpers)
+            if file
+            else None
             for file in (upload.submission for upload in self.export.uploads)
         ]
 
@@ -50,7 +52,7 @@ class Class:
                 self.name,
                 *upload.student,
                 upload.path,
-                upload.submission and upload.submission.to_bytes(),
+                upload.submission.to_bytes() if upload.submission else None,
                 upload.problem,
                 upload.warnings,
                 key,

@@ -77,7 +77,6 @@ def _row(entry: Entry, store: Store) -> Row:
         submission,
         replace(record, submission=entry.path, diff=diff, warnings=warnings),
         result.hints,
-        result.mistakes,
         result.spoiled,
     )
 

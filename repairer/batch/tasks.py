@@ -145,11 +145,10 @@ def _mend(
     except InputError as error:
         return failure(str(error), spoiled=False)
     try:
-        ladder = build_ladder(engine, submission, record, with_model=False)
-        hints, mistakes = ladder.hints, ladder.mistakes
+        hints = build_ladder(engine, submission, record, with_model=False).hints
     except Exception as error:  # a fault in the hints must not cost the patch
-        hints, mistakes = (), ()
+        hints = ()
         record = replace(record, warnings=(*record.warnings, f"no hints: internal {error!r}"))
     faults = engine.model.faults if isinstance(engine.model, DiscreetModel) else set()
     spoiled |= record.status == "error" or not faults.isdisjoint(record.warnings)
-    return Result(replace(record, submission="", diff=None), hints, mistakes, spoiled)
+    return Result(replace(record, submission="", diff=None), hints, spoiled)

@@ -7,6 +7,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.record import Repair
 from repairer.engine.engine import Engine, room_to_recurse
+from repairer.engine.inquiry import Inquiry
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.tokens import tokenize
@@ -29,23 +30,31 @@ def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -
     try:
         with room_to_recurse():
             _, verdict, diagnosis = engine.examine(twin, deadline)
-            fails_alike = diagnosis.labels == record.diagnosis.labels
+            fails_alike = diagnosis.label == record.diagnosis.label
             if not fails_alike or verdict.passes != record.tests.passed_before:
                 return None
-            record = replace(record, diagnosis=diagnosis)
-            if record.repaired_source is None:
-                return record
-            patched = restore_layout(twin.source, first.with_text(record.repaired_source).source)
-            if token_distance(twin.source, patched) != record.edit_distance:
-                return None
-            if _comments(patched) - _comments(twin.source):  # they would be the other student's
-                return None
-            if not engine.bench.runner(twin.helpers).confirm(patched, deadline=deadline).passed:
-                return None
+            if record.repaired_source is not None:
+                patched = restore_layout(
+                    twin.source, first.with_text(record.repaired_source).source
+                )
+                if not _fits(engine, twin, patched, record, deadline):
+                    return None
+                record = replace(record, repaired_source=twin.patched(patched).file.saved)
+            inquiry = Inquiry(engine.bench, twin, record, deadline, verdict)
+            return replace(record, diagnosis=inquiry.completed(diagnosis))
     except (OutOfTime, SandboxError):
         return None
-    return replace(record, repaired_source=twin.patched(patched).file.saved)
+
+
+def _fits(
+    engine: Engine, twin: Submission, patched: str, record: Repair, deadline: Deadline
+) -> bool:
+    return (
+        token_distance(twin.source, patched) == record.edit_distance
+        and _comments(patched) <= _comments(twin.source)  # any other is the first student's
+        and engine.bench.runner(twin.helpers).confirm(patched, deadline=deadline).passed
+    )
 
 
 def _comments(source: str) -> set[str]:
-    return {line.partition("#")[2].strip() for line in source.split("\n")}
+    return {line.partition("#")[2].strip() for line in source.split("\n")} - {""}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from repairer.core.record import Repair
 from repairer.report.escaping import printable
 from repairer.report.rows import Row
 from repairer.source.diffs import Span, changed_spans, changes
@@ -46,13 +47,20 @@ def listing_of(row: Row, text_of: Callable[[Submission], list[str]] = lambda s: 
         for n, pieces in zip(added, _split(texts[1], spans[1]), strict=False):
             lines.append(Line("+", _number(after, n), pieces))
         done = gone.stop
+    shown = _abridged(lines, error_place(record))
+    return Listing(list(map(_showable, shown)), tuple(_shape(lines)))
+
+
+def error_place(record: Repair) -> str | None:
     error = record.diagnosis
-    stop = error and (f"{error.cell}:{error.line}" if error.cell else str(error.line))
-    return Listing([_showable(line) for line in _abridged(lines, stop)], tuple(_shape(lines)))
+    return _spelt(error.line, error.cell) if error and error.line else None
 
 
 def _number(submission: Submission, index: int) -> str:
-    line, cell = submission.place(index + 1)
+    return _spelt(*submission.place(index + 1))
+
+
+def _spelt(line: int, cell: int | None) -> str:
     return f"{cell}:{line}" if cell else str(line)
 
 

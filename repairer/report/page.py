@@ -12,9 +12,9 @@ from importlib import resources
 from string import Template
 from typing import Any
 
-from repairer.diagnosis.mistakes.table import MEANINGS
+from repairer.diagnosis.mistakes import MEANINGS
 from repairer.report.anonymity import anonymised
-from repairer.report.listing import Listing, listing_of
+from repairer.report.listing import Listing, error_place, listing_of
 from repairer.report.overview import is_near_miss, overview, people_of
 from repairer.report.rows import Row
 
@@ -68,6 +68,7 @@ def _row(row: Row, listing: Listing, person: int) -> dict[str, Any]:
         "near": is_near_miss(record),
         "label": diagnosis.label if diagnosis and diagnosis.label != "none" else None,
         "message": diagnosis.message if diagnosis and diagnosis.label != "none" else None,
+        "line": error_place(record),
         "mistakes": list(dict.fromkeys(mistake.name for mistake in row.mistakes)),
         "concepts": list(dict.fromkeys(mistake.concept for mistake in row.mistakes)),
         "hints": [hint.text for hint in row.hints],

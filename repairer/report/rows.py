@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from repairer.core.hints import Hint, Mistake
-from repairer.core.record import Repair
+from repairer.core.hints import Hint
+from repairer.core.record import Mistake, Repair
 from repairer.submissions.layouts import Student
 from repairer.submissions.submission import Submission
 
@@ -15,5 +15,8 @@ class Row:
     submission: Submission | None  # None where no program could be read
     record: Repair
     hints: tuple[Hint, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
     spoiled: bool = False  # by a fault on our side, so that the next run does it again
+
+    @property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return self.record.diagnosis.mistakes if self.record.diagnosis else ()

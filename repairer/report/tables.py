@@ -27,7 +27,6 @@ def render_jsonl(rows: Sequence[Row]) -> bytes:
             "student_id": row.student.id,
             "student_name": row.student.name,
             "hints": [asdict(hint) for hint in row.hints],
-            "mistakes": [asdict(mistake) for mistake in row.mistakes],
         }
         for row in rows
     )
@@ -53,7 +52,7 @@ def _cells(row: Row) -> tuple[str | int | None, ...]:
         record.status,
         *((tests.total, tests.passed_before, tests.passed_after) if ran else (None,) * 3),
         record.edit_distance,
-        record.diagnosis and record.diagnosis.label,
+        record.diagnosis.label if record.diagnosis else None,
         " ".join(dict.fromkeys(mistake.name for mistake in row.mistakes)),
         record.error or " | ".join(record.warnings),
     )

@@ -2,10 +2,11 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, get_args, get_type_hints
 
-from repairer.core.hints import Hint, Mistake
-from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
+from repairer.core.hints import Hint
+from repairer.core.record import Repair
 
 
 class Entry(NamedTuple):
@@ -27,7 +28,6 @@ class Result:
 
     record: Repair
     hints: tuple[Hint, ...] = ()
-    mistakes: tuple[Mistake, ...] = ()
     spoiled: bool = False  # by a fault of a server, a sandbox or a worker, so worth another try
 
 
@@ -45,22 +45,19 @@ def to_text(result: Result) -> str:
 
 
 def from_text(text: str, spoiled: bool) -> Result:
-    value = json.loads(text)
-    record = _with_tuples(value["record"])
-    for field, kind in _PARTS.items():
-        record[field] = record[field] and kind(**_with_tuples(record[field]))
-    hints = tuple(Hint(**hint) for hint in value["hints"])
-    mistakes = tuple(Mistake(**mistake) for mistake in value["mistakes"])
-    return Result(Repair(**record), hints, mistakes, spoiled)
+    result: Result = _build(Result, {**json.loads(text), "spoiled": spoiled})
+    return result
 
 
-_PARTS = {
-    "tests": TestCounts,
-    "diagnosis": Diagnosis,
-    "counterexample": Counterexample,
-    "test_gap": Counterexample,
-}
+def _build(kind: Any, value: Any) -> Any:
+    """Follows the records' own annotations, so a new field with a default needs no migration."""
+    if isinstance(value, list):
+        return tuple(_build(get_args(kind)[0], item) for item in value)
+    if isinstance(value, dict):
+        kind = next(iter(get_args(kind)), kind)  # the record in `Record | None`
+        fields = _fields(kind)
+        return kind(**{key: _build(fields[key], value[key]) for key in fields if key in value})
+    return value
 
 
-def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(item) if isinstance(item, list) else item for key, item in fields.items()}
+_fields = cache(get_type_hints)

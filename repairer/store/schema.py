@@ -22,7 +22,7 @@ MIGRATIONS = (
     );
     CREATE TABLE results (
         key TEXT PRIMARY KEY,   -- a hash of the file, the assignment and the options
-        result TEXT NOT NULL,   -- JSON: the record, hints and mistakes
+        result TEXT NOT NULL,   -- JSON: the record and the hints
         spoiled INTEGER NOT NULL,
         donors TEXT NOT NULL,
         seconds REAL NOT NULL,  -- the time limit that it had

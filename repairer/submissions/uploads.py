@@ -54,7 +54,8 @@ def _read_attempt(bundle: Bundle, attempt: str, suite: Suite) -> Upload:
             refusals.append(f"took {upload.path} for the program, out of {len(programs)}")
         submission = _read(files[name])
         limits.check_nesting(submission.name, submission.source)
-        helpers = _helpers(name, submission.source, bundle.neighbours or files, suite)
+        beside = bundle.neighbours if name in bundle.neighbours else files
+        helpers = _helpers(name, submission.source, beside, suite)
     except InputError as error:
         return replace(upload, problem=str(error))
     return replace(
@@ -154,6 +155,7 @@ def _mentioned(source: str, folder: str, files: Files) -> list[str]:
     data = [name for name in _QUOTED_FILE.findall(source) if not PROGRAM_NAME.fullmatch(name)]
     modules = []
     for name in sorted(imported_names(source) - sys.stdlib_module_names):
-        package = (path for path in files if path.startswith(f"{folder}{name}/"))
+        prefix = f"{folder}{name}/"
+        package = (path for path in files if path.startswith(prefix))
         modules += [f"{name}.py", *(p.removeprefix(folder) for p in package if p.endswith(".py"))]
     return [path for path in (*modules, *data) if folder + path in files]

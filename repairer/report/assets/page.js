@@ -4,7 +4,7 @@
 const { views, rows, meanings } = JSON.parse(document.getElementById("data").textContent);
 const STATUS = { already_correct: "Correct", repaired: "Repaired", not_repaired: "Not repaired", error: "Not judged" };
 const LABELS = { logic: "Wrong result", eof: "End of input", tab: "Tabs and spaces", other: "Other crash" };
-const PAGE = 50, CARDS = 6, CHIPS = 24, PEOPLE = 15;
+const PAGE = 50, CARDS = 6, CHIPS = 18, PEOPLE = 15;
 const state = { view: null, rows: [], filter: null, sort: null, descending: false, limit: PAGE };
 
 const $ = (selector) => document.querySelector(selector);
@@ -66,7 +66,7 @@ function open(row, title = row.name) {
     el("header", el("div", el("h2", title), el("p.quiet", place.filter(Boolean).join(" \u00b7 "))),
       button("chip", () => $("#detail").close(), "Close")),
     el("p", status(row), facts.filter(Boolean).map((fact) => ` \u00b7 ${fact}`)),
-    row.message && el("p", el("b", `${labelOf(row)}. `), prose(row.message)),
+    row.message && el("p", el("b", `${labelOf(row)}${row.line ? `, line ${row.line}` : ""}. `), prose(row.message)),
     row.notes.map((note) => el("p.note", note)),
     row.lines.length > 0 && code(row.lines),
     row.counterexample && el("div.note", "It passes the tests, yet disagrees with the reference:", example(row.counterexample)),
@@ -117,7 +117,8 @@ function nearMisses() {
   if (!near.length) return el("p.quiet", "Nobody is within three tokens of passing.");
   return [
     el("p.quiet", `${count(near.length, "submission")} would pass with at most three tokens changed. Tests passed now:`),
-    el("div.chips", near.slice(0, CHIPS).map((row) => button("chip", () => open(row), row.name, " ", el("span.quiet", `${row.passed}/${row.tests}`)))),
+    el("div.chips", near.slice(0, CHIPS).map((row) => button("chip", () => open(row), row.name,
+      el("span.quiet", ` \u00b7 ${row.passed}/${row.tests}`, state.view.assignment === null && ` in ${row.assignment}`)))),
     near.length > CHIPS && button("link", () => narrow("One small edit", near), `Show all ${number(near.length)}`),
   ];
 }
@@ -126,7 +127,7 @@ function gaps() {
   const { gaps: found, set_aside: aside, assignment } = state.view;
   return [
     el("p.quiet", found.length ? "Wrong programs passed every test. These inputs would catch them."
-      : "None found. Looking for them needs a reference or several correct programs."),
+      : "None found. They can be found only with a reference or several correct programs."),
     found.map((gap) => el("div.gap", example(gap), el("p.quiet", assignment === null && `${gap.assignment} \u00b7 `,
       gap.passing.length > 0
         ? button("link", () => narrow("Full marks, yet wrong", gap.passing.map((n) => rows[n])), `Catches ${count(gap.passing.length, "submission")} with full marks`)
