@@ -17,10 +17,11 @@ from repairer.search.budget import EFFORTS, Effort, EffortName, Meter
 from repairer.search.closeness import closeness
 from repairer.search.exam import Exam, Goal
 from repairer.search.finding import Finding, Patch
+from repairer.search.ledger import Entry
 from repairer.search.parts import Relay, split
 from repairer.search.quest import Quest, Setting
 from repairer.search.rules import Rulebook
-from repairer.source.distance import Ruler
+from repairer.source.distance import Ruler, token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
 
@@ -144,6 +145,8 @@ def _confirmed(
 ) -> Patch | None:
     ruler = quest.ledger.ruler
     for entry in quest.ledger.entries[::-1][:_MOST_CONFIRMED]:
+        if _is_overfitted(quest, entry):
+            continue
         patched = restore_layout(source, entry.source)
         if ruler.distance(patched) > entry.distance:
             patched = entry.source
@@ -159,6 +162,13 @@ def _confirmed(
                 counterexample=_counterexample(entry.objection) if checked else None,
             )
     return None
+
+
+def _is_overfitted(quest: Quest, entry: Entry) -> bool:
+    """With no reference, many edits that pass the tests yet crash on like inputs are a fluke."""
+    guessed = entry.objection is not None and not quest.exam.goal.generated
+    edits = token_distance(quest.start, entry.source)
+    return guessed and entry.origin == "mutation" and edits > 2 * _A_FEW_TOKENS
 
 
 def _counterexample(found: tuple[Case, Outcome] | None) -> Counterexample | None:

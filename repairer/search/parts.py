@@ -39,7 +39,9 @@ def split(goal: Goal, programs: Sequence[str]) -> list[Goal]:
     everything = tested_functions(goal.tests)
     return [
         Goal(
-            *(own(cases, name) for cases in (goal.tests, goal.generated, goal.unlabelled)),
+            own(goal.tests, name),
+            own(goal.generated, name),
+            own(goal.unlabelled, name),
             focus=name,
             others=everything - {name},
         )

@@ -85,7 +85,7 @@ class Quest:
             else:
                 self._refine_later(self._frontier.advance())
                 self._upward_work += meter.work - before
-            self._setting.progress(self.ledger.best and self.ledger.best.distance)
+            self._setting.progress(self.ledger.best.distance if self.ledger.best else None)
 
     def conclude(self) -> None:
         """Minimises the best patch, even one that a further case objects to."""

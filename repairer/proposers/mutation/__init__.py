@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Iterator
-from functools import cache
 
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
@@ -23,6 +22,8 @@ from repairer.proposers.mutation.table import OPERATORS, Operator
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
 from repairer.source.program import read
+
+_BY_NODE_TYPE: dict[type[ast.AST], list[Operator]] = {}
 
 
 class MutationProposer:
@@ -62,9 +63,10 @@ def _suspects(site: Site) -> Iterator[tuple[ast.AST, float]]:
             yield node, doubt
 
 
-@cache
 def _operators_on(kind: type[ast.AST]) -> list[Operator]:
-    return [operator for operator in OPERATORS if issubclass(kind, operator.on)]
+    if kind not in _BY_NODE_TYPE:
+        _BY_NODE_TYPE[kind] = [operator for operator in OPERATORS if issubclass(kind, operator.on)]
+    return _BY_NODE_TYPE[kind]
 
 
 def mutants(source: str) -> Iterator[str]:

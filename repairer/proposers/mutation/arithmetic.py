@@ -30,7 +30,7 @@ def wrong_operator(node: ast.BinOp, site: Site) -> Changes:
 @operator(ast.Assign, ast.AugAssign, before="total = x", after="total += x")
 def wrong_update(node: ast.Assign | ast.AugAssign, site: Site) -> Changes:
     if isinstance(node, ast.Assign):
-        for text, surprise in (("+=", 2), ("-=", 4), ("*=", 4)):
+        for text, surprise in (("+=", 2.0), ("-=", 4.0), ("*=", 4.0)):
             yield site.between(node.targets[-1], node.value, text), surprise
         return
     yield site.between(node.target, node.value, "="), 2.5

@@ -187,7 +187,7 @@ def bracket_closed_late(node: ast.Call, site: Site) -> Changes:
 @operator(ast.Call, before="name = input('Name? ')", after="name = input()")
 def wrong_arguments(node: ast.Call, site: Site) -> Changes:
     program = site.program
-    arguments = [*node.args, *node.keywords]
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
     if not arguments or isinstance(arguments[0], ast.GeneratorExp):
         return
     texts = [program.text(argument) for argument in arguments]

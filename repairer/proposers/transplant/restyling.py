@@ -142,10 +142,11 @@ def loop_as_comprehension(loop: ast.For, program: Program) -> Iterator[Edit]:
 def search_as_any(loop: ast.For, program: Program) -> Iterator[Edit]:
     clause, tests, body = _loop_parts(program, loop)
     after = _neighbour(program, loop, 1)
-    results = (_returned(program, body), after and _returned(program, [after]))
+    results = (_returned(program, body), _returned(program, [after] if after else []))
     if tests and results in (("True", "False"), ("False", "True")):
         found = f"any({_all_of(program, tests)} {clause})"
-        yield _restate_run(program, loop, 2, f"return {'not ' * (results[0] == 'False')}{found}")
+        answer = found if _returned(program, body) == "True" else f"not {found}"
+        yield _restate_run(program, loop, 2, f"return {answer}")
 
 
 @restyling(ast.Assign, before="a = f()\nprint(a)\n", after="print(f())\n")

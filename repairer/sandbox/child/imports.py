@@ -11,6 +11,7 @@ import contextlib
 import importlib
 import re
 import sys
+from functools import lru_cache
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -30,12 +31,18 @@ _MEDDLING = re.compile(
     r"\b(?:modules|meta_path|settrace|setprofile|_getframe|set_\w+options|set_int_\w+|seterr"
     r"|[gs]etcontext|setfirstweekday|sys\.path|save\w*|tofile|__std\w+__)\b"
 )
+_COMMENT_LINE = re.compile(r"^[ \t]*#[^'\"\n]*$", re.MULTILINE)
 _ACT_ON_IMPORT = ("this", "antigravity", "__main__", "__hello__")
 _real_import = builtins.__import__
 
 
 class NeedsOwnProcess(BaseException):
     pass
+
+
+@lru_cache(maxsize=4)
+def _meddles(source: str) -> bool:
+    return bool(_MEDDLING.search(_COMMENT_LINE.sub("", source)))
 
 
 def preload(names: Iterable[str]) -> None:
@@ -98,6 +105,6 @@ class Imports:
         if package in self.own_modules:
             return False
         if package in _HARMLESS:
-            return package == "math" or not _MEDDLING.search(self.source)
+            return package == "math" or not _meddles(self.source)
         unused = self.source.count(name) == 1 and f"import {name}\n" in self.source
         return unused and name in sys.modules
