@@ -36,8 +36,8 @@ def examined(file: str, shared: Mapping[str, Any]) -> Iterator[Examined]:
     with hard_stop(limit):
         assignment = read_assignment(manifest, Path(file))
     kept_back = _SHARE_KEPT_BACK * deadline.seconds_left
-    with Engine(assignment, options) as engine, ProgressLine(shared=options.embeds_model):
-        with hard_stop(limit.earlier_by(kept_back)):
+    with Engine(assignment, options) as engine:
+        with ProgressLine(shared=options.embeds_model), hard_stop(limit.earlier_by(kept_back)):
             record = engine.repair(submission, deadline.earlier_by(kept_back))
         if record.diagnosis is None:
             raise SandboxError(record.error) if record.error else OutOfTime()

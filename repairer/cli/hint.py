@@ -43,6 +43,8 @@ def hint(file: str, level: int, as_json: bool, export: Path | None, **shared: An
         render = exporter(export)
         check_writable(export)
     with examined(file, shared) as (engine, submission, record, diagnosis, deadline):
+        if engine.model and engine.model.embedded and diagnosis.label != "none":
+            complain("the model is writing questions, which can take a minute")
         ladder = build_ladder(engine, submission, record, deadline)
     if failure := record.error or (ladder.review and ladder.review.error):
         complain(f"warning: {failure}")

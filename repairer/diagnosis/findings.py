@@ -1,7 +1,8 @@
 """Every error of a program and the mistake behind each piece of its patch."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from repairer.core.record import Diagnosis
@@ -11,8 +12,10 @@ from repairer.diagnosis.mistakes import UNKNOWN, name_obstacle, name_piece
 from repairer.diagnosis.pieces import Piece, Version, code_rows, cut
 from repairer.diagnosis.reading import Obstacle, read_through
 from repairer.diagnosis.uncovering import Run, Uncovered, Uncovering
+from repairer.source.distance import token_distance
 from repairer.source.program import Program, read
 
+_LIGHT = 2  # token edits for one parse error
 _REWORKED_LINES, _REWORKED_SHARE = 5, 0.5
 
 
@@ -43,9 +46,15 @@ def investigate(
     run: Run,
     *,
     rewrite: bool = False,
+    plain_reading: Callable[[], str] | None = None,
 ) -> Findings:
     """`verdict` is that of `source`. `patched` may do no more than parse, or equal `source`."""
     obstacles, version = read_through(source, patched)
+    if obstacles and plain_reading and (cost := _cost(source, version)) > _LIGHT * len(obstacles):
+        # A patch that goes its own way also parses, but says little about the student's text.
+        other = read_through(source, plain_reading())
+        if _cost(source, other.version) < cost:
+            obstacles, version = other
     errors = [obstacle.error for obstacle in obstacles]
     faults = [_parse_fault(source, obstacle, index) for index, obstacle in enumerate(obstacles)]
     if version is None:
@@ -63,6 +72,10 @@ def investigate(
         line = next(cures, None) if unplaced else version.origin(one.error.line)
         errors.append(replace(one.error, line=line))
     return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(pieces))
+
+
+def _cost(source: str, version: Version | None) -> float:
+    return token_distance(source, version.source) if version else math.inf
 
 
 def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:

@@ -120,7 +120,9 @@ def cut(source: str, patched: str) -> list[Piece]:
 
 def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> tuple[int, bool] | None:
     """Equal for neighbouring rows whose indentation changes. A stray tab is a fault of its own."""
-    return None if old[i].indent == new[j].indent else (i - j, "\t" in old[i].indent)
+    return (
+        None if old[i].indent == new[j].indent else (i - j, "\t" in old[i].indent + new[j].indent)
+    )
 
 
 def _pair(old: list[Row], new: list[Row]) -> list[tuple[int, int]]:

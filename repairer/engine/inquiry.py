@@ -49,6 +49,9 @@ class Inquiry:
         """With no repair, the likeliest reading still shows the parse errors."""
         if self.record.repaired_source is not None:
             return self.submission.with_text(self.record.repaired_source).source
+        return self._reading()
+
+    def _reading(self) -> str:
         source = self.submission.source
         return likeliest_reading(source) if self._deadline.seconds_left else source
 
@@ -57,7 +60,13 @@ class Inquiry:
         source = self.submission.source
         verdict = None if syntax_error(source) else self.run(source)
         return investigate(
-            source, self.patched, self.cases, verdict, self.run, rewrite=self.record.rewrite
+            source,
+            self.patched,
+            self.cases,
+            verdict,
+            self.run,
+            rewrite=self.record.rewrite,
+            plain_reading=self._reading if self.record.repaired_source else None,
         )
 
     def completed(self, first: Diagnosis) -> Diagnosis:

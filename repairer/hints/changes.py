@@ -18,7 +18,7 @@ BY_MISTAKE = {
         "The branch on {line} has the wrong form. `elif` needs a condition, `else` takes none,"
         " and both must come straight after the block of an `if`."
     ),
-    "print_without_brackets": "Write the `print` on {line} as you would any other function call.",
+    "call_without_brackets": "A function on {line} is used without the punctuation of a call.",
     "invalid_target": "On {line}, only a variable or an item may stand on the left of the `=`.",
     "pasted_character": "{line} holds a character that is not Python. Type the line again by hand.",
     "stray_text": "{it} does not belong in the code there. Take out what is not meant for Python.",
@@ -43,7 +43,9 @@ BY_MISTAKE = {
     ),
     "result_discarded": "{it} works out a result, and nothing keeps it. It needs to be stored.",
     "missing_import": "You use something from a module that the program has not yet brought in.",
-    "input_not_converted": "{it} is text. It has to become a number before you calculate with it.",
+    "input_not_converted": (
+        "{it} gives text, which has to become a number before you calculate with it."
+    ),
     "missing_conversion": "{it} is not of the type that is needed there, and has to be converted.",
     "wrong_conversion": "{it} gives a type that does not suit the values or what you do with them.",
     "wrong_container": "{it} is the wrong kind of collection for what is done with it.",
@@ -96,7 +98,7 @@ BY_MISTAKE = {
     "print_for_return": "{line} shows the result. The function has to hand it back to its caller.",
     "return_for_print": "{line} hands the result back, but the task wants it shown on the screen.",
     "missing_return": "After {line}, the function can come to its end without giving a value back.",
-    "wrong_return_value": "{line} gives back the wrong value for the cases that reach it.",
+    "wrong_return_value": "{line} gives back the wrong value in some of the cases that reach it.",
     "not_called": "{it} is only named on {line}. It has to be called.",
     "wrong_function": "{it} does not do what {line} needs. Another function or method does.",
     "wrong_arguments": "{it} is not given the right arguments. Check how many, and their order.",
@@ -115,7 +117,8 @@ BY_MISTAKE = {
 
 # Where the mistake has no name, what the patch does at least has a shape.
 BY_SHAPE = {
-    "changed": "{it} does not work out what is needed there. Say in words what it should give.",
+    "changed": "{it} is the part that has to change. Say in words what is needed there.",
+    "unreadable": "Python cannot read {line} as it stands. What has to change is at {it}.",
     "added": "A step is missing after {line}. Put in words what has to happen there.",
     "removed": "The code from {line} on does more than it should. Work out which steps you need.",
     "replaced": "The step at {line} has to be done in another way. Put its job in words first.",

@@ -20,7 +20,7 @@ _MOST_CONSIDERED = 6
 # These say where a change is more than why, so anything more definite goes before them.
 _VAGUE = (UNKNOWN, "wrong_condition", "wrong_range", "wrong_index", "wrong_variable")
 # The smallest patch often bends one of these to get round an empty input.
-_WAYS_ROUND_EMPTINESS = (*_VAGUE, "off_by_one", "wrong_block", "incomplete_condition")
+_WAYS_ROUND_EMPTINESS = (*_VAGUE, "off_by_one", "incomplete_condition")
 
 
 class Laboratory(Protocol):
@@ -45,6 +45,7 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
         return _about(bug, faults[0]) if faults else bug
     verdict = lab.run(source)
     failing = visible_failures(lab.cases, verdict) if verdict else []
+    failing.sort(key=lambda one: bool(empty_argument(source, one)))  # it shows little else
     if error.label != "logic" and failing:
         if crashing := [one for one in failing if _crash_line(one) == (True, error.line)]:
             failing = crashing
@@ -53,6 +54,7 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
             error = replace(error, label="other" if crashed else "logic", line=line)
             faults = list(findings.faults)
     faults = [fault for fault in faults if not fault.incidental]
+    faults.sort(key=lambda fault: fault.line != error.line)
     empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
     if len(faults) > 1 and failing:
         faults, failing = _best_shown(source, faults, failing, findings.pieces, lab)

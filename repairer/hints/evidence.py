@@ -1,5 +1,6 @@
 """A failing test that the student may see, in words."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from repairer.diagnosis.answers import explain_answer
 from repairer.diagnosis.exceptions import missing_name, shorten
 
 UNREADABLE = ("syntax", "indentation", "tab")
+
+_PYTEST_ORIGIN = re.compile(r"(?<=\+  )where .*")
 
 
 class Failing(NamedTuple):
@@ -39,7 +42,7 @@ def describe(example: Failing | None, label: Label) -> str:
     case, outcome = example
     failure = outcome.failure
     if outcome.result == "wrong" or failure is None:
-        return explain_answer(case, outcome).removesuffix(" Printing a value does not return it.")
+        return _wrong_answer(case, outcome)
     if name := missing_name(failure):
         return f"The tests look for `{name}` in your program, and do not find it."
     if outcome.result == "timeout":
@@ -48,6 +51,15 @@ def describe(example: Failing | None, label: Label) -> str:
         return f"{_occasion(case)}, your program was stopped: {failure.message}."
     detail = ": ".join(filter(None, (*failure.classes[:1], failure.message.partition("\n")[0])))
     return f"{_occasion(case)}, your program stops with an error ({shorten(detail)})."
+
+
+def _wrong_answer(case: Case, outcome: Outcome) -> str:
+    text = explain_answer(case, outcome).removesuffix(" Printing a value does not return it.")
+    if case.kind != "native":
+        return text
+    reason = outcome.failure.message if outcome.failure else outcome.actual
+    origin = _PYTEST_ORIGIN.search(reason)  # pytest says on a later line which call gave the value
+    return f"{text}, {shorten(origin[0])}." if origin else text.removesuffix(".") + "."
 
 
 def _occasion(case: Case) -> str:

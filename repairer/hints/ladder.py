@@ -140,8 +140,9 @@ def change(bug: Bug, name_line: Callable[[int], str]) -> str:
     line = name_line(bug.line) if bug.line else "the step that gives the result"
     template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
     if bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
-        shaped = changes.BY_SHAPE.get(bug.shape or "")
-        template = shaped or template
+        template = changes.BY_SHAPE.get(bug.shape or "", template)
+    elif bug.mistake == UNKNOWN and bug.subject:
+        template = changes.BY_SHAPE["unreadable"]
     quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
     text = template.format(it=f"`{bug.subject}`" if quotable else f"part of {line}", line=line)
     return text[0].upper() + text[1:]

@@ -25,7 +25,7 @@ BY_MISTAKE = {
         "Is each of Python's own words there, spelt exactly, with the right capitals?"
     ),
     "malformed_branch": _BRANCH,
-    "print_without_brackets": "`print` is a function. How do you hand a value to a function?",
+    "call_without_brackets": "How do you hand a value to a function, such as `print`?",
     "invalid_target": "In an assignment, which side receives the value, and what may stand there?",
     "pasted_character": "Did you type all of this program yourself, or was some of it pasted in?",
     "stray_text": "Python reads everything but comments as code. Is all of yours meant as code?",

@@ -53,6 +53,14 @@ def test_a_crash_of_half_the_patch_is_not_the_students(doubling):
     assert found.labels == ("type",)
 
 
+def test_a_rewrite_does_not_speak_for_the_students_text(doubling):
+    found = doubling.diagnosis(
+        "n = int(input()\nprint(n * 2)\n", "for k in map(int, input().split()):\n    print(k + k)\n"
+    )
+    assert errors(found) == [("syntax", 1)]
+    assert found.mistakes[0].name == "unbalanced_brackets"
+
+
 def test_a_crash_behind_a_wrong_condition_is_found(doubling):
     found = doubling.diagnosis(
         "n = int(input())\nif n < 0:\n    print(m * 2)\n",

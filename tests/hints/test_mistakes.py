@@ -22,7 +22,7 @@ EXAMPLES = {
     "malformed_operator": "x = 1 «=<|<=» 2",
     "misspelt_keyword": "«If|if» x:\n  pass",
     "malformed_branch": "if x:\n  pass\n«else if|elif» y:\n  pass",
-    "print_without_brackets": "print« 1|(1)»",
+    "call_without_brackets": "print« 1|(1)»",
     "invalid_target": "x« + 1|» = y",
     "pasted_character": "x = 2 «\u2212|-» 1",
     "stray_text": "x = int(input())«212|»",
@@ -108,6 +108,21 @@ def named(example, failure=None):
 @pytest.mark.parametrize("name", CONCEPTS)
 def test_each_mistake_is_named(name):
     assert named(EXAMPLES[name], CRASHES.get(name)) == [name]
+
+
+@pytest.mark.parametrize(
+    ("example", "name"),
+    [
+        ("«xs|spare» = xs.append(1)", "in_place_result"),
+        ("a = b = ()\nif «a > b|a[1] > b[1]»:\n  pass", "wrong_index"),
+        ("def f(xs):\n  if len(xs) == «1|0»:\n    return xs", "missing_empty_case"),
+        (LOOP + "    t = «|t or »g(x)", "reset_in_loop"),
+        ("for i in range« n|(n)»:\n  pass", "call_without_brackets"),
+        ("if len(s«0|)» > 1:\n  pass", "unbalanced_brackets"),
+    ],
+)
+def test_a_mistake_keeps_its_name_under_another_patch(example, name):
+    assert named(example) == [name]
 
 
 def test_one_line_can_hold_a_syntax_mistake_and_others():

@@ -81,17 +81,21 @@ def holds(outer: ast.AST, inner: ast.AST) -> bool:
 def differing(old: ast.AST, new: ast.AST) -> Iterator[tuple[ast.AST, ast.AST]]:
     """The body of a compound statement is other pieces' business, unless it shares the line."""
     children = _differing_children(old, new)
-    if children is None or (isinstance(old, ast.expr) and _is_whole(old, new, len(children))):
+    if children is None or (isinstance(old, ast.expr) and _is_whole(old, new, children)):
         yield old, new
     else:
         for pair in children:
             yield from differing(*pair)
 
 
-def _is_whole(old: ast.AST, new: ast.AST, differences: int) -> bool:
-    if not differences:
+def _is_whole(old: ast.AST, new: ast.AST, children: list[tuple[ast.AST, ast.AST]]) -> bool:
+    if not children:
         return False
-    several = differences > 1 and called_name(old) != "print" and not isinstance(old, ast.BoolOp)
+    separable = called_name(old) == "print" or isinstance(old, ast.BoolOp)
+    reindexed = all(
+        same(getattr(a, "value", a), b) or same(a, getattr(b, "value", b)) for a, b in children
+    )
+    several = len(children) > 1 and not separable and not reindexed
     return several or isinstance(old, ast.JoinedStr) or holds(old, new) or holds(new, old)
 
 

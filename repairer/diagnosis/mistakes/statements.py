@@ -21,12 +21,13 @@ from repairer.diagnosis.mistakes.printing import NUMBER_TYPES, is_typed_text
 from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
 from repairer.diagnosis.mistakes.unbound import name_unbound
 from repairer.diagnosis.pieces import Piece, Row
-from repairer.source.names import uses, variables
+from repairer.source.names import definitions, uses, variables
 from repairer.source.program import Function, Program, called_method, called_name
 
 _MOST_DIFFERENCES = 3  # past that, the line was written afresh
 _MOST_NEEDLESS_ROWS = 3
 _BRANCHES = {"if", "elif", "else"}
+_IN_PLACE = ("append", "extend", "insert", "remove", "reverse", "sort", "add", "update")
 _JUMPS = (ast.Break, ast.Continue)
 
 
@@ -122,6 +123,9 @@ def _rebranched(sides: _Sides) -> Naming | None:
 
 
 def _within(sides: _Sides) -> list[Naming]:
+    stored = sides.old[0].value if isinstance(sides.old[0], ast.Assign) else None
+    if stored and _works_in_place(stored, sides.before) and holds(sides.new[0], stored):
+        return [Naming("in_place_result", sides.before.text(stored))]
     pairs = list(differing(sides.old[0], sides.new[0]))
     differences = [Difference(*pair, sides.before, sides.after, sides.failure) for pair in pairs]
     found = [
@@ -129,9 +133,17 @@ def _within(sides: _Sides) -> list[Naming]:
         for one in differences
     ]
     named = {naming.name: naming for naming in reversed(found) if naming and naming.name != UNKNOWN}
-    if len(found) > _MOST_DIFFERENCES and not calls(sides.old[0], "print"):
+    alike = len({naming and naming.name for naming in found}) == 1
+    if len(found) > _MOST_DIFFERENCES and not alike and not calls(sides.old[0], "print"):
         return [Naming(UNKNOWN)]
     return list(reversed(named.values())) or [one or Naming(UNKNOWN) for one in found[:1]]
+
+
+def _works_in_place(call: ast.expr, program: Program) -> bool:
+    """The owner must be a variable: numpy's `append` does give a result."""
+    if not (isinstance(call, ast.Call) and called_method(call) in _IN_PLACE):
+        return False
+    return set(uses(ast.walk(call.func))).isdisjoint(definitions(program.nodes))
 
 
 def _restated(found: Difference) -> Naming | None:
@@ -159,8 +171,6 @@ def _stored(found: Difference, value: ast.expr, other: ast.expr) -> Naming | Non
             return Naming("assignment_for_comparison", "==")
         kept = same(value, other) or (isinstance(new, ast.AugAssign) and holds(value, other))
         return Naming("result_discarded", found.text(value)) if kept else None
-    if isinstance(old, ast.Assign) and isinstance(new, ast.Expr) and called_method(value):
-        return Naming("in_place_result", found.text(value)) if same(value, other) else None
     if isinstance(old, ast.Assign) and isinstance(new, ast.AugAssign):
         looped = loop_around(found.before, old) and same(old.targets, [new.target])
         return Naming("reset_in_loop", found.text(old.targets[0])) if looped else None

@@ -21,7 +21,7 @@ _BY_CONCEPT = {
         "malformed_operator": "An operator is not one that Python accepts there",
         "misspelt_keyword": "A keyword is misspelt or missing",
         "malformed_branch": "An else or elif has the wrong form, or no if",
-        "print_without_brackets": "print is used as in Python 2",
+        "call_without_brackets": "A function is called without brackets, as print was in Python 2",
         "invalid_target": "What is left of = cannot hold a value",
         "pasted_character": "A character comes from a word processor or a web page",
         "stray_text": "Something that is not code is left in the program",

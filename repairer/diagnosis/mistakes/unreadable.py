@@ -18,7 +18,7 @@ _WORD_OPERATORS = {"and", "or", "not", "in", "is"}
 _PLAIN_COMPLAINTS = {
     r"inconsistent use of tabs": "mixed_tabs",
     r"invalid (non-printable )?character": "pasted_character",
-    r"Missing parentheses in call to 'print'": "print_without_brackets",
+    r"Missing parentheses in call to 'print'": "call_without_brackets",
     r"unterminated .*string": "unclosed_string",
 }
 # Those that do only where the cure says nothing else.
@@ -26,6 +26,7 @@ _LIKELY_COMPLAINTS = {
     r"unexpected indent|unindent does not": "bad_indentation",
     r".*(never closed|does not match opening)|unmatched": "unbalanced_brackets",
     r"cannot assign to": "invalid_target",
+    r".*forgot a comma": "missing_separator",
 }
 
 
@@ -35,8 +36,18 @@ def name_obstacle(obstacle: Obstacle, source: str) -> Naming:
     found = _by_cure(obstacle.cure[0], obstacle, source) if obstacle.cure else None
     likely = _by_complaint(obstacle, _LIKELY_COMPLAINTS)
     if found is None or (found.name, likely) == ("stray_text", "invalid_target"):
-        return Naming(likely or UNKNOWN)
+        return Naming(likely or UNKNOWN, _spot(obstacle, source))
     return found
+
+
+def _spot(obstacle: Obstacle, source: str) -> str:
+    """The student's tokens at the cure's first edit, with one more on each side."""
+    if not obstacle.cure or obstacle.cure[0].kind != "changed":
+        return ""
+    piece = obstacle.cure[0]
+    edit = piece.parts[0][0]
+    near = [t for t in piece.old[0].tokens if t.end >= edit.start and t.start <= edit.end]
+    return source[near[0].start : near[-1].end]
 
 
 def _by_complaint(obstacle: Obstacle, names: dict[str, str]) -> str | None:
@@ -82,15 +93,17 @@ def _by_tokens(old: Row, new: Row) -> Naming | None:
 
 def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None:
     changed = {*gone, *come}
-    if changed <= _BRACKETS:
-        paired = all(old.words.count(a) == old.words.count(b) for a, b in ("()", "[]", "{}"))
+    paired = all(old.words.count(a) == old.words.count(b) for a, b in ("()", "[]", "{}"))
+    if paired and not gone and sorted(come) == ["(", ")"] and "(" not in old.words:
+        return Naming("call_without_brackets")
+    if changed <= _BRACKETS or (changed & _BRACKETS and not paired):
         return Naming("wrong_brackets" if paired else "unbalanced_brackets")
     if set(come) <= _SEPARATORS and set(gone) <= {".", ";"} and come:
         return Naming("missing_separator")
+    if gone and all(map(_is_operator, changed)):
+        return Naming("malformed_operator", "".join(gone))
     if not come and (len(gone) <= 2 or list(old.words[-len(gone) :]) == gone):
         return None if _BRACKETS & changed else Naming("stray_text", gone[0] * (len(gone) == 1))
-    if gone and come and all(map(_is_operator, changed)):
-        return Naming("malformed_operator", "".join(gone))
     if len(come) == 1 and keyword.iskeyword(come[0]) and len(gone) <= 1:
         return Naming("misspelt_keyword", "".join(gone))
     return None
