@@ -26,7 +26,7 @@ _WATCHED = re.compile(r"\b(print|return|input)\b")
 _PER_REQUEST = 250
 _PER_CANDIDATE = 45
 _PER_CHARACTER = 0.2
-_PER_CASE = {"call": 9, "stdin": 14, "native": 4000}
+_PER_CASE = {"call": 9, "stdin": 14, "native": 1200}
 _PER_LIBRARY_CASE = 200
 _PER_STEP = 0.08
 _PER_RUNAWAY_STEP = 0.25  # numbers and output grow as it goes
@@ -56,7 +56,7 @@ class Exam:
         self._typical_steps = 0.0
         self._library_work = 0
         self.further = list(goal.generated or goal.unlabelled)
-        self._tests = [*goal.tests, *goal.settled]
+        self._tests = sorted([*goal.tests, *goal.settled], key=lambda case: case.kind == "native")
         self._telling: list[Case] = []  # the further cases that have caught a candidate
         self.scored = goal.tests[:_SCORED_TESTS]
 

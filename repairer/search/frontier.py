@@ -6,7 +6,7 @@ compete with a poor lead's best ideas.
 """
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
@@ -33,6 +33,7 @@ _NO_GAIN = 2.0
 _DISTANCE_WEIGHT = 0.08
 _READING_WEIGHT = 2  # a doubtful reading is seldom worth editing further
 _LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
+_PLAUSIBLE = 3.0
 _WORK_PER_CHARACTER = 14  # to list a lead's edits
 
 
@@ -65,13 +66,14 @@ class Frontier:
         self._editors = editors
         self._heap: list[tuple[float, int, Node]] = []
         self._root: Node | None = None
+        self._reserve: deque[tuple[Measured, Node]] = deque()  # edits that showed no gain
         self._order = count()
         self._turns = count()
         self._behaviours: Counter[int] = Counter()
         self._children: Counter[tuple[Node, int]] = Counter()
 
     def __bool__(self) -> bool:
-        return bool(self._editors and (self._heap or self._root))
+        return bool(self._editors and (self._heap or self._root or self._reserve))
 
     def plant(self, starts: Sequence[Measured]) -> list[Entry]:
         """Starts from the submission, or from the readings of one that does not parse."""
@@ -88,6 +90,8 @@ class Frontier:
         The root gets every other turn until it is spent, so that a false trail cannot keep a
         one-edit repair waiting.
         """
+        if not (self._heap or self._root):
+            return self._cross_plateau()
         from_root = self._root and (next(self._turns) % 2 == 0 or not self._heap)
         node = self._root if self._root and from_root else heapq.heappop(self._heap)[2]
         proposed = list(islice(self._edits(node), _BATCH)) if self._is_of_use(node) else []
@@ -99,6 +103,15 @@ class Frontier:
             self._root = None
         batch = self._ledger.unseen(self._ledger.measure(proposed, self._ledger.bound))
         return self._try(node, batch) if batch else []
+
+    def _cross_plateau(self) -> list[Entry]:
+        """With no lead left, two faults may hide each other, so an edit with no gain is followed."""
+        candidate, parent = self._reserve.popleft()
+        if self._ledger.best is None:
+            [verdict] = self._exam.run([candidate.source], self._exam.scored)
+            self._behaviours.clear()
+            self._keep(candidate, verdict, None, parent)
+        return []
 
     def _is_of_use(self, node: Node) -> bool:
         return node.distance + 1 < self._ledger.bound
@@ -144,6 +157,11 @@ class Frontier:
                     (_PATH_WEIGHT * candidate.surprise - _CLOSENESS_WEIGHT * gain, candidate)
                 )
         promising = [candidate for _, candidate in sorted(gains)[:_SCORED_PER_BATCH]]
+        if node.parent is None:
+            passed_over = (
+                c for c in batch if c.surprise < _PLAUSIBLE and c not in promising + hopeful
+            )
+            self._reserve.extend((candidate, node) for candidate in passed_over)
         return self._consider(hopeful, promising, node)
 
     def _consider(
@@ -236,6 +254,7 @@ def _probes(cases: Sequence[Case], verdict: Verdict) -> list[tuple[Case, Outcome
     runs = list(zip(cases, verdict.outcomes, strict=True))
     chosen = []
     for group in ([r for r in runs if not r[1].passed], [r for r in runs if r[1].passed]):
+        group = [run for run in group if run[0].kind != "native"] or group[:1]  # those are slow
         distinct = list(
             {(o.result, case.expected): (case, o) for case, o in reversed(group)}.values()
         )

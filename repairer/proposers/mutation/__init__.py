@@ -11,6 +11,7 @@ from repairer.proposers.mutation import (  # noqa: F401  (each fills the table a
     blocks,
     calls,
     conditions,
+    data,
     printing,
     results,
     variables,

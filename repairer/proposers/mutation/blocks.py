@@ -84,6 +84,43 @@ def wrong_branch_keyword(node: ast.If, site: Site) -> Changes:
             yield Edit(start, start + 2, "while"), 3.5
 
 
+@operator(
+    ast.If,
+    before="if a:\n    x = 1\nelif b:\n    x = 2\n",
+    after="if b:\n    x = 2\nelif a:\n    x = 1\n",
+)
+def branches_out_of_order(node: ast.If, site: Site) -> Changes:
+    """A special case comes after a general one that takes it first."""
+    program, chain = site.program, [node]
+    while chain[-1].orelse and isinstance(branch := chain[-1].orelse[0], ast.If):
+        if not program.is_elif(branch):
+            break
+        chain.append(branch)
+    spans = [
+        (program.source.index("if", program.start(b)), program.end(b.body[-1])) for b in chain[:8]
+    ]
+    texts = [program.source[start:end] for start, end in spans]
+    for moved in range(1, len(spans)):
+        order = [texts[moved], *texts[:moved], *texts[moved + 1 :]]
+        edits = [Edit(*span, text) for span, text in zip(spans, order, strict=True)]
+        yield combine(program.source, edits), 2
+
+
+@operator(
+    ast.If,
+    before="if a:\n    print(1)\nprint(2)\n",
+    after="if a:\n    print(1)\nelse:\n    print(2)\n",
+)
+def missing_else(node: ast.If, site: Site) -> Changes:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block and not isinstance(node.body[-1], ast.Return | ast.Break | ast.Continue):
+        for stop in sorted({index + 2, len(block.statements)}):
+            if moved := block.statements[index + 1 : stop]:
+                clause = f"else:\n{indented(program.code(moved), program.step)}"
+                yield program.splice(block, index + 1, stop, clause), 2.2
+
+
 @operator(ast.While, before="while a: x = 1", after="if a: x = 1")
 def loop_for_branch(node: ast.While, site: Site) -> Changes:
     start = site.program.start(node)

@@ -32,6 +32,7 @@ _CONVERSIONS = [
     ("len({})", CONTAINERS, 3.5, "TypeError"),
     ("list({})", _ITERABLES - {"list"}, 3.6, "TypeError"),
     ("tuple({})", frozenset({"list"}), 4.5, "TypeError"),
+    ("({},)", ANYTHING, 5.0, "TypeError"),
     ("[{}]", ANYTHING, 4.2, "TypeError"),
     ("sorted({})", CONTAINERS - _TEXT, 4.0, ""),
     ("abs({})", NUMBERS, 4.8, ""),
