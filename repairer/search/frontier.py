@@ -105,7 +105,7 @@ class Frontier:
         return self._try(node, batch) if batch else []
 
     def _cross_plateau(self) -> list[Entry]:
-        """With no lead left, two faults may hide each other, so an edit with no gain is followed."""
+        """With no lead left, follows an edit that gained nothing: two faults may hide each other."""
         candidate, parent = self._reserve.popleft()
         if self._ledger.best is None:
             [verdict] = self._exam.run([candidate.source], self._exam.scored)
