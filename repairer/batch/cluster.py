@@ -13,6 +13,7 @@ from repairer.core.errors import InputError, RepairerError
 Answer = TypeVar("Answer")
 
 _CONNECT_SECONDS = 10
+_GLANCE_SECONDS = 1.0
 _WORKER_SECONDS = 600  # a cluster's own queue may take a while to start the first one
 _IDLE_SECONDS = 600.0  # after which a worker takes it that the run was killed
 
@@ -23,7 +24,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError("--scheduler needs Dask: pip install 'repairer[cluster]'") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we say what matters, once
+        for name in ("distributed", "distributed.client"):  # we say what matters, in one line
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         self._address, self._run = address, uuid.uuid4().hex
         try:
             self._client: Any = distributed.Client(
@@ -36,6 +38,7 @@ class Cluster:
 
     def threads(self) -> int:
         """How many tasks the cluster can run at once, as soon as it has a worker."""
+        self._check_connection()
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
             return int(sum(self._client.nthreads().values()))
@@ -48,6 +51,8 @@ class Cluster:
             reply: Answer | RepairerError = self._submit(briefing._replace(payload=None), task)
             if isinstance(reply, _Unbriefed):
                 reply = self._submit(briefing, task)
+        except WorkerLost:
+            raise
         except Exception as error:  # Dask has tried other workers by now
             raise WorkerLost(f"{self._address}: a task was lost: {error!r:.200}") from None
         if isinstance(reply, RepairerError):
@@ -59,11 +64,23 @@ class Cluster:
             if self._client.status == "running":
                 self._client.run(_leave, self._run, on_error="ignore")
         with contextlib.suppress(Exception):
-            self._client.close()
+            self._client.close(timeout=_CONNECT_SECONDS)
 
     def _submit(self, briefing: Briefing, task: Task[Answer]) -> Any:
-        # Dask would take records apart, looking for its own futures in them.
-        return self._client.submit(_Errand(self._run, briefing, task), pure=False).result()
+        """Dask's own wait never ends if the scheduler dies, so this one watches the connection."""
+        self._check_connection()
+        # As arguments, Dask would take the records apart to look for its own futures in them.
+        future = self._client.submit(_Errand(self._run, briefing, task), pure=False)
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        while not done.wait(_GLANCE_SECONDS):
+            self._check_connection()
+        self._check_connection()
+        return future.result()
+
+    def _check_connection(self) -> None:
+        if self._client.status != "running":
+            raise WorkerLost(f"{self._address}: the connection to the scheduler was lost")
 
 
 class _Unbriefed(RepairerError):

@@ -113,7 +113,7 @@ def test_report_writes_the_same_files_without_the_submissions(course):
 def test_a_term_runs_each_assignment(course):
     tables = [f'[{name}]\nsubmissions = "{name}"\ntests = "tests"\n' for name in ("w2", "w1")]
     write(course.folder, {"term.toml": "".join(tables), "w1/bo.py": NO_COLON, "w2/bo.py": RIGHT})
-    done = course.run("batch", "term.toml", "--out", "term", "--jobs", "1", "--effort", "quick")
+    done = course.run("batch", "term.toml", "--out", "term", "--jobs", "1", *BY_SEARCH)
     assert done.returncode == 0, done.stderr
     _, *rows = csv.reader(io.StringIO((course.folder / "term/results.csv").read_text()))
     assert [(row[0], row[4]) for row in rows] == [("w2", "already_correct"), ("w1", "repaired")]
