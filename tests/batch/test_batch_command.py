@@ -21,7 +21,7 @@ CLASS = {
     "di.py": "pass\n",
     "ed.pdf": "%PDF",
     "=1+1.py": "print(int(input()) * 3)\n",
-    "random.py": "while True:\n    print('x')\n",
+    "random.py": "raise SystemExit(1)\n",
 }
 BY_SEARCH = ("--proposers", "syntax,transplant")
 
@@ -93,7 +93,9 @@ def test_only_what_changed_is_done_again(course):
 
 
 def test_a_donor_that_leaves_takes_its_code_along(course):
-    (course.folder / "class/ada.py").unlink()
+    for path in (course.folder / "class").iterdir():
+        if path.name != "di.py":
+            path.unlink()
     course.batch(*BY_SEARCH, "--jobs", "1")
     assert course.records()["di"]["status"] == "not_repaired"
 
