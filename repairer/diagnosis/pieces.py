@@ -243,7 +243,7 @@ def _joined(pieces: list[Piece]) -> Iterator[Piece]:
 def _joint_kind(first: Piece, second: Piece) -> Kind | None:
     if (first.kind, second.kind) == ("removed", "added"):
         return "moved" if [r.words for r in first.old] == [r.words for r in second.new] else None
-    if second.kind == "indented" and first.kind in ("added", "removed"):
+    if second.kind == "indented" and first.kind in ("added", "removed", "replaced"):
         headers, body = (first.new, second.new) if first.new else (first.old, second.old)
         if headers[-1].words[-1] == ":" and headers[-1].line + 1 == body[0].line:
             return first.kind

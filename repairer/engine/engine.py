@@ -17,7 +17,6 @@ from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose, diagnose_syntax
-from repairer.engine.inquiry import Inquiry
 from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.vetting import refuse_broken_tests
 from repairer.engine.workbench import ExtraCases, Workbench
@@ -101,6 +100,8 @@ class Engine:
             with room_to_recurse():
                 self.bench.runner()
                 importlib.import_module("repairer.search")  # while the sandbox starts
+                from repairer.engine.inquiry import Inquiry
+
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
                 record = replace(record, tests=counts, diagnosis=diagnosis)

@@ -49,6 +49,8 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     if error.label != "logic" and failing:
         if crashing := [one for one in failing if _crash_line(one) == (True, error.line)]:
             failing = crashing
+            if len({f.piece for f in faults}) > 1 and len({f.name for f in faults}) > 1:
+                faults = []  # no one piece is the cure, and the crash itself says more
         else:
             crashed, line = _crash_line(failing[0])
             error = replace(error, label="other" if crashed else "logic", line=line)
@@ -61,9 +63,7 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     both_kinds = len({case.hidden for case in lab.cases}) == 2
     hidden_only = not failing and verdict is not None and both_kinds
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
-    if not faults:
-        return from_symptoms(bug, lab.trace)
-    bug = _about(bug, faults[0])
+    bug = _about(bug, faults[0]) if faults else from_symptoms(bug, lab.trace)
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
     if empty and bug.mistake in _WAYS_ROUND_EMPTINESS:
         return replace(bug, mistake="missing_empty_case", subject=empty)

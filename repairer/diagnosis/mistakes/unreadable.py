@@ -78,6 +78,8 @@ def _by_tokens(old: Row, new: Row) -> Naming | None:
     gone = list((Counter(old.words) - Counter(new.words)).elements())
     come = list((Counter(new.words) - Counter(old.words)).elements())
     first, changed = old.words[0], {*gone, *come}
+    if old.code.startswith(">>"):
+        return Naming("stray_text", old.code[:3])  # the shell's prompt
     if first in ("else", "elif") and old.words[:2] != new.words[:2] and changed - {":", ";", "("}:
         return Naming("malformed_branch", first)
     if first != new.words[0] and keyword.iskeyword(new.words[0]):
