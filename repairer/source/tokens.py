@@ -7,8 +7,10 @@ Kind = Literal["name", "number", "string", "operator", "newline", "indent", "ded
 
 TAB_WIDTH = 8
 
-_LONG_STRINGS = "|".join(rf"{q * 3}(?:[^\\]|\\.)*?{q * 3}" for q in "\"'")
-_SHORT_STRINGS = "|".join(rf"{q}(?:[^\\\n{q}]|\\.)*{q}" for q in "\"'")
+# Without a bound on escapes, each quote of a line full of unclosed ones would read to its end.
+_ESCAPES = "{0,500}"
+_LONG_STRINGS = "|".join(rf"{q * 3}[^\\]*?(?:\\.[^\\]*?){_ESCAPES}?{q * 3}" for q in "\"'")
+_SHORT_STRINGS = "|".join(rf"{q}[^\\\n{q}]*(?:\\.[^\\\n{q}]*){_ESCAPES}{q}" for q in "\"'")
 _QUOTED = f"{_LONG_STRINGS}|{_SHORT_STRINGS}"
 _LEXEME = re.compile(
     r"[ \t\f]+|#[^\n]*|\\\n"

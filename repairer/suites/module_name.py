@@ -31,7 +31,10 @@ def module_name(source: Source, trees: Mapping[str, ast.Module]) -> str:
     withheld = [name for name in names if _file_of(name, folder.withheld)]
     present = [name for name in names if _file_of(name, list(folder))]
     packages = {path.rpartition("/")[0].replace("/", ".") for path in (*folder, *folder.withheld)}
-    packages.add(folder.root.resolve().name)
+    own_name = folder.root.resolve().name
+    # Tests are often kept in a folder named after the module, which makes it no package.
+    if (folder.root / "__init__.py").exists() or own_name not in mentions:
+        packages.add(own_name)
     # In `from a import b`, the module is `a`, unless `a` is a package or `b` the submission.
     modules = [
         name

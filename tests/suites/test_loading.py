@@ -101,3 +101,11 @@ def test_a_missing_path_and_an_oversized_file_are_named(write, monkeypatch):
         load_suite(folder / "absent")
     with pytest.raises(InputError, match=r"1\.in: larger than"):
         load_suite(folder)
+
+
+def test_a_folder_a_module_and_a_function_may_share_a_name(write):
+    test = "from area import area\n\ndef test_square():\n    assert area(2) == 4\n"
+    suite = load_suite(write({"area/test_area.py": test}) / "area")
+
+    assert suite.module == "area"
+    assert [(case.kind, case.given) for case in suite.cases] == [("call", "area(2)")]
