@@ -68,3 +68,12 @@ def test_a_refusing_server_is_an_error_and_not_a_verdict(assignment):
     with ScriptedServer(quirk=lambda body: refusal(401, "no key")) as server:
         record = repair(TOTAL + FAULTY, assignment, by_model(server))
     assert record.status == "error" and "401" in record.error
+
+
+def test_a_model_that_only_copies_the_fault_is_at_last_shown_none_of_it(assignment):
+    def parrot(text):
+        return answer(FAULTY if " * 2" in text else TOTAL + FIXED)
+
+    with ScriptedServer(parrot) as server:
+        record = repair(TOTAL + FAULTY, assignment, by_model(server))
+    assert record.repaired_source == TOTAL + FIXED

@@ -65,6 +65,12 @@ def failure_reports(lead: Lead, most: int) -> list[str]:
     return [_report(case, outcome if ran else None) for case, outcome in failing(lead)[:most]]
 
 
+def examples(lead: Lead, most: int) -> list[str]:
+    """The instructor's tests as a description of the task, whatever the program made of them."""
+    cases = _most_telling_first(case for case in lead.cases if not case.generated)
+    return [_report(case, None) for case in cases[:most]]
+
+
 def _report(case: Case, outcome: Outcome | None) -> str:
     if case.kind == "call":
         report = f"{clip(case.given)} should return {clip(case.expected)}"

@@ -1,9 +1,10 @@
 """The part of a program that one prompt shows, and how an answer about it becomes a program."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from repairer.core.search import Lead
+from repairer.core.search import Lead, tested_functions
 from repairer.proposers.model.answers import merge_functions, whole_programs
 from repairer.proposers.model.privacy import anonymous, header
 from repairer.proposers.model.suspects import surroundings, suspect_groups
@@ -13,6 +14,7 @@ from repairer.source.distance import Ruler
 FIX_PROGRAM = "Fix the program."
 _FIX_PART = "Fix the {} above, and leave out the rest of the program."
 _TOKENS_PER_LINE = 12
+_HEADER = re.compile(r"^def (\w+)\(.*\):", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,15 @@ def whole_excerpt(lead: Lead) -> Excerpt:
             yield program if program.startswith(opening) else opening + program
 
     return Excerpt(anonymous(lead.source), FIX_PROGRAM, programs)
+
+
+def blank_excerpt(lead: Lead) -> Excerpt:
+    """None of the student's code: only the headers of the functions that the tests call."""
+    tested = tested_functions(lead.cases)
+    headers = (match[0] for match in _HEADER.finditer(lead.source) if match[1] in tested)
+    code = "\n".join(f"{line}\n    ..." for line in dict.fromkeys(headers))
+    request = "Write the functions." if tested else "Write the program. Read with input()."
+    return Excerpt(code, request, whole_excerpt(lead).programs)
 
 
 def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:

@@ -17,6 +17,7 @@ Messages = tuple[tuple[str, str], ...]
 SHOTS = 3
 _TURN_TOKENS = 6
 _USABLE_SHARE = 0.9  # of the context, since tokens are only estimated
+WRITER = "You write short, correct Python programs. Reply with code only."
 _ROLE = "You fix students' Python programs, changing as little as you can. Reply with code only."
 
 
@@ -67,17 +68,18 @@ class Draft:
     shots: tuple[Example, ...] = ()
     diagnostics: str = ""
     tests: tuple[str, ...] = ()
+    role: str = _ROLE
 
     def messages(self) -> Messages:
         task = self.statement and f"The task:\n{self.statement}"
-        turns = [("system", _paragraphs(_ROLE, self.rules, task))]
+        turns = [("system", _paragraphs(self.role, self.rules, task))]
         for shot in reversed(self.shots):  # the nearest goes next to the question
             turns.append(("user", _paragraphs(_shot(shot.faulty), FIX_PROGRAM)))
             turns.append(("assistant", _shot(shot.correct)))
         excerpt = self.excerpt
         question = _paragraphs(
             excerpt.context and f"Elsewhere in the program:\n{_fenced(excerpt.context)}",
-            _fenced(excerpt.code),
+            excerpt.code and _fenced(excerpt.code),
             self.diagnostics,
             *self.tests,
             excerpt.request,

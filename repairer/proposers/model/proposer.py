@@ -15,17 +15,20 @@ from repairer.proposers.model.answers import code_blocks, without_input_prompts
 from repairer.proposers.model.excerpts import (
     FIX_PROGRAM,
     Excerpt,
+    blank_excerpt,
     suspect_excerpts,
     syntax_excerpt,
     whole_excerpt,
 )
 from repairer.proposers.model.plans import Ask, plan_for
 from repairer.proposers.model.privacy import anonymous
-from repairer.proposers.model.prompts import Draft, Recipe, describe_rules, nearest_examples
+from repairer.proposers.model.prompts import WRITER, Draft, Recipe, describe_rules, nearest_examples
 from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
+_LAST = 3  # the round after which repairing has had its chance
+_EXAMPLES = 3
 _OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
 
 
@@ -53,6 +56,7 @@ class ModelProposer:
         self._plan = plan_for(model, samples)
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
+        self._started_afresh = False
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         # Asking nothing makes first contact, within the deadline, and so learns the context's size.
@@ -94,12 +98,41 @@ class ModelProposer:
                 yield from self._ask(lead, excerpt, plan.semantic[:1] if rank else plan.semantic)
             return
         yield from self._ask(lead, whole, plan.semantic)
+        if not self._started_afresh and (self._allowance.is_spent or self._visits.total() >= _LAST):
+            self._started_afresh = True
+            yield from self._start_afresh(lead)
+
+    def _start_afresh(self, lead: Lead) -> Iterator[str]:
+        """A small model keeps copying the fault that it is shown, so at last it is shown none.
+
+        Its own solution is then a donor for the minimiser. The prompt is the same for most of a
+        class, so one stored reply serves them all.
+        """
+        model, plan, excerpt = self._model, self._plan, blank_excerpt(lead)
+        statement = evidence.plain_statement(self._assignment.statement)
+        draft = Draft(
+            excerpt,
+            statement=evidence.clip(statement, plan.statement_characters),
+            rules=describe_rules(self._assignment.rules),
+            tests=tuple(evidence.examples(lead, _EXAMPLES * (1 + bool(excerpt.code)))),
+            role=WRITER,
+        )
+        answer_tokens = min(plan.excerpt_tokens + plan.spare_tokens, model.context_tokens // 3)
+        if messages := draft.fitted(model, answer_tokens):
+            messages = (*messages, _OPENING) if model.embedded else messages
+            seed = self._seed * SEED_STRIDE
+            prompt = Prompt(messages, answer_tokens, plan.semantic[0].samples, seed=seed)
+            yield from self._programs(lead, excerpt, model.complete([prompt], self._deadline))
 
     def _ask(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> Iterator[str]:
         if self._allowance.is_spent:
             return
         prompts = self._prompts(lead, excerpt, asks)
-        for answer in self._allowance.complete(self._model, prompts, self._deadline):
+        answers = self._allowance.complete(self._model, prompts, self._deadline)
+        yield from self._programs(lead, excerpt, answers)
+
+    def _programs(self, lead: Lead, excerpt: Excerpt, answers: Iterator[str]) -> Iterator[str]:
+        for answer in answers:
             for block in code_blocks(answer):
                 for program in excerpt.programs(block):
                     if any(case.kind == "stdin" for case in lead.cases):
