@@ -105,7 +105,7 @@ class Frontier:
         return self._try(node, batch) if batch else []
 
     def _cross_plateau(self) -> list[Entry]:
-        """With no lead left, follows an edit that gained nothing: two faults may hide each other."""
+        """With no lead left, follows an edit that gained nothing: one fault may hide another."""
         candidate, parent = self._reserve.popleft()
         if self._ledger.best is None:
             [verdict] = self._exam.run([candidate.source], self._exam.scored)

@@ -63,7 +63,7 @@ def indentation(row: str) -> str:
 
 
 def tokenize(source: str) -> list[Token]:
-    """Comments and blank lines give no tokens. Brackets do not join lines, as they may not match."""
+    """Comments and blank lines give no tokens. Brackets may not match, so they join no lines."""
     tokens: list[Token] = []
     levels = [0]
     offset = 0
