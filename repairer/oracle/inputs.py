@@ -18,7 +18,7 @@ from repairer.core.suite import Case
 from repairer.oracle.casting import Input, as_probes
 from repairer.oracle.variety import KEPT, varied
 
-VERSION = 5  # part of every cache key: raise it whenever this package would give other cases
+VERSION = 6  # part of every cache key: raise it whenever this package would give other cases
 
 _MOST_SECONDS = 60
 _LONGEST_MESSAGE = 200

@@ -32,6 +32,7 @@ def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dea
     found = [
         *_unreachable(program),
         *_pointless(program),
+        *_idle_jumps(program),
         *_unread(program),
         *_overwritten(program),
         *_inner_uncalled(program),
@@ -73,6 +74,17 @@ def _pointless(program: Program) -> Iterator[Dead]:
             parts = getattr(node.test, "values", [node.test])
             if not forever and any(_is_constant(program, part) for part in parts):
                 yield "constant condition", node
+
+
+def _idle_jumps(program: Program) -> Iterator[Dead]:
+    """A `pass` in company, or a `continue` where the loop would go on anyway."""
+    for block in program.blocks:
+        *others, last = block.statements
+        in_loop = isinstance(block.owner, ast.For | ast.While) and block.field == "body"
+        if others and in_loop and isinstance(last, ast.Continue):
+            yield "idle continue", last
+        if not all(isinstance(statement, ast.Pass) for statement in block.statements):
+            yield from (("idle pass", s) for s in block.statements if isinstance(s, ast.Pass))
 
 
 def _is_constant(program: Program, test: ast.expr) -> bool:

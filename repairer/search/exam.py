@@ -17,6 +17,8 @@ _FEWEST_STEPS = 500
 _STEP_MARGIN = 4
 _SCORED_TESTS = 14
 _SCORED_GENERATED = 8
+_SAMPLED = 100
+_MOST_MISSES = 3
 _MOST_GENERATED_STEPS = 150_000
 _ALIKE = str.maketrans('F"', "T'")
 _IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
@@ -60,6 +62,10 @@ class Exam:
         self._telling: list[Case] = []  # the further cases that have caught a candidate
         self.scored = goal.tests[:_SCORED_TESTS]
 
+    @property
+    def is_slow(self) -> bool:
+        return self.steps > _USUAL_STEPS
+
     def run(
         self,
         sources: Sequence[str],
@@ -79,7 +85,8 @@ class Exam:
             deadline=self.meter.deadline,
         )
         results = [outcome.result for verdict in verdicts for outcome in verdict.outcomes]
-        per_case = self._work_per_case(cases) + _PER_STEP * self._typical_steps
+        typical_steps = min(self._typical_steps, steps / _STEP_MARGIN**2)
+        per_case = self._work_per_case(cases) + _PER_STEP * typical_steps
         self.meter.charge(
             _PER_REQUEST
             + sum(_PER_CANDIDATE + _PER_CHARACTER * min(len(source), 3000) for source in sources)
@@ -106,7 +113,7 @@ class Exam:
         # Where the tests themselves take long, a made-up input may well take too long.
         costly = outcome.failure is None or not outcome.failure.classes
         deep = outcome.failure is not None and "RecursionError" in outcome.failure.classes
-        return Outcome("passed") if (self.steps > _USUAL_STEPS and costly) or deep else outcome
+        return Outcome("passed") if (self.is_slow and costly) or deep else outcome
 
     def trace(
         self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
@@ -180,6 +187,15 @@ class Exam:
     def passing_telling(self, sources: Sequence[str]) -> list[str]:
         return self._passing(sources, self._telling, None) if self._telling else list(sources)
 
+    def telling_misses(self, sources: Sequence[str]) -> dict[str, int]:
+        """How many of the cases that have ever caught anything each program fails."""
+        if not self._telling:
+            return dict.fromkeys(sources, 0)
+        verdicts = self.run(sources, self._telling, patience=_MOST_MISSES)
+        results = ([outcome.result for outcome in verdict.outcomes] for verdict in verdicts)
+        misses = (len(row) - row.count("passed") for row in results)
+        return dict(zip(sources, misses, strict=True))
+
     def _passing(self, sources: Sequence[str], cases: list[Case], steps: int | None) -> list[str]:
         """The case that fails the most candidates moves to the front, to be run first next time."""
         verdicts = self.run(sources, cases, patience=1, steps=steps)
@@ -187,6 +203,11 @@ class Exam:
         if firsts:
             cases.insert(0, cases.pop(max(sorted(set(firsts)), key=firsts.count)))
         return [source for source, verdict in zip(sources, verdicts, strict=True) if verdict.passed]
+
+    def share_failed(self, source: str) -> float:
+        """Of a sample of the further cases. It tells a nearly right program from a lucky one."""
+        sample = self.further[:_SAMPLED]
+        return sum(self.run([source], sample)[0].failures) / len(sample) if sample else 0.0
 
     def behaves_alike(self, source: str, passing: str) -> bool:
         """Whether the further cases can tell a program from one that passes."""

@@ -10,6 +10,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
 
@@ -20,6 +21,7 @@ from repairer.core.verdict import Outcome, Verdict
 from repairer.search.authorship import Authorship
 from repairer.search.closeness import closeness
 from repairer.search.ledger import Entry, Ledger, Measured
+from repairer.source.parsing import syntax_error
 
 _BATCH = 96
 _SCORED_PER_BATCH = 10
@@ -34,6 +36,8 @@ _DISTANCE_WEIGHT = 0.08
 _READING_WEIGHT = 2  # a doubtful reading is seldom worth editing further
 _LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
 _PLAUSIBLE = 3.0
+_PATIENCE = 20  # turns
+_SHORT_RUN = 300  # steps
 _WORK_PER_CHARACTER = 14  # to list a lead's edits
 
 
@@ -51,11 +55,20 @@ class Node:
     edits: Iterator[Candidate] | None = None
     reached: float = 0.5  # the surprise of its latest edit
     probes: list[tuple[Case, Outcome]] = field(default_factory=list)
+    probe_steps: int | None = None
 
     @property
     def priority(self) -> float:
         cost = _PATH_WEIGHT * self.surprise + _DISTANCE_WEIGHT * self.distance
         return _CLOSENESS_WEIGHT * (1 - self.score) + cost + self.reached
+
+
+class Record(NamedTuple):
+    """The closest lead so far."""
+
+    score: float
+    distance: int
+    turn: int
 
 
 class Frontier:
@@ -68,12 +81,19 @@ class Frontier:
         self._root: Node | None = None
         self._reserve: deque[tuple[Measured, Node]] = deque()  # edits that showed no gain
         self._order = count()
-        self._turns = count()
+        self._turns = 0
+        self._record = Record(0.0, 0, -_PATIENCE)
         self._behaviours: Counter[int] = Counter()
         self._children: Counter[tuple[Node, int]] = Counter()
 
     def __bool__(self) -> bool:
         return bool(self._editors and (self._heap or self._root or self._reserve))
+
+    @property
+    def is_gaining(self) -> bool:
+        """Lately a lead came closer than any before, and it is much smaller than the best patch."""
+        record = self._record
+        return self._turns - record.turn < _PATIENCE and 3 * record.distance < self._ledger.bound
 
     def plant(self, starts: Sequence[Measured]) -> list[Entry]:
         """Starts from the submission, or from the readings of one that does not parse."""
@@ -92,7 +112,9 @@ class Frontier:
         """
         if not (self._heap or self._root):
             return self._cross_plateau()
-        from_root = self._root and (next(self._turns) % 2 == 0 or not self._heap)
+        every = 4 if self.is_gaining else 2
+        from_root = self._root and (self._turns % every == 0 or not self._heap)
+        self._turns += 1
         node = self._root if self._root and from_root else heapq.heappop(self._heap)[2]
         proposed = list(islice(self._edits(node), _BATCH)) if self._is_of_use(node) else []
         if len(proposed) == _BATCH:
@@ -131,11 +153,25 @@ class Frontier:
         if {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}:
             self._exam.calibrate(node.source)  # it may be right, and only slow
         lead = self._exam.lead(node.source, node.cases)
-        node.probes = _probes(node.cases, lead.verdict)
+        self._choose_probes(node, lead)
         node.lines_run = len(frozenset[int]().union(*(trace.lines for trace in lead.traces)))
         lost = node.parent.lines_run - node.lines_run if node.parent else 0
         deleted = node.parent.source.count("\n") - node.source.count("\n") if node.parent else 0
         return lead if lost <= max(deleted, 0) + 1 else None
+
+    def _choose_probes(self, node: Node, lead: Lead) -> None:
+        """Where runs are long, so is each endless loop. Short cases allow a low limit on both."""
+        runs = list(zip(node.cases, lead.verdict.outcomes, strict=True))
+        if not self._exam.is_slow:
+            node.probes = _probes(runs)
+            return
+        steps = {case: trace.steps for case, trace in zip(node.cases, lead.traces, strict=True)}
+        runs.sort(key=lambda run: (steps[run[0]] // _SHORT_RUN, len(run[0].given)))
+        short = [run for run in runs if steps[run[0]] < _SHORT_RUN]
+        if all(outcome.passed for _, outcome in short):
+            node.probes = _probes(runs)
+        else:
+            node.probes, node.probe_steps = _probes(short), _SHORT_RUN * 10
 
     def _try(self, node: Node, batch: list[Measured]) -> list[Entry]:
         """A few cases sort out the batch; only the best of it meets them all."""
@@ -144,7 +180,7 @@ class Frontier:
         baseline = list(map(closeness, cases, before))
         failing = sum(not outcome.passed for outcome in before)
         sources = [candidate.source for candidate in batch]
-        verdicts = self._exam.run(sources, cases, patience=max(failing, 1))
+        verdicts = self._exam.run(sources, cases, patience=max(failing, 1), steps=node.probe_steps)
         hopeful, gains = [], []
         for candidate, verdict in zip(batch, verdicts, strict=True):
             if verdict.passed:
@@ -169,10 +205,10 @@ class Frontier:
     ) -> list[Entry]:
         exam, ledger = self._exam, self._ledger
         passed = set(exam.passing_tests([candidate.source for candidate in hopeful]))
-        sound = set(exam.passing_telling(sorted(passed)))
+        misses = exam.telling_misses(sorted(passed))
         found = []
         objections: dict[Measured, Case] = {}
-        ranked = sorted((c.source not in sound, c) for c in hopeful if c.source in passed)
+        ranked = sorted((misses[c.source], c) for c in hopeful if c.source in passed)
         for _, candidate in ranked[:_ADMITTED_PER_BATCH]:
             if candidate.distance < ledger.bound and len(objections) < _OBJECTIONS_PER_BATCH:
                 entry, failed = ledger.admit(candidate.source, _origin(parent, candidate))
@@ -189,6 +225,8 @@ class Frontier:
         self, candidate: Measured, verdict: Verdict, failed: Case | None, parent: Node | None
     ) -> None:
         exam = self._exam
+        if syntax_error(candidate.source):
+            return
         cases = exam.scored
         score = sum(map(closeness, cases, verdict.outcomes)) / len(cases)
         if verdict.passed:  # what it fails lies outside the scored cases
@@ -199,14 +237,18 @@ class Frontier:
             index = more.failures.index(True)
             cases += (extra[index],)
             verdict = Verdict((*verdict.outcomes, more.outcomes[index]))
-            score -= 0.03
+            score -= 0.02 + 0.4 * exam.share_failed(candidate.source)
         behaviour = hash((cases[-1], *map(_behaviour, verdict.outcomes)))
         self._behaviours[behaviour] += 1
         if self._behaviours[behaviour] > _LOOKALIKES:
             return
         surprise = _READING_WEIGHT * candidate.surprise
-        if parent:
+        if parent and failed and parent.score > 0.9 and 1 - score < 0.8 * (1 - parent.score):
+            surprise = parent.surprise  # it passes the tests, and goes wrong far less often
+        elif parent:
             surprise = parent.surprise + self._step_cost(parent, candidate, verdict, score)
+        if score > self._record.score + 0.02:
+            self._record = Record(score, candidate.distance, self._turns if parent else -_PATIENCE)
         origin = _origin(parent, candidate)
         node = Node(
             candidate.source, origin, candidate.distance, surprise, cases, verdict, score, parent
@@ -249,9 +291,8 @@ def _behaviour(outcome: Outcome) -> tuple[str, str, str]:
     return outcome.result, outcome.actual, outcome.failure.message if outcome.failure else ""
 
 
-def _probes(cases: Sequence[Case], verdict: Verdict) -> list[tuple[Case, Outcome]]:
+def _probes(runs: Sequence[tuple[Case, Outcome]]) -> list[tuple[Case, Outcome]]:
     """Two failing cases and two passing ones, as unlike each other as can be cheaply had."""
-    runs = list(zip(cases, verdict.outcomes, strict=True))
     chosen = []
     for group in ([r for r in runs if not r[1].passed], [r for r in runs if r[1].passed]):
         group = [run for run in group if run[0].kind != "native"] or group[:1]  # those are slow

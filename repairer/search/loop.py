@@ -24,6 +24,7 @@ from repairer.search.rules import Rulebook
 from repairer.source.distance import Ruler, token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
+from repairer.source.tokens import tokenize
 
 _A_FEW_TOKENS = 4
 _SMALLEST_REWRITE = 12
@@ -103,7 +104,11 @@ def _starts(source: str, proposers: Sequence[Proposer], exam: Exam) -> list[Cand
         return [Candidate(source, "")]
     lead = Lead(source, (), Verdict(()))
     readers = (proposer for proposer in proposers if proposer.role == "read")
-    readings = list(chain.from_iterable(reader.propose(lead) for reader in readers))
+    distinct: dict[tuple[str, ...], Candidate] = {}
+    for reading in chain.from_iterable(reader.propose(lead) for reader in readers):
+        words = tuple(token.text or token.kind for token in tokenize(reading.source))
+        distinct.setdefault(words, reading)  # many differ only in the width of an indent
+    readings = list(distinct.values())
     verdicts = exam.run([reading.source for reading in readings], exam.scored)
     promise = {
         reading: reading.surprise

@@ -8,6 +8,7 @@ from repairer.core.search import Candidate
 from repairer.search.ledger import Entry, Ledger, Measured
 from repairer.search.reverts import PASSES, Comparison, Outline
 from repairer.source.edits import Edit, combine
+from repairer.source.program import is_docstring, read
 
 _TRIED_AT_ONCE = 48
 _MOST_TRIED = 480
@@ -46,7 +47,8 @@ class Minimiser:
         natural = (
             c for c in nearby if c.surprise < _NATURAL or len(c.source) < len(entry.source) + 2
         )
-        own = (candidate._replace(origin=entry.origin) for candidate in natural)
+        kept = _untouchable(entry.source, ledger.exam.goal.others)
+        own = (c._replace(origin=entry.origin) for c in natural if all(k in c.source for k in kept))
         smaller = sorted(ledger.measure(own, below=entry.distance))[:_MOST_TRIED]
         return ledger.first_sound(ledger.passing(smaller))
 
@@ -57,6 +59,8 @@ class Minimiser:
         ledger.exam.meter.charge(_WORK_PER_CHARACTER * len(source))
         pair = Comparison(source, self._student, ledger.exam.goal.others)
         edits = {edit.apply(source): edit for revert in PASSES for edit in revert(pair)}
+        if kept := _untouchable(source, frozenset()):
+            edits = {text: edit for text, edit in edits.items() if all(k in text for k in kept)}
         smaller = ledger.measure((Candidate(text, entry.origin) for text in edits), entry.distance)
         smaller.sort(key=lambda c: (_identity(source, edits[c.source]) in failed, c.distance))
         for start in range(0, min(len(smaller), _MOST_TRIED), _TRIED_AT_ONCE):
@@ -70,6 +74,16 @@ class Minimiser:
             if better := ledger.first_sound(sorted(combined + passing), strict):
                 return better
         return None
+
+
+def _untouchable(source: str, settled: frozenset[str]) -> list[str]:
+    """Docstrings and finished functions, whose tokens could be spent to make new code cheaper."""
+    program = read(source)
+    if program is None:
+        return []
+    finished = (function for name, function in program.functions.items() if name in settled)
+    docstrings = (f.body[0] for f in program.functions.values() if is_docstring(f.body[0]))
+    return [program.text(node) for node in chain(finished, docstrings)]
 
 
 def _identity(source: str, edit: Edit) -> tuple[str, str, str]:

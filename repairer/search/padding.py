@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Indel
 
 from repairer.search.deadcode import without
+from repairer.source import names
 from repairer.source.program import Program, called_name
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool")
@@ -32,13 +33,13 @@ def written(program: Program, start: Program | None) -> list[ast.stmt]:
 
 
 def plainer_expressions(program: Program, statements: list[ast.stmt], start: str) -> Iterator[str]:
-    """Without a conversion or a condition that the student's text, squeezed, does not have."""
+    """Without a conversion, method, option, index or condition that `start`, squeezed, lacks."""
     for statement in statements:
         headers = (
             child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)
         )
         for node in (node for header in headers for node in program.within(header)):
-            if not isinstance(node, ast.Call | ast.BoolOp | ast.Compare):
+            if not isinstance(node, ast.Call | ast.BoolOp | ast.Compare | ast.Subscript):
                 continue
             if squeezed(program.text(node)) not in start:
                 for text in _plainer(program, node, start):
@@ -49,6 +50,16 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     if isinstance(node, ast.Call) and called_name(node) in _CONVERSIONS and len(node.args) == 1:
         if not node.keywords and f"{called_name(node)}(input(" not in program.text(node):
             yield program.atom(node.args[0])
+    elif isinstance(node, ast.Call):
+        if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):
+            yield program.text(node.func.value)
+        for option in node.keywords if node.args else ():
+            if squeezed(program.text(option)) not in start:
+                before = program.source[program.start(node) : program.start(option)].rstrip(", ")
+                yield before + program.source[program.end(option) : program.end(node)]
+    elif isinstance(node, ast.Subscript):
+        if isinstance(node.value, ast.Subscript) and not names.uses(program.within(node.slice)):
+            yield program.text(node.value)
     elif isinstance(node, ast.BoolOp):
         joint = " and " if isinstance(node.op, ast.And) else " or "
         parts = [

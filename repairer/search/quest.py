@@ -9,7 +9,7 @@ from repairer.core.protocols import Proposer, Role, Runner
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.search.authorship import Authorship
-from repairer.search.budget import Effort, Meter
+from repairer.search.budget import EFFORTS, Effort, Meter
 from repairer.search.exam import GENEROUS_STEPS, Exam, Goal
 from repairer.search.frontier import Frontier
 from repairer.search.ledger import Entry, Ledger, Measured
@@ -22,6 +22,7 @@ from repairer.source.parsing import syntax_error
 _HEAD_START = 60_000  # work that small edits get before any donor is looked at
 _WORK_TO_ALIGN = 2_500
 _MOST_DISTANT_DONORS = 12
+_MOST_DONORS_TO_AGREE = 80  # once a patch passes the tests, though not the generated cases
 _DONORS_BEFORE_POLISH = 3
 _USUAL_PATCH = 9
 
@@ -75,10 +76,11 @@ class Quest:
         self._refine_later(
             self._frontier.plant(self.ledger.unseen(self.ledger.measure(starts, inf)))
         )
-        downward_ratio = 1.2 if self._setting.has_peers else 0.45
         while self._has_more_to_do(effort, share):
             before = meter.work
+            downward_ratio = 1.2 if self._favours_donors else 0.45
             behind = self._downward_work < downward_ratio * (self._upward_work - _HEAD_START)
+            behind |= self._needs_donor and self._upward_work > EFFORTS["quick"].to_find
             if (self._refinery or self._donors) and (behind or not self._frontier):
                 self._work_downward()
                 self._downward_work += meter.work - before
@@ -123,18 +125,27 @@ class Quest:
     def _new_frontier(self) -> Frontier:
         return Frontier(self.ledger, self._setting.with_role("edit"), self._authorship)
 
+    @property
+    def _favours_donors(self) -> bool:
+        return self._setting.has_peers and not (self.ledger.best and self._frontier.is_gaining)
+
+    @property
+    def _needs_donor(self) -> bool:
+        """A donor that works is a certain repair, so no budget cuts off the first one."""
+        if self._donors is None or self.ledger.bound < inf:
+            return False
+        return self.ledger.best is None or len(self._offered) < _MOST_DONORS_TO_AGREE
+
     def _has_more_to_do(self, effort: Effort, share: float) -> bool:
         size = self.ledger.bound - self._floor
         if size <= 1 or not (self._frontier or self._donors or self._refinery):
             return False
         work = self._upward_work + self._downward_work
         if size == inf:
-            # A donor that works is a certain repair, so no budget cuts off the first one.
-            looking = self._donors is not None and self.ledger.best is None
-            return looking or work < share * effort.to_find
+            return self._needs_donor or work < share * effort.to_find
         # A large patch has more to gain from a longer search than a small one, above all where
         # there are no peers: it may only mean that the reference is written another way.
-        room = min(max(size / _USUAL_PATCH, 0.3), 2.5 if self._setting.has_peers else 4)
+        room = min(max(size / _USUAL_PATCH, 0.3), 2.5 if self._favours_donors else 4)
         return work < share * effort.to_shrink * room
 
     def _work_downward(self) -> None:

@@ -4,6 +4,7 @@ A pass need not know whether its edit helps or even parses. The minimiser measur
 Passes work on rows of tokens, so the student's text need not parse.
 """
 
+import ast
 import keyword
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
@@ -310,18 +311,26 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
     mine, theirs = pair.patched.words, pair.student.words
     replaced = (op for op in Levenshtein.editops(mine, theirs) if op.tag == "replace")
     pairs = dict.fromkeys((mine[op.src_pos], theirs[op.dest_pos]) for op in replaced)
-    wanted = [(a, b) for a, b in pairs if a.isidentifier() and b.isidentifier()]
+    usable = names.usable_as_variables(theirs)
+    defined = {word for before, word in pairwise(theirs) if before == "def"}
+    wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in defined and b in usable]
     for scope in (program.tree, *program.functions.values()) if wanted else ():
         nodes = program.within(scope)
         bound = set(names.variables(names.own_nodes(program, scope)))
         bound |= set(program.functions) if scope is program.tree else set()
-        defined = {
-            row.words[1] for row in pair.student.rows if row.words[:-1] and row.words[0] == "def"
-        }
+        parameters = _own_parameters(pair.student, nodes)
         for old, new in wanted:
-            if old in bound and (old in program.functions) == (new in defined):
+            is_free = old in bound and parameters.isdisjoint((old, new))
+            if is_free and (old in program.functions) == (new in defined):
                 yield names.rename(program, nodes, {old: new, new: old})
                 yield names.rename(program, nodes, {old: new})
+
+
+def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:
+    """Those that have the student's names already, which no saving is a reason to swap."""
+    headers = {row.words[1]: row.words[2:] for row in student.rows if row.words[:-1][:1] == ("def",)}
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    return {a.arg for f in functions for a in f.args.args if a.arg in headers.get(f.name, ())}
 
 
 PASSES: list[Callable[[Comparison], Iterator[Edit]]] = [

@@ -125,6 +125,21 @@ def _changes_nothing(node: ast.AST) -> bool:
     return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
 
 
+def _tests_again(node: ast.AST) -> bool:
+    """`a and a`, or an `if a` that opens the body of another."""
+    if isinstance(node, ast.BoolOp):
+        parts = node.values
+    elif isinstance(node, ast.If) and isinstance(inner := node.body[0], ast.If):
+        parts = [*_conjuncts(node.test), *_conjuncts(inner.test)]
+    else:
+        return False
+    return len(set(map(ast.dump, parts))) < len(parts)
+
+
+def _conjuncts(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
 def _else_for_nothing(node: ast.AST) -> bool:
     """A loop's `else` that is there only to keep some lines indented."""
     if not isinstance(node, ast.For | ast.While) or not node.orelse:
@@ -135,6 +150,7 @@ def _else_for_nothing(node: ast.AST) -> bool:
 
 _TRICKS = [
     ("idle else", _else_for_nothing),
+    ("repeated condition", _tests_again),
     ("early exit", _exits),
     ("code in a string", _hides_code),
     ("always equal", _equals_anything),

@@ -4,7 +4,7 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, read
@@ -48,6 +48,17 @@ def uses(nodes: Iterable[ast.AST]) -> list[str]:
         elif isinstance(node, ast.JoinedStr):
             found += [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
     return found
+
+
+def usable_as_variables(words: Sequence[str]) -> list[str]:
+    """The names among a student's tokens that would not mislead on a variable or a function."""
+    found = []
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        is_theirs = before in ("for", "def") or (after == "=" and before not in ("(", ","))
+        is_pythons = word in RESERVED or word.title() in ("True", "False", "None")
+        if word.isidentifier() and before != "." and (is_theirs or not is_pythons):
+            found += [word] * (is_theirs or after != "(")
+    return [word for word in dict.fromkeys(found) if not keyword.iskeyword(word)]
 
 
 def own_nodes(program: Program, scope: ast.AST) -> list[ast.AST]:

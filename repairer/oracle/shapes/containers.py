@@ -3,10 +3,11 @@
 import itertools
 import math
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from repairer.oracle.shapes.base import Context, Dice, Misfit, Shape, distinct, is_number
+from repairer.oracle.shapes.numbers import Number
 from repairer.oracle.shapes.texts import Text
 
 Field = Hashable  # the index or key of one field of each item; None for the whole item
@@ -33,7 +34,11 @@ class Collection(Shape):
         length = dice.between(self.shortest, longest)
         if length < 2 <= longest and dice.chance(50):  # there are few of these to find
             length = dice.between(2, longest)
-        return self.resize(dice.pick(self.types)(), length, dice)
+        shape, item = self, self.item
+        # Items drawn one by one are seldom all negative, which is where `largest = 0` goes wrong.
+        if isinstance(item, Number) and item.low <= -length < 0 < item.high and dice.chance(15):
+            shape = replace(self, item=replace(item, high=-1, seen=(item.low, -1)))
+        return shape.resize(dice.pick(self.types)(), length, dice)
 
     def nudge(self, value: Any, dice: Dice) -> Any:
         items = items_of(value)

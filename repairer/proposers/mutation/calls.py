@@ -137,6 +137,10 @@ def wrong_iteration(node: ast.For, site: Site) -> Changes:
     for inner in program.within(node.iter)[1:]:
         if isinstance(inner, ast.Name) and site.is_value(inner):
             yield program.replace(node.iter, inner.id), surprise + 0.5
+        elif isinstance(inner, ast.Call) and called_name(inner) == "len" and inner.args:
+            body = (n for statement in node.body for n in program.within(statement))
+            indexes = any(isinstance(getattr(n, "slice", None), ast.Name) for n in body)
+            yield program.replace(node.iter, program.text(inner.args[0])), 4 if indexes else 1.5
 
 
 @operator(ast.Call, before="print(int(mean))", after="print(mean)")
@@ -237,6 +241,17 @@ def missing_argument(node: ast.Call, site: Site) -> Changes:
     if name == "range" and len(node.args) == 1:
         yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])}"), 2
         yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])} + 1"), 2
+
+
+@operator(ast.Call, before="xs.sort(lambda x: x[1])", after="xs.sort(key=lambda x: x[1])")
+def argument_not_named(node: ast.Call, site: Site) -> Changes:
+    name = called_name(node) or called_method(node)
+    if name in ("sort", "sorted", "min", "max") and len(node.args) > (name != "sort"):
+        last = node.args[-1]
+        is_flag = isinstance(last, ast.Constant) and isinstance(last.value, bool)
+        if is_flag or isinstance(last, ast.Lambda) or site.raised("TypeError", node):
+            start = site.program.start(last)
+            yield Edit(start, start, "reverse=" if is_flag else "key="), 0.5
 
 
 def _with_argument(node: ast.Call, site: Site, options: dict[str, float]) -> Changes:

@@ -1,6 +1,8 @@
 """Mistakes with lists, dictionaries, text and objects."""
 
 import ast
+import re
+from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -10,6 +12,8 @@ from repairer.proposers.mutation.variables import undefined_names
 from repairer.source import names
 from repairer.source.edits import Edit
 from repairer.source.program import called_method, called_name
+
+_READING = re.compile(r"(\w+)\s*=\s*(?:(int|float)\s*\(\s*)?input\s*\(.*\)")
 
 
 @operator(
@@ -97,6 +101,27 @@ def items_never_converted(node: ast.Call, site: Site) -> Changes:
             yield program.replace(node, mapped if unpacked else f"list({mapped})"), surprise
     if called_method(node) == "join" and len(node.args) == 1 and site.raised("TypeError", node):
         yield program.replace(node.args[0], f"map(str, {program.text(node.args[0])})"), 0.5
+
+
+@operator(
+    ast.Assign,
+    before="a = int(input())\nb = int(input())\nprint(a + b)",
+    after="a, b = map(int, input().split(','))\nprint(a + b)",
+    tests=(("1,2", "3"),),
+)
+def one_line_read_as_several(node: ast.Assign, site: Site) -> Changes:
+    program = site.program
+    if node not in program.places or not (site.raised("ValueError") or site.raised("EOFError")):
+        return
+    block, index = program.places[node]
+    readings = (_READING.fullmatch(program.text(s)) for s in block.statements[index : index + 6])
+    run = [match for match in takewhile(bool, readings) if match]
+    if len(run) > 1 and len({match[2] for match in run}) == 1:
+        targets, kind = ", ".join(match[1] for match in run), run[0][2]
+        has_commas = any("," in case.given for case, _ in site.failing)
+        parts = f"input().split({site.literal(',') * has_commas})"
+        code = f"{targets} = map({kind}, {parts})" if kind else f"{targets} = {parts}"
+        yield program.splice(block, index, index + len(run), code), 0.3
 
 
 @operator(ast.Call, before="xs = [1]\nprint(xs)", after="xs = [1]\nprint(*xs)")

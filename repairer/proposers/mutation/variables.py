@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -56,6 +57,34 @@ def wrong_variable(node: ast.Name, site: Site) -> Changes:
     if site.is_value(node) and kinds & NUMBERS and not isinstance(parent, ast.Attribute):
         yield site.program.replace(node, "1"), 3.2
         yield site.program.replace(node, "0"), 3.5
+
+
+@operator(
+    ast.Call,
+    before="def f(n):\n    return n\na, b = 1, 2\nprint(f(a), f(a))",
+    after="def f(n):\n    return n\na, b = 1, 2\nprint(b, b)",
+)
+def computed_again(node: ast.Call, site: Site) -> Changes:
+    """A helper's result where a value that is already at hand was meant."""
+    program = site.program
+    scope, text = program.scope_of(node), program.text(node)
+    if called_name(node) not in program.functions or not site.is_value(node):
+        return
+    calls = (n for n in names.own_nodes(program, scope) if isinstance(n, ast.Call))
+    same = [call for call in calls if program.text(call) == text]
+    if same and same[0] is node:
+        for name in dict.fromkeys([*site.variables(node), *site.variables(program.tree)]):
+            yield combine(program.source, [program.replace(call, name) for call in same]), 2.8
+
+
+@operator(ast.BoolOp, ast.Compare, before="b = 1\nok = a or a", after="b = 1\nok = a or b")
+def copy_never_changed(node: ast.BoolOp | ast.Compare, site: Site) -> Changes:
+    program = site.program
+    sides = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
+    for first, copy in pairwise(sides):
+        if ast.dump(first) == ast.dump(copy):
+            for name in (n for n in program.within(copy) if isinstance(n, ast.Name)):
+                yield from ((edit, cost - 1.5) for edit, cost in wrong_variable(name, site))
 
 
 @operator(ast.Constant, before="for i in xs: print(1)", after="for i in xs: print(i)")

@@ -9,7 +9,7 @@ from repairer.core.search import Candidate, Lead, tested_functions
 from repairer.proposers.transplant.bank import bank_of
 from repairer.proposers.transplant.grafts import Ingredients, grafts
 from repairer.proposers.transplant.recipient import Recipient, bare
-from repairer.proposers.transplant.restyling import restyled, variants
+from repairer.proposers.transplant.restyling import restyled, tersest, variants
 from repairer.source.distance import Ruler
 from repairer.source.program import read
 
@@ -54,6 +54,9 @@ class Donors:
 
     def _forms(self, recipient: Recipient, peers: list[str]) -> list[str]:
         forms = self._bare(recipient, peers)
+        # Where the student wrote little, the patch is as long as the donor.
+        written = len(recipient.piece.split())
+        forms += [tersest(peer) for peer in forms if len(peer.split()) > 2 * written]
         for peer in forms[:_PEERS_RESTYLED]:
             forms += variants(peer, _PEER_FORMS)[1:]
         if self._reference is not None:

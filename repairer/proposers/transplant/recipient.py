@@ -72,27 +72,25 @@ class Recipient:
         self.focus = focus if self.program else None
         self.tested = tested
         self.piece = piece(source, self.focus, tested)
-        words = (token.text for token in tokenize(self.piece) if token.kind == "name")
-        bound = names.variables(self.program.nodes) if self.program else []
-        own = [w for w in dict.fromkeys(words) if w in bound or w not in names.RESERVED]
-        attributes = (
-            {n.attr for n in self.program.nodes if isinstance(n, ast.Attribute)}
-            if self.program
-            else set()
-        )
-        self._aligner = Aligner(self.piece, [n for n in own if n in bound or n not in attributes])
+        words = [token.text for token in tokenize(self.piece)]
+        self._aligner = Aligner(self.piece, names.usable_as_variables(words))
 
     def align(self, donor: str) -> str | None:
         """A bare donor in the student's names and indentation."""
         program = read(donor)
         if program is None:
             return None
-        pinned = {name: name for name in self.tested}
+        # A helper that both call by one name does one job, however unlike its two bodies are.
+        own = {_plain(name): name for name in self.program.functions} if self.program else {}
+        pinned = {name: own[_plain(name)] for name in program.functions if _plain(name) in own}
+        pinned |= {name: name for name in self.tested}
         mine = self.program.functions.get(self.focus or "") if self.program else None
         if mine and len(mine.args.args) == len((theirs := program.functions[mine.name]).args.args):
             pinned |= {a.arg: b.arg for a, b in zip(theirs.args.args, mine.args.args, strict=True)}
         aligned = self._aligner.align(program, pinned)
-        return _reindent(aligned, self.program.step) if self.program else aligned
+        if self.program is None:
+            return aligned
+        return _reindent(_in_order(aligned, list(self.program.functions)), self.program.step)
 
     def receive(self, aligned: str) -> str:
         """The student's whole program, with the donor's definitions in the place of their own."""
@@ -114,6 +112,22 @@ class Recipient:
         elif extra:
             edits.append(Edit(len(mine.source), len(mine.source), "\n".join(["\n", *extra])))
         return combine(mine.source, edits).apply(mine.source)
+
+
+def _in_order(donor: str, order: list[str]) -> str:
+    """With the functions that the student also has in the student's order."""
+    program = read(donor) if len(order) > 1 else None
+    if program is None:
+        return donor
+    wanted = [program.functions[name] for name in order if name in program.functions]
+    places = sorted(wanted, key=program.start)
+    moves = zip(places, wanted, strict=True)
+    edits = [program.restate(old, program.code([new])) for old, new in moves if old is not new]
+    return combine(donor, edits).apply(donor)
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower()
 
 
 def _with_docstring(donor: Program, theirs: Function, mine: Program, own: Function) -> str:

@@ -64,6 +64,21 @@ def variants(source: str, most: int) -> list[str]:
     return list(found)[:most]
 
 
+@lru_cache(maxsize=256)
+def tersest(source: str) -> str:
+    """The program after every rewrite that shortens it."""
+    while program := read(source):
+        shorter = min(restyled(program, True), key=_size, default=source)
+        if _size(shorter) >= _size(source):
+            break
+        source = shorter
+    return source
+
+
+def _size(source: str) -> int:
+    return len("".join(source.split()))
+
+
 def _neighbour(program: Program, node: ast.stmt, step: int) -> ast.stmt | None:
     block, index = program.places.get(node, (None, 0))
     return (
@@ -147,6 +162,16 @@ def search_as_any(loop: ast.For, program: Program) -> Iterator[Edit]:
         found = f"any({_all_of(program, tests)} {clause})"
         answer = found if _returned(program, body) == "True" else f"not {found}"
         yield _restate_run(program, loop, 2, f"return {answer}")
+
+
+@restyling(ast.ListComp, before="a, b = [int(x) for x in xs]", after="a, b = map(int, xs)")
+def comprehension_as_map(node: ast.ListComp, program: Program) -> Iterator[Edit]:
+    clause, *others = node.generators
+    function = called_name(node.elt)
+    applied = f"{function}({program.text(clause.target)})" == program.text(node.elt)
+    targets = getattr(program.parent[node], "targets", [None])
+    if applied and not (others or clause.ifs) and isinstance(targets[0], ast.Tuple):
+        yield program.replace(node, f"map({function}, {program.text(clause.iter)})")
 
 
 @restyling(ast.Assign, before="a = f()\nprint(a)\n", after="print(f())\n")
