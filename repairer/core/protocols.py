@@ -70,6 +70,7 @@ class Prompt:
     temperature: float = 0.8
     seed: int = 0
     schema: Mapping[str, Any] | None = None  # JSON schema, enforced where the model can
+    stops: tuple[str, ...] = ()  # a model that is dear may end its block of code at one of these
 
 
 class Model(Protocol):

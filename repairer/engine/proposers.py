@@ -38,15 +38,14 @@ def build_proposers(
         donors = Donors(assignment)
         proposers += [TransplantProposer(donors), GraftProposer(donors)]
     if "model" in names and model is not None:
-        from repairer.proposers.model import ModelProposer
+        from repairer.proposers.model import MixingProposer, ModelProposer
         from repairer.proposers.mutation import mutants
         from repairer.search.examples import build_examples
 
         examples = cache(lambda: build_examples(assignment, runner, mutants, deadline))
         samples = _SAMPLES[effort]
-        proposers.append(
-            ModelProposer(
-                model, assignment, examples, seed=seed, samples=samples, deadline=deadline
-            )
+        asker = ModelProposer(
+            model, assignment, examples, seed=seed, samples=samples, deadline=deadline
         )
+        proposers += [asker, MixingProposer(asker.answers)]
     return proposers

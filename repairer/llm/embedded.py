@@ -14,6 +14,7 @@ from repairer.core.protocols import Prompt
 from repairer.llm import weights
 from repairer.llm.decoding import AnswerTree
 from repairer.llm.text import (
+    closed_at_stop,
     estimate_request,
     estimate_tokens,
     fingerprint,
@@ -132,6 +133,7 @@ def _collect(stream: Iterator[int], runtime: "Runtime", opening: str, prompt: Pr
         if runtime.is_end(token):
             return whole_answer(reply.decode(errors="replace"), cut_off=False)
         reply += runtime.spell(token)
-        if prompt.schema is None and has_closed_fence(reply.decode(errors="replace")):
-            break
+        text = closed_at_stop(reply.decode(errors="replace"), prompt.stops)
+        if prompt.schema is None and has_closed_fence(text):
+            return whole_answer(text, cut_off=True)
     return whole_answer(reply.decode(errors="replace"), cut_off=True)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from repairer.core.protocols import Prompt
 
@@ -28,7 +29,7 @@ def encodable(text: str) -> str:
 def fingerprint(prompt: Prompt) -> tuple[object, ...]:
     """All that one sample depends on, for cache keys."""
     schema = json.dumps(dict(prompt.schema or {}), sort_keys=True)
-    return prompt.messages, prompt.max_tokens, prompt.temperature, prompt.seed, schema
+    return prompt.messages, prompt.max_tokens, prompt.temperature, prompt.seed, schema, prompt.stops
 
 
 def without_thinking(reply: str) -> str:
@@ -38,6 +39,13 @@ def without_thinking(reply: str) -> str:
 
 def has_closed_fence(reply: str) -> bool:
     return _CLOSED_FENCE.search(without_thinking(reply)) is not None
+
+
+def closed_at_stop(reply: str, stops: Sequence[str]) -> str:
+    """Ends the block of code at the first stop that follows a definition."""
+    first = reply.find("\ndef ")
+    found = [at for stop in stops if first >= 0 and (at := reply.find(stop, first)) >= 0]
+    return f"{reply[: min(found)].rstrip()}\n```" if found else reply
 
 
 def whole_answer(reply: str, *, cut_off: bool) -> str:

@@ -3,7 +3,7 @@
 from math import inf
 
 from repairer.core.protocols import Proposer
-from repairer.core.search import Lead
+from repairer.core.search import Candidate, Lead
 from repairer.search.budget import Effort
 from repairer.search.closeness import closeness
 from repairer.search.exam import GENEROUS_STEPS
@@ -11,12 +11,13 @@ from repairer.search.quest import Quest
 from repairer.source.parsing import syntax_error
 
 _FOLLOW_UP = 150_000  # work for small edits to finish what an answer began
+_MIXING = 500_000
 
 
 def ask(quest: Quest, model: Proposer, start: str, effort: Effort, good_enough: int) -> None:
     """Asks until a patch is within `good_enough`, or a whole round has added nothing to one."""
     rounds = effort.model_rounds + bool(syntax_error(start))
-    progress = _progress(quest, start)
+    first, progress = start, _progress(quest, start)
     for _ in range(rounds):
         best_before = quest.ledger.best
         parsed_before = not syntax_error(start)
@@ -29,9 +30,17 @@ def ask(quest: Quest, model: Proposer, start: str, effort: Effort, good_enough: 
                 start, progress = candidate.source, reached
                 if not parsed_before and not syntax_error(start):
                     break  # the syntax phase is over
+        _mix(quest, [first, start])
         best = quest.ledger.best
         if best and (best.objection is None or best is best_before) and parsed_before:
             return
+
+
+def _mix(quest: Quest, sources: list[str]) -> None:
+    """The answers have brought new pieces to try in the programs that were asked about."""
+    starts = [Candidate(source, "model") for source in dict.fromkeys(sources)]
+    for start in quest.ledger.measure(starts, below=quest.ledger.bound):
+        quest.search_from(start, _MIXING)
 
 
 def _lead(quest: Quest, source: str) -> Lead:

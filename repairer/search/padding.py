@@ -47,16 +47,8 @@ def plainer_expressions(program: Program, statements: list[ast.stmt], start: str
 
 
 def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
-    if isinstance(node, ast.Call) and called_name(node) in _CONVERSIONS and len(node.args) == 1:
-        if not node.keywords and f"{called_name(node)}(input(" not in program.text(node):
-            yield program.atom(node.args[0])
-    elif isinstance(node, ast.Call):
-        if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):
-            yield program.text(node.func.value)
-        for option in node.keywords if node.args else ():
-            if squeezed(program.text(option)) not in start:
-                before = program.source[program.start(node) : program.start(option)].rstrip(", ")
-                yield before + program.source[program.end(option) : program.end(node)]
+    if isinstance(node, ast.Call):
+        yield from _plainer_calls(program, node, start)
     elif isinstance(node, ast.Subscript):
         if isinstance(node.value, ast.Subscript) and not names.uses(program.within(node.slice)):
             yield program.text(node.value)
@@ -71,6 +63,19 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     elif isinstance(node, ast.Compare) and len(node.ops) > 1:
         yield program.source[program.start(node.comparators[0]) : program.end(node)]
         yield program.source[program.start(node) : program.end(node.comparators[-2])]
+
+
+def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str]:
+    if called_name(node) in _CONVERSIONS and len(node.args) == 1:
+        if not node.keywords and f"{called_name(node)}(input(" not in program.text(node):
+            yield program.atom(node.args[0])
+        return
+    if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):
+        yield program.text(node.func.value)
+    for option in node.keywords if node.args else ():
+        if squeezed(program.text(option)) not in start:
+            before = program.source[program.start(node) : program.start(option)].rstrip(", ")
+            yield before + program.source[program.end(option) : program.end(node)]
 
 
 def plainer_blocks(

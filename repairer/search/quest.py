@@ -111,13 +111,17 @@ class Quest:
 
     def take_answer(self, candidate: Measured, work: int) -> None:
         """Minimises a model's program or, if it does not pass, searches on from it for a while."""
-        meter = self._setting.meter
         entry = self.offer(candidate)
         if entry:
             self._refinery.add(entry)
-        if (entry is None or entry.objection) and not syntax_error(candidate.source):
+        self.search_from(candidate, work if entry is None or entry.objection else 0)
+
+    def search_from(self, start: Measured, work: int) -> None:
+        """Tries for a while the small edits that have not been tried, and minimises any patch."""
+        meter = self._setting.meter
+        if work and not syntax_error(start.source):
             frontier, until = self._new_frontier(), meter.work + work
-            self._refine_later(frontier.plant([candidate]))
+            self._refine_later(frontier.plant([start]))
             while frontier and meter.work < until:
                 self._refine_later(frontier.advance())
         self._refinery.finish_all()

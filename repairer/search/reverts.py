@@ -328,7 +328,9 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
 
 def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:
     """Those that have the student's names already, which no saving is a reason to swap."""
-    headers = {row.words[1]: row.words[2:] for row in student.rows if row.words[:-1][:1] == ("def",)}
+    headers = {
+        row.words[1]: row.words[2:] for row in student.rows if row.words[:-1][:1] == ("def",)
+    }
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
     return {a.arg for f in functions for a in f.args.args if a.arg in headers.get(f.name, ())}
 

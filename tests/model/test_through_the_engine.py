@@ -77,3 +77,10 @@ def test_a_model_that_only_copies_the_fault_is_at_last_shown_none_of_it(assignme
     with ScriptedServer(parrot) as server:
         record = repair(TOTAL + FAULTY, assignment, by_model(server))
     assert record.repaired_source == TOTAL + FIXED
+
+
+def test_the_right_line_is_taken_from_a_wrong_answer(assignment):
+    half_right = TOTAL.replace("sum", "max") + FIXED
+    with ScriptedServer(lambda text: answer(half_right)) as server:
+        record = repair(TOTAL + FAULTY, assignment, by_model(server))
+    assert (record.repaired_source, record.origin) == (TOTAL + FIXED, "model")

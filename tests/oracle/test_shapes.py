@@ -186,3 +186,8 @@ def test_any_arguments_give_calls_that_can_be_read_back(examples):
 @given(st.lists(st.text("012 ,:-.\n\na[]", max_size=14), min_size=1, max_size=4))
 def test_any_stdin_gives_text(examples):
     assert all(isinstance(text, str) for text in drawn(Form(), examples, count=8))
+
+
+def test_some_lists_are_all_negative_where_the_examples_have_both_signs():
+    lists = arguments([3, -20, 8, 41], [-7, 15, 2, 30, 9], [12, 5, -1, 27])
+    assert any(len(items) > 3 and max(items) < 0 for items in lists)

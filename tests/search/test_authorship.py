@@ -22,6 +22,8 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT + "'''\nx = f(1)\n'''\n",
         STUDENT + "x = print(1)\n",
         STUDENT.replace("return 2", "return n - 0"),
+        STUDENT.replace("if n:", "if n and n:"),
+        STUDENT.replace("return 1", "if n:\n            return 1"),
         STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
         STUDENT.replace("return 1", "return sorted(n)"),
         STUDENT.replace("return 1", "return n.sorted()"),
@@ -50,6 +52,8 @@ def test_a_value_that_the_reference_names_is_no_special_case():
         ("t = 0\nfor x in y:\n    t += x\nprint(y)\n", "print(y)\n"),
         ("a = 1\na = 2\nprint(a)\n", "a = 2\nprint(a)\n"),
         ("if a < a:\n    print(1)\nprint(2)\n", "print(2)\n"),
+        ("pass\nprint(1)\n", "print(1)\n"),
+        ("for x in y:\n    print(x)\n    continue\n", "for x in y:\n    print(x)\n"),
         ("a = input()\nlen(a)\n", "a = input()\n"),
     ],
 )

@@ -168,3 +168,13 @@ def test_the_same_inputs_give_the_same_record_and_more_effort_is_never_worse():
     assert quick == again
     assert normal.edit_distance <= quick.edit_distance
     assert normal.candidates > quick.candidates
+
+
+def test_a_docstring_is_not_spent_on_new_code():
+    source = """
+        def total(values):
+            "Adds up the values."
+            return
+    """
+    record = repaired(source, TOTALS, reference=SUMMING)
+    assert record.repaired_source.startswith('def total(values):\n    "Adds up the values."\n')

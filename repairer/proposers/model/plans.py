@@ -25,12 +25,14 @@ class Plan:
     statement_characters: int
     shot_tokens: float
     spare_tokens: int  # an answer may be this much longer than the code that it was shown
+    repairing_rounds: int  # after these, the model is also asked for a solution of its own
     tokens: float  # for one submission; a count, so that a run repeats
 
 
 def plan_for(model: Model, scale: int) -> Plan:
     """`scale` is 1, 2 or 4 for quick, normal and thorough."""
     best, *others = SEMANTIC_POOL
+    rounds = min(scale + 1, 3)
     if model.embedded:
         return Plan(
             syntax=(Ask(SYNTAX_POOL[0], 2),),
@@ -43,6 +45,7 @@ def plan_for(model: Model, scale: int) -> Plan:
             statement_characters=1200,
             shot_tokens=200 * scale,
             spare_tokens=100,
+            repairing_rounds=rounds,
             tokens=450 * scale,
         )
     return Plan(
@@ -56,5 +59,6 @@ def plan_for(model: Model, scale: int) -> Plan:
         statement_characters=12_000,
         shot_tokens=math.inf,
         spare_tokens=400,
+        repairing_rounds=rounds,
         tokens=math.inf,
     )

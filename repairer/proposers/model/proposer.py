@@ -27,9 +27,9 @@ from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
-_LAST = 3  # the round after which repairing has had its chance
 _EXAMPLES = 3
 _OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
+_USAGE = ("\n# Test", "\n# test", "\n# Example", "\nprint(", "\nassert ")
 
 
 class ModelProposer:
@@ -57,6 +57,7 @@ class ModelProposer:
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
         self._started_afresh = False
+        self.answers: list[str] = []  # every program proposed so far
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         # Asking nothing makes first contact, within the deadline, and so learns the context's size.
@@ -69,6 +70,7 @@ class ModelProposer:
                 for source in self._phases(lead):
                     if source not in seen:
                         seen.add(source)
+                        self.answers.append(source)
                         yield Candidate(source, self.name)
                 return
             except ModelError:
@@ -98,7 +100,8 @@ class ModelProposer:
                 yield from self._ask(lead, excerpt, plan.semantic[:1] if rank else plan.semantic)
             return
         yield from self._ask(lead, whole, plan.semantic)
-        if not self._started_afresh and (self._allowance.is_spent or self._visits.total() >= _LAST):
+        had_its_chance = self._allowance.is_spent or self._visits.total() >= plan.repairing_rounds
+        if had_its_chance and not self._started_afresh:
             self._started_afresh = True
             yield from self._start_afresh(lead)
 
@@ -121,7 +124,8 @@ class ModelProposer:
         if messages := draft.fitted(model, answer_tokens):
             messages = (*messages, _OPENING) if model.embedded else messages
             seed = self._seed * SEED_STRIDE
-            prompt = Prompt(messages, answer_tokens, plan.semantic[0].samples, seed=seed)
+            samples, stops = plan.semantic[0].samples, _stops(lead, excerpt)
+            prompt = Prompt(messages, answer_tokens, samples, seed=seed, stops=stops)
             yield from self._programs(lead, excerpt, model.complete([prompt], self._deadline))
 
     def _ask(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> Iterator[str]:
@@ -155,8 +159,9 @@ class ModelProposer:
                 continue  # with no statement, say, two recipes give one prompt
             visit = self._visits[lead.source]
             seed = ((self._seed * 64 + visit) * 16 + index) * SEED_STRIDE
+            temperature, stops = self._plan.temperature, _stops(lead, excerpt)
             prompts.append(
-                Prompt(messages, answer_tokens, ask.samples, self._plan.temperature, seed)
+                Prompt(messages, answer_tokens, ask.samples, temperature, seed, stops=stops)
             )
         if not prompts:
             raise ModelError(
@@ -185,3 +190,10 @@ class ModelProposer:
                 break
             shots.append(example)
         return tuple(shots)
+
+
+def _stops(lead: Lead, excerpt: Excerpt) -> tuple[str, ...]:
+    """Where the tests call functions, a model's examples of their use are of no interest."""
+    if any(case.kind != "call" for case in lead.cases):
+        return ()
+    return tuple(stop for stop in _USAGE if stop not in f"\n{excerpt.code}")
