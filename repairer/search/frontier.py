@@ -37,6 +37,7 @@ _READING_WEIGHT = 2  # a doubtful reading is seldom worth editing further
 _LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
 _PLAUSIBLE = 3.0
 _PATIENCE = 20  # turns
+_A_REWRITE = 25  # tokens
 _SHORT_RUN = 300  # steps
 _WORK_PER_CHARACTER = 14  # to list a lead's edits
 
@@ -94,6 +95,12 @@ class Frontier:
         """Lately a lead came closer than any before, and it is much smaller than the best patch."""
         record = self._record
         return self._turns - record.turn < _PATIENCE and 3 * record.distance < self._ledger.bound
+
+    @property
+    def is_nearly_there(self) -> bool:
+        """A lead is almost right, and the best patch is a rewrite beside it."""
+        record = self._record
+        return record.score > 0.9 and record.distance + _A_REWRITE < self._ledger.bound
 
     def plant(self, starts: Sequence[Measured]) -> list[Entry]:
         """Starts from the submission, or from the readings of one that does not parse."""

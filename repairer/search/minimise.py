@@ -1,26 +1,32 @@
 """Undoes every change that the tests do not need."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 
 from repairer.core.protocols import Proposer
 from repairer.core.search import Candidate
 from repairer.search.ledger import Entry, Ledger, Measured
-from repairer.search.reverts import PASSES, Comparison, Outline
+from repairer.search.reverts import PASSES, Comparison, Outline, words_back
 from repairer.source.edits import Edit, combine
 from repairer.source.program import is_docstring, read
 
 _TRIED_AT_ONCE = 48
 _MOST_TRIED = 480
 _MOST_NEIGHBOURS = 1000
+_MOST_READINGS = 4
+_MOST_COMPARED = 6
 _NATURAL = 2.3
 _WORK_PER_CHARACTER = 6
 
 
 class Minimiser:
-    def __init__(self, ledger: Ledger, student: str, editors: Sequence[Proposer]) -> None:
+    def __init__(
+        self, ledger: Ledger, student: str, readings: Sequence[str], editors: Sequence[Proposer]
+    ) -> None:
         self._ledger = ledger
         self._student = Outline(student)
+        self._readings = [Outline(text) for text in readings[:_MOST_READINGS] if text != student]
         self._editors = editors
         self._visited: set[int] = set()
         self._polished: set[int] = set()
@@ -48,9 +54,21 @@ class Minimiser:
             c for c in nearby if c.surprise < _NATURAL or len(c.source) < len(entry.source) + 2
         )
         kept = _untouchable(entry.source, ledger.exam.goal.others)
-        own = (c._replace(origin=entry.origin) for c in natural if all(k in c.source for k in kept))
+        mended = (Candidate(text, entry.origin) for text in self._towards_readings(entry.source))
+        allowed = (c for c in chain(mended, natural) if all(k in c.source for k in kept))
+        own = (c._replace(origin=entry.origin) for c in allowed)
         smaller = sorted(ledger.measure(own, below=entry.distance))[:_MOST_TRIED]
-        return ledger.first_sound(ledger.passing(smaller))
+        passing = ledger.passing(smaller)
+        if not ledger.exam.goal.generated:  # the tests alone would let a smaller fluke through
+            alike = partial(ledger.exam.behaves_alike, passing=entry.source)
+            passing = [c for c in passing[:_MOST_COMPARED] if alike(c.source)]
+        return ledger.first_sound(passing)
+
+    def _towards_readings(self, source: str) -> Iterator[str]:
+        """A line of the student's that does not parse can come back only once it is mended."""
+        others = self._ledger.exam.goal.others
+        pairs = (Comparison(source, reading, others) for reading in self._readings)
+        return iter({edit.apply(source): None for pair in pairs for edit in words_back(pair)})
 
     def _step(self, entry: Entry, failed: set[tuple[str, str, str]]) -> Entry | None:
         """Tries the largest savings first, and last of all those that failed at an earlier step."""

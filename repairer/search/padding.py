@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel
 
 from repairer.search.deadcode import without
 from repairer.source import names
+from repairer.source.edits import combine
 from repairer.source.program import Program, called_name
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool")
@@ -76,6 +77,19 @@ def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str
         if squeezed(program.text(option)) not in start:
             before = program.source[program.start(node) : program.start(option)].rstrip(", ")
             yield before + program.source[program.end(option) : program.end(node)]
+
+
+def without_aliases(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
+    """With one variable where a value is stored in one only to be moved to another."""
+    for copy in statements:
+        block, index = program.places.get(copy, (None, 0))
+        first = block.statements[index - 1] if block and index else None
+        if isinstance(copy, ast.Assign) and isinstance(first, ast.Assign):
+            name = program.text(first.targets[0])
+            if program.text(copy.value) == name and names.uses(program.nodes).count(name) == 1:
+                merged = program.replace(first.targets[0], program.text(copy.targets[0]))
+                edit = combine(program.source, [merged, program.restate(copy, "")])
+                yield edit.apply(program.source)
 
 
 def plainer_blocks(

@@ -61,9 +61,10 @@ class Quest:
         self.ledger = Ledger(setting.ruler, exam, self._authorship)
         self._floor = setting.ruler.distance(start) if goal.settled else 0
         self._frontier = self._new_frontier()
-        minimiser = Minimiser(self.ledger, setting.submission, setting.with_role("edit"))
-        self._refinery = Refinery(self.ledger, minimiser, self._floor)
         self._starts = [start for start in starts if not syntax_error(start.source)]
+        readings = [start.source for start in self._starts if start.origin == "syntax"]
+        minimiser = Minimiser(self.ledger, setting.submission, readings, setting.with_role("edit"))
+        self._refinery = Refinery(self.ledger, minimiser, self._floor)
         self._donors = self._whole_programs() if setting.with_role("rewrite") else None
         self._offered: set[int] = set()
         self._distant_donors = 0
@@ -131,7 +132,8 @@ class Quest:
 
     @property
     def _favours_donors(self) -> bool:
-        return self._setting.has_peers and not (self.ledger.best and self._frontier.is_gaining)
+        promising = self._frontier.is_gaining or self._frontier.is_nearly_there
+        return self._setting.has_peers and not (self.ledger.best and promising)
 
     @property
     def _needs_donor(self) -> bool:

@@ -313,6 +313,7 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
     pairs = dict.fromkeys((mine[op.src_pos], theirs[op.dest_pos]) for op in replaced)
     usable = names.usable_as_variables(theirs)
     defined = {word for before, word in pairwise(theirs) if before == "def"}
+    assigned = {word for word, after in pairwise(theirs) if after == "="}
     wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in defined and b in usable]
     for scope in (program.tree, *program.functions.values()) if wanted else ():
         nodes = program.within(scope)
@@ -321,7 +322,8 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
         parameters = _own_parameters(pair.student, nodes)
         for old, new in wanted:
             is_free = old in bound and parameters.isdisjoint((old, new))
-            if is_free and (old in program.functions) == (new in defined):
+            is_variable = new in assigned or new not in defined
+            if is_free and (new in defined if old in program.functions else is_variable):
                 yield names.rename(program, nodes, {old: new, new: old})
                 yield names.rename(program, nodes, {old: new})
 

@@ -3,7 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
@@ -48,6 +48,9 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
     indents = _indents(old, new, partner) if keep_indents else [indentation(r.text) for r in new]
     lines: list[str] = []
     done = 0
+    if old:  # the comments that open a file stay above any new code
+        lines += old[0].above
+        old[0] = replace(old[0], above=())
     for index, row in enumerate(new):
         if index in partner:
             for skipped in old[done : partner[index]]:

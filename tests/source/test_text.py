@@ -61,3 +61,8 @@ def test_comments_outlive_a_deleted_line():
 def test_layout_never_changes_meaning(original):
     patched = "def f(a):\n    if a:\n        return 'a'\n    return (1,\n        2)\n"
     assert ast.dump(ast.parse(restore_layout(original, patched))) == ast.dump(ast.parse(patched))
+
+
+def test_opening_comments_stay_above_new_code():
+    restored = restore_layout("#!/bin/python\nprint(n)\n", "n = 1\nprint(n)\n")
+    assert restored == "#!/bin/python\nn = 1\nprint(n)\n"

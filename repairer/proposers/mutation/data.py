@@ -38,6 +38,14 @@ def shared_not_copied(node: ast.Assign, site: Site) -> Changes:
         yield site.program.replace(node.value, f"{node.value.id}.copy()"), 2.5
 
 
+@operator(ast.List, before="xs = []\nout = [xs[0]]", after="xs = []\nout = xs[:1]")
+def first_item_may_be_missing(node: ast.List, site: Site) -> Changes:
+    item = node.elts[0] if len(node.elts) == 1 else None
+    if isinstance(item, ast.Subscript) and site.program.text(item.slice) == "0":
+        surprise = 0.5 if site.raised("IndexError", node) else 3
+        yield site.program.replace(node, f"{site.program.atom(item.value)}[:1]"), surprise
+
+
 @operator(ast.Assign, before="a = b\nb = a\n", after="a, b = b, a\n")
 def swap_that_loses_a_value(node: ast.Assign, site: Site) -> Changes:
     program = site.program

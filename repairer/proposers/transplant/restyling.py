@@ -12,6 +12,7 @@ from typing import Any
 from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Program, called_method, called_name, indented, read
+from repairer.source.tokens import tokenize
 
 Rewrite = Callable[[Any, Program], Iterator[Edit]]
 
@@ -76,7 +77,7 @@ def tersest(source: str) -> str:
 
 
 def _size(source: str) -> int:
-    return len("".join(source.split()))
+    return len(tokenize(source))
 
 
 def _neighbour(program: Program, node: ast.stmt, step: int) -> ast.stmt | None:
@@ -172,6 +173,23 @@ def comprehension_as_map(node: ast.ListComp, program: Program) -> Iterator[Edit]
     targets = getattr(program.parent[node], "targets", [None])
     if applied and not (others or clause.ifs) and isinstance(targets[0], ast.Tuple):
         yield program.replace(node, f"map({function}, {program.text(clause.iter)})")
+
+
+@restyling(
+    ast.GeneratorExp,
+    before="n = sum(p[0] * p[1] for p in pairs)",
+    after="n = sum(first * second for first, second in pairs)",
+)
+def pair_unpacked(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
+    target = node.generators[0].target
+    pair = program.text(target)
+    uses = (n for n in program.within(node) if getattr(n, "id", "") == pair and n is not target)
+    lookups = [program.parent[use] for use in uses]
+    taken = names.variables(program.nodes)
+    parts = {f"{pair}[{i}]": names.fresh_name(n, taken) for i, n in enumerate(("first", "second"))}
+    if {program.text(lookup) for lookup in lookups} == set(parts):
+        edits = [program.replace(lookup, parts[program.text(lookup)]) for lookup in lookups]
+        yield combine(program.source, [*edits, program.replace(target, ", ".join(parts.values()))])
 
 
 @restyling(ast.Assign, before="a = f()\nprint(a)\n", after="print(f())\n")
