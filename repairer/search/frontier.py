@@ -10,6 +10,7 @@ from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
@@ -33,6 +34,7 @@ _PATH_WEIGHT = 0.55
 _CROWDING = 1.0
 _NO_GAIN = 2.0
 _DISTANCE_WEIGHT = 0.08
+_DOUBT_PER_TOKEN = 0.5
 _READING_WEIGHT = 2  # a doubtful reading is seldom worth editing further
 _LIKELY = 1.6  # an edit this likely is followed even if it shows no gain yet
 _PLAUSIBLE = 3.0
@@ -83,6 +85,7 @@ class Frontier:
         self._reserve: deque[tuple[Measured, Node]] = deque()  # edits that showed no gain
         self._order = count()
         self._turns = 0
+        self._least_doubt = inf  # of any patch found
         self._record = Record(0.0, 0, -_PATIENCE)
         self._behaviours: Counter[int] = Counter()
         self._children: Counter[tuple[Node, int]] = Counter()
@@ -218,8 +221,14 @@ class Frontier:
         ranked = sorted((misses[c.source], c) for c in hopeful if c.source in passed)
         for _, candidate in ranked[:_ADMITTED_PER_BATCH]:
             if candidate.distance < ledger.bound and len(objections) < _OBJECTIONS_PER_BATCH:
+                doubt = candidate.surprise + (parent.surprise if parent else 0)
+                doubt += _DOUBT_PER_TOKEN * candidate.distance
+                if self._is_a_fluke(candidate.source, doubt):
+                    continue
                 entry, failed = ledger.admit(candidate.source, _origin(parent, candidate))
                 found += [entry] if entry else []
+                if entry and not failed:
+                    self._least_doubt = min(self._least_doubt, doubt)
                 if failed:
                     objections[candidate] = failed
         leads = [*objections, *(c for c in promising if c.source not in passed)]
@@ -227,6 +236,13 @@ class Frontier:
         for candidate, verdict in zip(leads, verdicts, strict=True):
             self._keep(candidate, verdict, objections.get(candidate), parent)
         return found
+
+    def _is_a_fluke(self, source: str, doubt: float) -> bool:
+        """Where nothing can judge two patches that act differently, the likelier one stands."""
+        best, exam = self._ledger.best, self._exam
+        if exam.goal.generated or best is None or doubt <= self._least_doubt:
+            return False
+        return not exam.behaves_alike(source, best.source)
 
     def _keep(
         self, candidate: Measured, verdict: Verdict, failed: Case | None, parent: Node | None

@@ -15,6 +15,7 @@ from repairer.source.edits import combine
 from repairer.source.program import Program, called_name
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool")
+_MAY_BE_PADDED = (ast.Call, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript)
 
 
 def squeezed(line: str) -> str:
@@ -40,7 +41,7 @@ def plainer_expressions(program: Program, statements: list[ast.stmt], start: str
             child for child in ast.iter_child_nodes(statement) if isinstance(child, ast.expr)
         )
         for node in (node for header in headers for node in program.within(header)):
-            if not isinstance(node, ast.Call | ast.BoolOp | ast.Compare | ast.Subscript):
+            if not isinstance(node, _MAY_BE_PADDED):
                 continue
             if squeezed(program.text(node)) not in start:
                 for text in _plainer(program, node, start):
@@ -50,6 +51,9 @@ def plainer_expressions(program: Program, statements: list[ast.stmt], start: str
 def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     if isinstance(node, ast.Call):
         yield from _plainer_calls(program, node, start)
+    elif isinstance(node, ast.IfExp):
+        if squeezed(program.text(node.test)) not in start:
+            yield from map(program.text, (node.body, node.orelse))
     elif isinstance(node, ast.Subscript):
         if isinstance(node.value, ast.Subscript) and not names.uses(program.within(node.slice)):
             yield program.text(node.value)
@@ -68,7 +72,8 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
 
 def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str]:
     if called_name(node) in _CONVERSIONS and len(node.args) == 1:
-        if not node.keywords and f"{called_name(node)}(input(" not in program.text(node):
+        reads_number = called_name(node) != "str" and called_name(node.args[0]) == "input"
+        if not (node.keywords or reads_number):
             yield program.atom(node.args[0])
         return
     if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):

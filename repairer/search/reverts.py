@@ -328,6 +328,30 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
                 yield names.rename(program, nodes, {old: new})
 
 
+def variables_back(pair: Comparison) -> Iterator[Edit]:
+    """A variable of the student's, wherever the patch spells its value out."""
+    patched = pair.patched
+    for own in pair.student.rows:
+        name, value = own.words[0], own.words[2:]
+        if own.words[1:2] != ("=",) or len(value) < 3 or name in patched.words:
+            continue
+        places = [
+            (row, at)
+            for row in map(patched.rows.__getitem__, pair.changed_rows)
+            for at in range(len(row.words))
+            if row.words[at : at + len(value)] == value
+        ]
+        if places:
+            edits = [_words_replaced(row, at, at + len(value), name) for row, at in places]
+            first = places[0][0]
+            assignment = f"{indentation(first.text)}{own.code}\n"
+            yield combine(patched.source, [Edit(first.start, first.start, assignment), *edits])
+
+
+def _words_replaced(row: Row, first: int, stop: int, text: str) -> Edit:
+    return Edit(row.start + row.tokens[first].start, row.start + row.tokens[stop - 1].end, text)
+
+
 def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:
     """Those that have the student's names already, which no saving is a reason to swap."""
     headers = {
@@ -343,4 +367,5 @@ PASSES: list[Callable[[Comparison], Iterator[Edit]]] = [
     statements_back,
     nesting_back,
     names_back,
+    variables_back,
 ]

@@ -115,6 +115,8 @@ def _equals_anything(node: ast.AST) -> bool:
 
 def _changes_nothing(node: ast.AST) -> bool:
     """`n - 0`, which is one token cheaper than taking `- 1` away."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return getattr(node.operand, "value", None) == 0
     if not isinstance(node, ast.BinOp):
         return False
     left, right = (getattr(side, "value", None) for side in (node.left, node.right))
@@ -148,7 +150,18 @@ def _else_for_nothing(node: ast.AST) -> bool:
     return not breaks and not isinstance(node.orelse[0], ast.Return)
 
 
+def _loops_once(node: ast.AST) -> bool:
+    """`for x in [y]`, which is cheaper than taking the loop away."""
+    if not isinstance(node, ast.For):
+        return False
+    over = node.iter
+    if isinstance(over, ast.Call) and called_name(over) == "enumerate" and over.args:
+        over = over.args[0]
+    return isinstance(over, ast.List | ast.Tuple) and len(over.elts) == 1
+
+
 _TRICKS = [
+    ("loop over one item", _loops_once),
     ("idle else", _else_for_nothing),
     ("repeated condition", _tests_again),
     ("early exit", _exits),

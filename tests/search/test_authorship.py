@@ -24,6 +24,8 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("return 2", "return n - 0"),
         STUDENT.replace("if n:", "if n and n:"),
         STUDENT.replace("return 1", "if n:\n            return 1"),
+        STUDENT.replace("return 2", "return -0"),
+        STUDENT.replace("if n:", "for n in [n]:"),
         STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
         STUDENT.replace("return 1", "return sorted(n)"),
         STUDENT.replace("return 1", "return n.sorted()"),

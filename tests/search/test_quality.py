@@ -178,3 +178,37 @@ def test_a_docstring_is_not_spent_on_new_code():
     """
     record = repaired(source, TOTALS, reference=SUMMING)
     assert record.repaired_source.startswith('def total(values):\n    "Adds up the values."\n')
+
+
+def test_the_students_variable_stands_for_what_the_donor_spells_out():
+    source = """
+        def middle(items):
+            size = len(items)
+            print(size)
+    """
+    reference = "def middle(items):\n    return items[len(items) // 2]\n"
+    tests = [("middle([4, 9, 2])", "9"), ("middle([7])", "7"), ("middle([1, 5, 8, 3, 6])", "8")]
+    options = Options(proposers=("transplant",))
+    record = repaired(source, tests, reference=reference, options=options)
+    assert record.repaired_source == code(source).replace("print(size)", "return items[size // 2]")
+
+
+def test_with_no_reference_a_likely_patch_is_not_traded_for_a_smaller_fluke():
+    source = """
+        def below(limit, marks):
+            count = 0
+            for mark in marks:
+                if mark < limit:
+                    count += 1
+            return count if marks[-1] >= limit else len(marks)
+    """
+    tests = [
+        ("below(5, [1, 4, 8])", "2"),
+        ("below(3, [])", "0"),
+        ("below(9, [2, 6])", "2"),
+        ("below(-2, [0, 6, 7])", "0"),
+    ]
+    guarded = code(source).replace(
+        "    count = 0", "    if not marks:\n        return 0\n    count = 0"
+    )
+    assert repaired(source, tests).repaired_source == guarded

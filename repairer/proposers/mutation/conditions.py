@@ -82,10 +82,11 @@ def one_kind_of_empty(node: ast.Compare, site: Site) -> Changes:
 @operator(
     ast.If,
     ast.While,
+    ast.IfExp,
     before="def f(xs):\n    if xs[0] < 0:\n        return 0",
     after="def f(xs):\n    if not xs or xs[0] < 0:\n        return 0",
 )
-def unguarded_condition(node: ast.If | ast.While, site: Site) -> Changes:
+def unguarded_condition(node: ast.If | ast.While | ast.IfExp, site: Site) -> Changes:
     """It looks into something that may be empty, or past its end."""
     program = site.program
     surprise = 1 if site.raised("IndexError", node) or site.raised("ValueError", node) else 4
