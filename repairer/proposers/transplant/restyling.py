@@ -319,6 +319,16 @@ def comparison_mirrored(node: ast.Compare, program: Program) -> Iterator[Edit]:
         yield program.replace(node, f"{right} {_MIRRORED[type(node.ops[0])]} {left}")
 
 
+@restyling(ast.Compare, before="ok = len(xs) > 0", after="ok = bool(xs)", structural=False)
+def length_as_truth(node: ast.Compare, program: Program) -> Iterator[Edit]:
+    measured = getattr(node.left, "args", None) if called_name(node.left) == "len" else None
+    if measured and [program.text(other) for other in node.comparators] == ["0"]:
+        if isinstance(node.ops[0], ast.Eq):
+            yield program.replace(node, f"not {program.atom(measured[0])}")
+        elif isinstance(node.ops[0], ast.NotEq | ast.Gt):
+            yield program.replace(node, f"bool({program.text(measured[0])})")
+
+
 @restyling(ast.AugAssign, before="n += 1", after="n = n + 1", structural=False)
 def update_spelt_out(node: ast.AugAssign, program: Program) -> Iterator[Edit]:
     if type(node.op) in _SYMBOLS:
