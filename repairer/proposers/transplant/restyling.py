@@ -184,7 +184,7 @@ def pair_unpacked(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
     target = node.generators[0].target
     pair = program.text(target)
     uses = (n for n in program.within(node) if getattr(n, "id", "") == pair and n is not target)
-    lookups = [program.parent[use] for use in uses]
+    lookups = [up if isinstance(up := program.parent[use], ast.expr) else node for use in uses]
     taken = names.variables(program.nodes)
     parts = {f"{pair}[{i}]": names.fresh_name(n, taken) for i, n in enumerate(("first", "second"))}
     if {program.text(lookup) for lookup in lookups} == set(parts):
