@@ -16,7 +16,7 @@ from repairer.source.parsing import syntax_error
 CORRECT = Diagnosis("none", "none", None, "The program passes every test.", ())
 
 _UNKNOWN = Failure((), "")
-_PYTEST_REFUSES_INPUT = "reading from stdin while output is captured"
+_PYTEST_REFUSES_INPUT = "the test types nothing"  # as the sandbox words it
 _STRAY_INPUT = (
     "The program waits for input() here, and the tests type nothing: they call its functions. "
     'Remove the line, or put it under `if __name__ == "__main__":`.'
@@ -71,8 +71,6 @@ def _label(outcome: Outcome, source: str) -> Label:
         return explain_stop(failure, source)[0]
     if outcome.result != "raised" or ("AssertionError" in failure.classes and not failure.lines):
         return "logic"
-    if _PYTEST_REFUSES_INPUT in failure.message:
-        return "eof"
     return "name" if missing_name(failure) else label_of(failure.classes)
 
 

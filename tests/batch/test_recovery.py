@@ -29,7 +29,7 @@ CLASS = {f"{name}.py": f"{name} = int(input())\nprint({name} * 3)\n" for name in
 
 def subject(text):
     """The variable of the program to repair, which comes after any examples."""
-    return re.findall(r"(\w+) = int\(input", text)[-1]
+    return ["nobody", *re.findall(r"(\w+) = int\(input", text)][-1]  # a fresh start shows none
 
 
 def text_of(request):
