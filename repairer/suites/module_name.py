@@ -17,6 +17,9 @@ _TEST_LIBRARIES = frozenset(
     {"pytest", "gradescope_utils", "hypothesis", "otter", "mock", "numpy", "pandas", "scipy"}
 )
 _LOADERS = ("import_module", "__import__", "importorskip", "run_module")
+_COURSEWORK = re.compile(
+    r"student|solution|submission|assignment|exercise|^main$|^(hw|lab)(\d|_|$)"
+)
 _SUPPORT = re.compile(r"test|conftest|helper|util|common|fixture|support|__init__")
 
 
@@ -44,6 +47,7 @@ def module_name(source: Source, trees: Mapping[str, ast.Module]) -> str:
     own = [name for name in names if name.rpartition(".")[2] == stem]
     missing = [name for name in modules if name not in present and name not in withheld]
     missing = [name for name in missing if name.rpartition(".")[0] not in packages] or missing
+    missing.sort(key=lambda name: not _COURSEWORK.search(name))  # a library may be missing too
     starters = [name for name in present if not _SUPPORT.search(name.rpartition(".")[2])]
     if found := sorted(own, key=lambda name: name not in modules) or missing or withheld:
         return found[0]

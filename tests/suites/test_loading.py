@@ -109,3 +109,10 @@ def test_a_folder_a_module_and_a_function_may_share_a_name(write):
 
     assert suite.module == "area"
     assert [(case.kind, case.given) for case in suite.cases] == [("call", "area(2)")]
+
+
+def test_a_library_that_is_not_installed_is_not_taken_for_the_submission(write):
+    folder = write(
+        {"test_it.py": "import nosuchlib\nimport lab2\ndef test_a():\n    assert lab2.f()\n"}
+    )
+    assert load_suite(folder).module == "lab2"
