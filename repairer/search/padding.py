@@ -5,6 +5,7 @@ something harmless, such as `int(x)` around an integer, where it should delete t
 """
 
 import ast
+import re
 from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
@@ -52,7 +53,7 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     if isinstance(node, ast.Call):
         yield from _plainer_calls(program, node, start)
     elif isinstance(node, ast.IfExp):
-        if squeezed(program.text(node.test)) not in start:
+        if _without_signs(squeezed(program.text(node.test))) not in _without_signs(start):
             yield from map(program.text, (node.body, node.orelse))
     elif isinstance(node, ast.Subscript):
         if isinstance(node.value, ast.Subscript) and not names.uses(program.within(node.slice)):
@@ -68,6 +69,11 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     elif isinstance(node, ast.Compare) and len(node.ops) > 1:
         yield program.source[program.start(node.comparators[0]) : program.end(node)]
         yield program.source[program.start(node) : program.end(node.comparators[-2])]
+
+
+def _without_signs(code: str) -> str:
+    """A condition is still the student's when only its comparison has been corrected."""
+    return re.sub(r"[<>!=]", "", code)
 
 
 def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str]:

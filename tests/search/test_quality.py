@@ -212,3 +212,13 @@ def test_with_no_reference_a_likely_patch_is_not_traded_for_a_smaller_fluke():
         "    count = 0", "    if not marks:\n        return 0\n    count = 0"
     )
     assert repaired(source, tests).repaired_source == guarded
+
+
+def test_a_conditional_expression_is_corrected_and_not_deleted_as_needless():
+    source = """
+        def capped(n, most):
+            return min(n, most) if n + 1 < most else most
+    """
+    tests = [("capped(4, 5)", "4"), ("capped(9, 5)", "5"), ("capped(1, 7)", "1")]
+    record = repaired(source, tests, reference="def capped(n, most):\n    return min(n, most)\n")
+    assert record.repaired_source == code(source).replace("<", "<=")
