@@ -122,7 +122,7 @@ class Session:
     def failure(self, error: BaseException, printed: str = "") -> Outcome:
         """A failed assertion in a test is a wrong answer. Anything else was raised."""
         if isinstance(error, OSError) and str(error).startswith("pytest: reading from stdin"):
-            error = EOFError("the test types nothing").with_traceback(error.__traceback__)
+            error = EOFError("EOF: the test types nothing").with_traceback(error.__traceback__)
         outcome = outcomes.from_error(error, self.scratch.filename, self.scratch.folder)
         classes, message, lines = outcome[2]
         if not lines and {"AssertionError", "Failed"} & set(classes):
