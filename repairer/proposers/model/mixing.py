@@ -27,7 +27,5 @@ class MixingProposer:
         if self._ingredients[0] != len(self._answers):
             latest = list(self._answers[-_MOST_ANSWERS:])
             self._ingredients = len(self._answers), Ingredients(latest)
-        failing = [trace for trace in lead.traces if not trace.outcome.passed] or lead.traces
-        lines = frozenset[int]().union(*(trace.lines for trace in failing))
-        for edit, surprise in grafts(program, self._ingredients[1], lines):
+        for edit, surprise in grafts(program, self._ingredients[1], lead.traces):
             yield Candidate(edit.apply(lead.source), self.name, surprise)

@@ -96,7 +96,5 @@ class GraftProposer:
             yield from (Candidate(source, self.name) for source in restyled(program))
         if lead.focus not in self._ingredients:
             self._ingredients[lead.focus] = Ingredients(self._donors.nearest(lead))
-        failing = [trace for trace in lead.traces if not trace.outcome.passed] or lead.traces
-        lines = frozenset[int]().union(*(trace.lines for trace in failing))
-        for edit, surprise in grafts(program, self._ingredients[lead.focus], lines):
+        for edit, surprise in grafts(program, self._ingredients[lead.focus], lead.traces):
             yield Candidate(edit.apply(lead.source), self.name, surprise)

@@ -3,12 +3,13 @@
 import ast
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from repairer.core.verdict import Trace
 from repairer.source import names
 from repairer.source.edits import Edit
 from repairer.source.program import Block, Function, Program, is_docstring, read
@@ -83,8 +84,10 @@ def _slots(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
                 yield from ((slot, operand) for operand in value.values)
 
 
-def grafts(program: Program, ingredients: Ingredients, lines: frozenset[int]) -> Grafts:
-    """Edits within the functions that ran `lines`, likeliest first."""
+def grafts(program: Program, ingredients: Ingredients, traces: Sequence[Trace]) -> Grafts:
+    """Edits within the functions that the failing runs entered, likeliest first."""
+    failing = [trace for trace in traces if not trace.outcome.passed] or traces
+    lines = frozenset[int]().union(*(trace.lines for trace in failing))
     entered = {program.scope_of(s) for s in program.statements if s.lineno in lines or not lines}
     blocks = [b for b in program.blocks if program.scope_of(b.statements[0]) in entered]
     if len(entered) > 1 and all(isinstance(s, ast.FunctionDef) for s in program.tree.body):
