@@ -9,8 +9,9 @@ from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 from repairer.search import padding
+from repairer.search.comparison import Comparison, Outline
 from repairer.search.deadcode import dead_statements, never_run, without
-from repairer.search.reverts import PASSES, Comparison, Outline
+from repairer.search.reverts import PASSES
 from repairer.search.rules import Rulebook
 from repairer.source.program import read
 
