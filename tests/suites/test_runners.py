@@ -123,6 +123,21 @@ def test_a_loop_in_a_child_process_is_a_timeout(write):
     assert (verdict.outcomes[0].result, verdict.outcomes[0].failure.line) == ("timeout", 1)
 
 
+def test_pytest_starting_in_the_background_leaves_a_running_programs_files_alone(write):
+    suite = load_suite(write({"test_hw.py": "from hw import f\ndef test_it(): assert f(1) == 1\n"}))
+    program = (
+        "import os, select\n"
+        "def f(n):\n"
+        "    open('notes.txt', 'w').close()\n"
+        "    select.select([], [], [], 0.8)\n"
+        "    return int(os.path.exists('notes.txt'))\n"
+    )
+    with Sandbox(suite) as sandbox:
+        [verdict] = sandbox.screen([program], suite.cases)
+
+    assert [outcome.result for outcome in verdict.outcomes] == ["passed"]
+
+
 def test_a_package_that_the_tests_lack_is_not_the_students_fault(write):
     folder = write({"test_hw.py": "import hw, absent\ndef test_it():\n    assert hw.f\n"})
     with Sandbox(load_suite(folder, module="hw")) as sandbox, pytest.raises(InputError) as refusal:

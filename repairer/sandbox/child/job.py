@@ -72,6 +72,7 @@ def serve(context: Context, handler: Handler) -> None:
     """
     progress, channel = context.progress, context.channel
     while True:
+        context.scratch.release()
         request = channel.receive()
         if "helpers" in request:
             context.scratch.set_helpers(request["helpers"])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 import sys
 from typing import Any
@@ -20,6 +21,8 @@ class Scratch:
         self._suite_files = {os.path.join(self.folder, path): data for path, data in files}
         self._files = self._suite_files
         self._written: dict[str, tuple[int, int, int]] = {}
+        self._root = root
+        self._lock: int | None = None
 
     def set_helpers(self, helpers: list[list[str]]) -> None:
         beside = os.path.dirname(self.filename)
@@ -53,7 +56,14 @@ class Scratch:
         return {path[:-3] for path in paths if path.endswith(".py") and os.sep not in path}
 
     def reset(self, source: str | None = None) -> None:
-        """Undoes whatever the last program did here, touching only what changed."""
+        """Undoes whatever the last program did here, touching only what changed.
+
+        The folder is then this process's until `release`. Workers share it, and one may be
+        starting pytest in it while another is given a program to run.
+        """
+        if self._lock is None:
+            self._lock = os.open(self._root, os.O_RDONLY)
+            fcntl.flock(self._lock, fcntl.LOCK_EX)
         for folder in (self.folder, self.temporary):
             if os.path.islink(folder) or os.path.isfile(folder):
                 os.unlink(folder)
@@ -66,6 +76,12 @@ class Scratch:
             self._written[path] = _identity(os.stat(path))
         if source is not None:
             _write(self.filename, source.encode("utf-8", "replace"))
+
+    def release(self) -> None:
+        if self._lock is not None:
+            fcntl.flock(self._lock, fcntl.LOCK_UN)
+            os.close(self._lock)
+            self._lock = None
 
     def _sweep(self, intact: set[str]) -> None:
         folders = [self.folder, self.temporary]

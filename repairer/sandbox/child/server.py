@@ -62,6 +62,7 @@ class Server:
         filtered = bool(setup["filter"]) and confinement.load_filter(bytes.fromhex(setup["filter"]))
         limits.set_limit(resource.RLIMIT_CORE, 0, final=True)
         self._scratch.reset()
+        self._scratch.release()
         self._channel.send({"bounded": bounded, "filtered": filtered})
         while True:
             command, argument = self._channel.receive()
