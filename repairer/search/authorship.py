@@ -3,15 +3,16 @@
 import ast
 from collections import Counter
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from repairer.search import padding
 from repairer.search.deadcode import dead_statements, never_run, without
 from repairer.search.exam import Exam
 from repairer.search.rules import Rulebook
 from repairer.source.names import callees
-from repairer.source.program import Program, is_docstring, read
+from repairer.source.program import Program, called_name, is_docstring, read
 
+_A_FEW_LINES = 3
 _FIRST_SAMPLE = 12
 _MOST_TRIALS = 24
 _MOST_INERT_TRIALS = 40
@@ -32,10 +33,14 @@ class Authorship:
         self._start_text = "".join(map(padding.squeezed, start.split("\n")))
         dead = dead_statements(program, tested) if program else []
         self._dead_at_start = Counter(kind for kind, _ in dead)
+        self._closing_notes = _closing_notes(program) if program else {}
 
     def is_fair(self, source: str) -> bool:
         program = read(source)
         return program is not None and self._rulebook.allows(source) and not self._pruned(program)
+
+    def surcharge(self, source: str) -> int:
+        return self._rulebook.surcharge(source)
 
     def is_plausible(self, source: str) -> bool:
         """For a program that does not pass yet: no later edit is likely to make it fair."""
@@ -64,25 +69,44 @@ class Authorship:
         excess = Counter(kind for kind, _ in dead) - self._dead_at_start
         if found := [statement for kind, statement in dead if kind in excess]:
             return without(program, found)
+        if restored := self._with_notes_back(program):
+            return restored
         if not self._exam.further:
             return None  # the tests alone may well miss code that is needed
         if plainer := self._unpadded(program):
             return plainer
         return without(program, found) if (found := self._switched_off(program)) else None
 
+    def _with_notes_back(self, program: Program) -> str | None:
+        """A string that ends one of the student's functions is a comment, so it stays."""
+        for name, note in self._closing_notes.items():
+            function = program.functions.get(name)
+            if function and function.body[-1] in program.places and note not in program.source:
+                block, index = program.places[function.body[-1]]
+                after = not isinstance(function.body[-1], ast.Return)
+                return program.insert(block, index + after, note).apply(program.source)
+        return None
+
     def _unpadded(self, program: Program) -> str | None:
         """Less some code that runs but that nothing needs."""
         in_scope = self._in_scope(program)
         written = [s for s in padding.written(program, self._start) if s in in_scope]
-        # In a rewrite, a line that the student never got as far as running is only filler.
-        excused = set() if 2 * len(written) > len(in_scope) + 1 else self._inert_at_start
-        suspects = [
-            s for s in self._removable(program) if padding.first_line(program, s) not in excused
-        ]
+        rewritten = _rewritten_scopes(program, written, in_scope)
+
+        def is_excused(statement: ast.stmt) -> bool:
+            """In a rewrite, a line that the student never got as far as running is only filler."""
+            is_filler = program.scope_of(statement) in rewritten
+            was_inert = (
+                not is_filler and padding.first_line(program, statement) in self._inert_at_start
+            )
+            return statement not in written and (was_inert or _converts(program, statement))
+
+        suspects = list(filterfalse(is_excused, self._removable(program)))
         suspects.sort(key=lambda statement: statement not in written)
         trials = chain(
             padding.plainer_expressions(program, written, self._start_text),
             padding.without_aliases(program, written),
+            padding.without_idle_bodies(program, written),
             padding.plainer_blocks(program, in_scope, self._start),
             (without(program, [statement]) for statement in suspects),
         )
@@ -144,6 +168,33 @@ class Authorship:
         traces = exam.trace(program.source, [*exam.scored, *exam.further[: 2 * _FIRST_SAMPLE]])
         lines = frozenset[int]().union(*(trace.lines for trace in traces))
         return {_setting(program, s) for s in program.statements if s.lineno not in lines}
+
+
+def _rewritten_scopes(
+    program: Program, written: list[ast.stmt], statements: list[ast.stmt]
+) -> set[ast.AST]:
+    """The functions, or the script, of which the patch wrote a large part."""
+    sizes = Counter(map(program.scope_of, statements))
+    return {
+        scope
+        for scope, count in Counter(map(program.scope_of, written)).items()
+        if 2 * count > sizes[scope] + 1 or (count > _A_FEW_LINES and 3 * count > sizes[scope])
+    }
+
+
+def _converts(program: Program, statement: ast.stmt) -> bool:
+    """`xs = list(xs)` is the student's caution, whether or not any input needs it."""
+    if not isinstance(statement, ast.Assign):
+        return False
+    name = program.text(statement.targets[0])
+    return (
+        padding.squeezed(program.text(statement.value)) == f"{called_name(statement.value)}({name})"
+    )
+
+
+def _closing_notes(program: Program) -> dict[str, str]:
+    functions = program.functions.items()
+    return {name: program.text(f.body[-1]) for name, f in functions if is_docstring(f.body[-1])}
 
 
 def _setting(program: Program, statement: ast.stmt) -> tuple[str, str]:

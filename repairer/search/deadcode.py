@@ -47,11 +47,17 @@ def _unreachable(program: Program) -> Iterator[Dead]:
         for statement in block.statements:
             if ended and not isinstance(statement, ast.Pass):
                 yield "unreachable", statement
-            ended = ended or isinstance(statement, _JUMPS)
+            ended = ended or _always_leaves(statement)
             if isinstance(statement, Function) and not statement.decorator_list:
                 if statement.name in defined:
                     yield "redefined", defined[statement.name]
                 defined[statement.name] = statement
+
+
+def _always_leaves(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.If):
+        return all(any(map(_always_leaves, body)) for body in (statement.body, statement.orelse))
+    return isinstance(statement, _JUMPS)
 
 
 def _is_pure(program: Program, node: ast.AST) -> bool:
@@ -80,11 +86,19 @@ def _idle_jumps(program: Program) -> Iterator[Dead]:
     """A `pass` in company, or a `continue` where the loop would go on anyway."""
     for block in program.blocks:
         *others, last = block.statements
-        in_loop = isinstance(block.owner, ast.For | ast.While) and block.field == "body"
-        if others and in_loop and isinstance(last, ast.Continue):
+        skips_a_branch = not others and block.field == "body" and getattr(block.owner, "orelse", [])
+        if isinstance(last, ast.Continue) and not skips_a_branch and _ends_a_turn(program, last):
             yield "idle continue", last
         if not all(isinstance(statement, ast.Pass) for statement in block.statements):
             yield from (("idle pass", s) for s in block.statements if isinstance(s, ast.Pass))
+
+
+def _ends_a_turn(program: Program, node: ast.AST) -> bool:
+    """Nothing more of its loop's body would run after it."""
+    parent = program.parent[node]
+    if isinstance(parent, ast.If):
+        return node in (parent.body[-1], *parent.orelse[-1:]) and _ends_a_turn(program, parent)
+    return isinstance(parent, ast.For | ast.While) and node is parent.body[-1]
 
 
 def _is_constant(program: Program, test: ast.expr) -> bool:
@@ -92,7 +106,18 @@ def _is_constant(program: Program, test: ast.expr) -> bool:
         test.comparators[0]
     ):
         return True
-    return not names.uses(program.within(test))
+    return all(_never_changes(program, test, name) for name in names.uses(program.within(test)))
+
+
+def _never_changes(program: Program, test: ast.expr, name: str) -> bool:
+    """A function's variable that only ever holds one literal, as a counter that lost its step."""
+    scope = program.scope_of(test)
+    if scope is program.tree:
+        return False
+    nodes = program.within(scope)
+    bindings = [program.parent[n] for n in nodes if names.variables([n]) == [name]]
+    only = bindings[0] if len(bindings) == 1 else None
+    return isinstance(only, ast.Assign) and isinstance(only.value, ast.Constant)
 
 
 def _updated(statement: ast.stmt) -> str | None:

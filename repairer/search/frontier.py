@@ -100,6 +100,11 @@ class Frontier:
         return self._turns - record.turn < _PATIENCE and 3 * record.distance < self._ledger.bound
 
     @property
+    def is_lost(self) -> bool:
+        """Many batches on, no edit has come any closer than the program itself."""
+        return self._turns > _PATIENCE // 2 and self._record.turn < 0
+
+    @property
     def is_nearly_there(self) -> bool:
         """A lead is almost right, and the best patch is a rewrite beside it."""
         record = self._record

@@ -31,10 +31,15 @@ class Entry:
     distance: int
     origin: str
     objection: tuple[Case, Outcome] | None = None  # a further case that it fails
+    surcharge: int = 0  # for being roundabout
+
+    @property
+    def cost(self) -> int:
+        return self.distance + self.surcharge
 
     @property
     def rank(self) -> tuple[bool, int]:
-        return self.objection is not None, self.distance
+        return self.objection is not None, self.cost
 
 
 class Ledger:
@@ -55,7 +60,7 @@ class Ledger:
     def bound(self) -> float:
         """The distance that a candidate must get under to be of any use."""
         best = self.best
-        return best.distance if best and best.objection is None else float("inf")
+        return best.cost if best and best.objection is None else float("inf")
 
     def measure(self, candidates: Iterable[Candidate], below: float) -> list[Measured]:
         found = []
@@ -86,13 +91,15 @@ class Ledger:
             self._refused.update(map(hash, by_source.keys() - set(passed)))
         return sorted(by_source[source] for source in passed)
 
-    def first_sound(self, passing: Sequence[Measured], strict: bool = True) -> Entry | None:
-        """The first candidate that also stands up to the slow checks. It is recorded."""
-        waiting = list(passing)
+    def first_sound(self, passing: Sequence[Measured], rival: Entry) -> Entry | None:
+        """The first that beats `rival` and stands up to the slow checks. It is recorded."""
+        waiting, strict = list(passing), rival.objection is None
         for _ in range(_MOST_VETTED):
             if not waiting:
                 break
             candidate = waiting.pop(0)
+            if candidate.distance + self._authorship.surcharge(candidate.source) >= rival.cost:
+                continue
             objection = self._objection(candidate.source)
             if objection and strict:
                 still = set(self.exam.passing_telling([other.source for other in waiting]))
@@ -126,7 +133,8 @@ class Ledger:
         return objection
 
     def _record(self, source: str, origin: str, objection: tuple[Case, Outcome] | None) -> Entry:
-        entry = Entry(source, self.ruler.distance(source), origin, objection)
+        surcharge = self._authorship.surcharge(source)
+        entry = Entry(source, self.ruler.distance(source), origin, objection, surcharge)
         if self.best is None or entry.rank < self.best.rank:
             self.entries.append(entry)
         return entry

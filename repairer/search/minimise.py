@@ -58,12 +58,12 @@ class Minimiser:
         mended = (Candidate(text, entry.origin) for text in self._towards_readings(entry.source))
         allowed = (c for c in chain(mended, natural) if all(k in c.source for k in kept))
         own = (c._replace(origin=entry.origin) for c in allowed)
-        smaller = sorted(ledger.measure(own, below=entry.distance))[:_MOST_TRIED]
+        smaller = sorted(ledger.measure(own, below=entry.cost))[:_MOST_TRIED]
         passing = ledger.passing(smaller)
         if not ledger.exam.goal.generated:  # the tests alone would let a smaller fluke through
             alike = partial(ledger.exam.behaves_alike, passing=entry.source)
             passing = [c for c in passing[:_MOST_COMPARED] if alike(c.source)]
-        return ledger.first_sound(passing)
+        return ledger.first_sound(passing, entry)
 
     def _towards_readings(self, source: str) -> Iterator[str]:
         """A line of the student's that does not parse can come back only once it is mended."""
@@ -90,7 +90,7 @@ class Minimiser:
             combined: list[Measured] = ledger.passing(
                 ledger.measure(together, entry.distance), strict
             )
-            if better := ledger.first_sound(sorted(combined + passing), strict):
+            if better := ledger.first_sound(sorted(combined + passing), entry):
                 return better
         return None
 

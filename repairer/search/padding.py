@@ -13,10 +13,13 @@ from rapidfuzz.distance import Indel
 from repairer.search.deadcode import without
 from repairer.source import names
 from repairer.source.edits import combine
-from repairer.source.program import Program, called_name
+from repairer.source.program import Program, called_name, read
+from repairer.source.tokens import row_tokens
 
-_CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool")
-_MAY_BE_PADDED = (ast.Call, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript)
+_CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool", "enumerate")
+_MAY_BE_PADDED = (ast.Call, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.BinOp)
+_Block = ast.If | ast.For | ast.While
+_BOUNDARY_SLIPS = ({"<", "<="}, {">", ">="})
 
 
 def squeezed(line: str) -> str:
@@ -52,23 +55,43 @@ def plainer_expressions(program: Program, statements: list[ast.stmt], start: str
 def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     if isinstance(node, ast.Call):
         yield from _plainer_calls(program, node, start)
+    elif isinstance(node, ast.BoolOp):
+        yield from _fewer_operands(program, node, start)
+    elif isinstance(node, ast.Compare):
+        yield from _plainer_comparisons(program, node, start)
     elif isinstance(node, ast.IfExp):
         if _without_signs(squeezed(program.text(node.test))) not in _without_signs(start):
             yield from map(program.text, (node.body, node.orelse))
     elif isinstance(node, ast.Subscript):
-        if isinstance(node.value, ast.Subscript) and not names.uses(program.within(node.slice)):
+        is_fixed = not names.uses(program.within(node.slice))
+        is_range = isinstance(node.slice, ast.Slice) and program.text(node.slice) != ":"
+        if is_range or (is_fixed and isinstance(node.value, ast.Subscript)):
             yield program.text(node.value)
-    elif isinstance(node, ast.BoolOp):
-        joint = " and " if isinstance(node.op, ast.And) else " or "
-        parts = [
-            program.atom(v) if isinstance(v, ast.BoolOp) else program.text(v) for v in node.values
-        ]
-        for index, part in enumerate(parts):
-            if squeezed(part) not in start:
-                yield joint.join(parts[:index] + parts[index + 1 :])
-    elif isinstance(node, ast.Compare) and len(node.ops) > 1:
-        yield program.source[program.start(node.comparators[0]) : program.end(node)]
+    elif isinstance(node, ast.BinOp):
+        is_offset = isinstance(node.op, ast.Add | ast.Sub) and program.text(node.right).isdigit()
+        if is_offset:
+            yield program.text(node.left)
+
+
+def _fewer_operands(program: Program, node: ast.BoolOp, start: str) -> Iterator[str]:
+    """Less one that the patch added, or less an `xs == []` that it put `not xs` beside."""
+    joint = " and " if isinstance(node.op, ast.And) else " or "
+    parts = [program.atom(v) if isinstance(v, ast.BoolOp) else program.text(v) for v in node.values]
+    for index, part in enumerate(map(squeezed, parts)):
+        beside = map(squeezed, parts[max(index - 1, 0) : index + 2])
+        if part not in start or "not" + part.partition("==")[0] in beside:
+            yield joint.join(parts[:index] + parts[index + 1 :])
+
+
+def _plainer_comparisons(program: Program, node: ast.Compare, start: str) -> Iterator[str]:
+    left, right = node.left, node.comparators[0]
+    if len(node.ops) > 1:
+        yield program.source[program.start(right) : program.end(node)]
         yield program.source[program.start(node) : program.end(node.comparators[-2])]
+    elif isinstance(node.ops[0], ast.Eq) and isinstance(left, ast.Constant):
+        is_theirs = f"=={squeezed(program.text(right))}" in start
+        if not (is_theirs or isinstance(right, ast.Constant)):
+            yield f"{program.text(right)} == {program.text(left)}"
 
 
 def _without_signs(code: str) -> str:
@@ -82,6 +105,8 @@ def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str
         if not (node.keywords or reads_number):
             yield program.atom(node.args[0])
         return
+    if called_name(node) == "round" and node.args:
+        yield program.atom(node.args[0])
     if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):
         yield program.text(node.func.value)
     for option in node.keywords if node.args else ():
@@ -91,36 +116,79 @@ def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str
 
 
 def without_aliases(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
-    """With one variable where a value is stored in one only to be moved to another."""
+    """With one variable where the patch has two for the same value."""
     for copy in statements:
+        if not (isinstance(copy, ast.Assign) and isinstance(copy.value, ast.Name)):
+            continue
+        name, target = copy.value.id, program.text(copy.targets[0])
         block, index = program.places.get(copy, (None, 0))
         first = block.statements[index - 1] if block and index else None
-        if isinstance(copy, ast.Assign) and isinstance(first, ast.Assign):
-            name = program.text(first.targets[0])
-            if program.text(copy.value) == name and names.uses(program.nodes).count(name) == 1:
-                merged = program.replace(first.targets[0], program.text(copy.targets[0]))
-                edit = combine(program.source, [merged, program.restate(copy, "")])
-                yield edit.apply(program.source)
+        stored = isinstance(first, ast.Assign) and program.text(first.targets[0]) == name
+        nodes = names.own_nodes(program, program.scope_of(copy))
+        others = [node for node in nodes if program.parent.get(node) is not copy]
+        if stored and names.uses(program.nodes).count(name) == 1:
+            merged = names.rename(program, program.within(first or copy)[:2], {name: target})
+            yield combine(program.source, [merged, program.restate(copy, "")]).apply(program.source)
+        elif target.isidentifier() and target not in names.variables(others) and block:
+            renamed = read(names.rename(program, nodes, {target: name}).apply(program.source))
+            if renamed:
+                yield without(renamed, [renamed.statements[program.statements.index(copy)]])
+
+
+def without_idle_bodies(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
+    """With `pass` for a statement that is all there is in its branch."""
+    for statement in statements:
+        is_step = isinstance(statement, ast.Assign | ast.AugAssign)
+        parent = program.parent[statement]
+        if is_step and isinstance(parent, ast.If) and parent.body == [statement] and parent.orelse:
+            yield program.restate(statement, "pass").apply(program.source)
 
 
 def plainer_blocks(
     program: Program, statements: list[ast.stmt], start: Program | None
 ) -> Iterator[str]:
     """Without a branch or a loop that stands where the student had nothing like it."""
-    familiar = {mark for s in start.statements for mark in _marks(start, s)} if start else set()
     for statement in statements:
-        is_block = isinstance(statement, ast.If | ast.For | ast.While)
-        if is_block and familiar.isdisjoint(_marks(program, statement)):
-            body = getattr(statement, "body", [])
-            yield without(program, body)
+        if isinstance(statement, _Block) and not (start and _is_theirs(program, statement, start)):
+            yield without(program, statement.body)
             if statement in program.places:
-                yield program.restate(statement, program.code(body)).apply(program.source)
+                yield program.restate(statement, program.code(statement.body)).apply(program.source)
 
 
-def _marks(program: Program, statement: ast.stmt) -> list[tuple[object, ...]]:
-    """A block is known by what encloses it, together with its header or its first line."""
-    if not isinstance(statement, ast.If | ast.For | ast.While):
-        return []
-    around = tuple(type(up) for up in program.ancestors(statement) if not isinstance(up, ast.If))
-    header = first_line(program, statement).removeprefix("el")
-    return [(around, header), (around, header[:2], first_line(program, statement.body[0]))]
+def _is_theirs(program: Program, block: _Block, start: Program) -> bool:
+    """A branch is known by its condition, and a loop by its header or its first line."""
+    kin = (s for s in start.statements if isinstance(s, _Block) and type(s) is type(block))
+    for own in kin:
+        if _loops_around(start, own) != _loops_around(program, block):
+            continue
+        if isinstance(block, ast.If) and isinstance(own, ast.If):
+            if _is_corrected(start.text(own.test), program.text(block.test), start):
+                return True
+        elif any(
+            first_line(start, a) == first_line(program, b)
+            for a, b in ((own, block), (own.body[0], block.body[0]))
+        ):
+            return True
+    return False
+
+
+def _loops_around(program: Program, block: _Block) -> list[type[ast.AST]]:
+    return [type(up) for up in program.ancestors(block) if not isinstance(up, ast.If)]
+
+
+def _is_corrected(own: str, test: str, start: Program) -> bool:
+    """The same condition but for a boundary, a misspelt name, or a guard beside it."""
+    before, after = ([token.text for token in row_tokens(text)] for text in (own, test))
+    known = {*names.variables(start.nodes), *names.definitions(start.nodes), *names.RESERVED}
+
+    def is_kept(old: str, new: str) -> bool:
+        return (
+            old == new or {old, new} in _BOUNDARY_SLIPS or (old.isidentifier() and old not in known)
+        )
+
+    size = len(before)
+    ends = ((after[:size], after[size : size + 1]), (after[-size:], after[-size - 1 : -size]))
+    return any(
+        len(end) == size and joint in ([], ["and"], ["or"]) and all(map(is_kept, before, end))
+        for end, joint in ends
+    )

@@ -12,6 +12,7 @@ from repairer.search.authorship import Authorship
 from repairer.search.budget import EFFORTS, Effort, Meter
 from repairer.search.exam import GENEROUS_STEPS, Exam, Goal
 from repairer.search.frontier import Frontier
+from repairer.search.helpers import with_own_helpers
 from repairer.search.ledger import Entry, Ledger, Measured
 from repairer.search.minimise import Minimiser
 from repairer.search.refinery import Refinery
@@ -21,6 +22,8 @@ from repairer.source.parsing import syntax_error
 
 _HEAD_START = 60_000  # work that small edits get before any donor is looked at
 _WORK_TO_ALIGN = 2_500
+_LEAST_TO_MEND = 4  # tokens
+_WORK_TO_MEND = 400_000
 _MOST_DISTANT_DONORS = 12
 _MOST_DONORS_TO_AGREE = 80  # once a patch passes the tests, though not the generated cases
 _DONORS_BEFORE_POLISH = 3
@@ -68,6 +71,7 @@ class Quest:
         self._donors = self._whole_programs() if setting.with_role("rewrite") else None
         self._offered: set[int] = set()
         self._distant_donors = 0
+        self._tried_own_helpers = False
         self._upward_work = self._downward_work = 0.0
 
     def pursue(self, effort: Effort, share: float = 1.0) -> None:
@@ -80,6 +84,8 @@ class Quest:
         while self._has_more_to_do(effort, share):
             before = meter.work
             downward_ratio = 1.2 if self._favours_donors else 0.45
+            if self.ledger.best and self._frontier.is_lost:
+                downward_ratio *= 3
             behind = self._downward_work < downward_ratio * (self._upward_work - _HEAD_START)
             behind |= self._needs_donor and self._upward_work > EFFORTS["quick"].to_find
             if (self._refinery or self._donors) and (behind or not self._frontier):
@@ -156,9 +162,12 @@ class Quest:
 
     def _work_downward(self) -> None:
         refinery = self._refinery
+        if not refinery.is_descending and len(self._offered) >= _DONORS_BEFORE_POLISH:
+            self._mend_own_helpers()
         polish_first = refinery and len(self._offered) >= _DONORS_BEFORE_POLISH
         if self._donors is None or refinery.is_descending or polish_first:
-            refinery.advance()
+            if refinery:
+                refinery.advance()
             return
         self._setting.meter.charge(_WORK_TO_ALIGN)
         taken = list(islice(self._donors, 1))
@@ -167,6 +176,17 @@ class Quest:
         if not taken or self._distant_donors > _MOST_DISTANT_DONORS:
             self._donors = None
         self._refine_later([entry for entry in map(self.offer, near) if entry])
+
+    def _mend_own_helpers(self) -> None:
+        """Once, and only where keeping the student's helper could save much."""
+        best, tested = self.ledger.best, self._setting.tested or frozenset()
+        if best is None or self._tried_own_helpers:
+            return
+        self._tried_own_helpers = True
+        sources = with_own_helpers(best.source, self.start, tested)
+        candidates = (Candidate(source, best.origin) for source in sources)
+        for start in self.ledger.measure(candidates, below=best.distance - _LEAST_TO_MEND):
+            self.search_from(start, _WORK_TO_MEND)
 
     def _whole_programs(self) -> Iterator[Candidate]:
         lead = Lead(self.start, self.exam.scored, Verdict(()), focus=self.exam.goal.focus)

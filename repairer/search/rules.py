@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from repairer.core.assignment import Assignment
+from repairer.search.blemishes import TOKENS_PER_BLEMISH, blemishes
+from repairer.search.tricks import tricks
 from repairer.source import names
 from repairer.source.parsing import parse
-from repairer.source.program import Program, called_method, called_name, read
+from repairer.source.program import Program, read
 from repairer.source.tokens import row_tokens, rows
 
 
@@ -25,9 +27,9 @@ class Rulebook:
         self._test_literals = _test_literals(assignment, submission)
         self._allowed: Counter[str] = Counter()
         if program := read(reading):
-            self._allowed.update(self._tricks(program))
+            self._allowed.update([*self._tricks(program), *blemishes(program)])
         if reference := read(assignment.reference or ""):  # it may have its reasons
-            self._allowed |= Counter(self._tricks(reference))
+            self._allowed |= Counter([*self._tricks(reference), *blemishes(reference)])
         if not read(reading):  # then the student's habits are unknown, and they get the benefit
             habits = ["lines folded together", "print as a value", "idle arithmetic"]
             self._allowed |= Counter(
@@ -46,6 +48,12 @@ class Rulebook:
     def cheats(self, program: Program) -> bool:
         return bool(Counter(self._tricks(program)) - self._allowed)
 
+    def surcharge(self, source: str) -> int:
+        """How much larger a plainer patch may be, and still be preferred to this one."""
+        program = read(source)
+        added = Counter(blemishes(program) if program else ()) - self._allowed
+        return TOKENS_PER_BLEMISH * added.total()
+
     def _breaks_course_rules(self, program: Program) -> bool:
         rules = self._rules
         if self._protected and self._protected - _row_words(program.source):
@@ -61,13 +69,8 @@ class Rulebook:
         return bool(used & rules.banned_names or modules & rules.banned_imports)
 
     def _tricks(self, program: Program) -> Iterator[str]:
-        yield from ("lines folded together" for _ in program.folded_bodies)
+        yield from tricks(program)
         for node in program.nodes:
-            yield from (name for name, is_one in _TRICKS if is_one(node))
-            if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
-                yield "print as a value"
-            if isinstance(node, ast.Return) and getattr(node.value, "id", "") in program.functions:
-                yield "a function as a truth value"
             special = self._test_literals.intersection(_compared_literals(node))
             yield from (f"special case {literal}" for literal in sorted(special))
 
@@ -84,91 +87,6 @@ def _imported(node: ast.AST) -> Iterator[str]:
         for alias in node.names:
             parts = (prefix + alias.name).split(".")
             yield from (".".join(parts[: count + 1]) for count in range(len(parts)))
-
-
-def _exits(node: ast.AST) -> bool:
-    return (called_name(node) or called_method(node)) in ("exit", "quit", "_exit")
-
-
-def _hides_code(node: ast.AST) -> bool:
-    if isinstance(node, ast.Call) and called_name(node) == "eval":
-        return any(isinstance(first, ast.Constant | ast.JoinedStr) for first in node.args[:1])
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return isinstance(node.value.value, str) and _is_code(node.value.value)
-    return called_name(node) in ("exec", "compile", "__import__")
-
-
-def _is_code(text: str) -> bool:
-    dedented = "\n".join(line.strip() for line in text.split("\n")[:2])
-    tree = parse(text) or parse(f"if 1:\n{text}") or parse(dedented)
-    return tree is not None and any(
-        isinstance(node, ast.Call | ast.Assign | ast.Return | ast.For) for node in ast.walk(tree)
-    )
-
-
-def _equals_anything(node: ast.AST) -> bool:
-    if not (isinstance(node, ast.FunctionDef) and node.name == "__eq__"):
-        return False
-    read_names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-    return not any(parameter.arg in read_names for parameter in node.args.args[1:])
-
-
-def _changes_nothing(node: ast.AST) -> bool:
-    """`n - 0`, which is one token cheaper than taking `- 1` away."""
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
-        return getattr(node.operand, "value", None) == 0
-    if not isinstance(node, ast.BinOp):
-        return False
-    left, right = (getattr(side, "value", None) for side in (node.left, node.right))
-    if isinstance(node.op, ast.Add | ast.Sub):
-        return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
-    if isinstance(node.op, ast.Mult):
-        return left in (0, 1) or right in (0, 1)
-    return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
-
-
-def _tests_again(node: ast.AST) -> bool:
-    """`a and a`, or an `if a` that opens the body of another."""
-    if isinstance(node, ast.BoolOp):
-        parts = node.values
-    elif isinstance(node, ast.If) and isinstance(inner := node.body[0], ast.If):
-        parts = [*_conjuncts(node.test), *_conjuncts(inner.test)]
-    else:
-        return False
-    return len(set(map(ast.dump, parts))) < len(parts)
-
-
-def _conjuncts(test: ast.expr) -> list[ast.expr]:
-    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
-
-
-def _else_for_nothing(node: ast.AST) -> bool:
-    """A loop's `else` that is there only to keep some lines indented."""
-    if not isinstance(node, ast.For | ast.While) or not node.orelse:
-        return False
-    breaks = any(isinstance(inner, ast.Break) for inner in ast.walk(node))
-    return not breaks and not isinstance(node.orelse[0], ast.Return)
-
-
-def _loops_once(node: ast.AST) -> bool:
-    """`for x in [y]`, which is cheaper than taking the loop away."""
-    if not isinstance(node, ast.For):
-        return False
-    over = node.iter
-    if isinstance(over, ast.Call) and called_name(over) == "enumerate" and over.args:
-        over = over.args[0]
-    return isinstance(over, ast.List | ast.Tuple) and len(over.elts) == 1
-
-
-_TRICKS = [
-    ("loop over one item", _loops_once),
-    ("idle else", _else_for_nothing),
-    ("repeated condition", _tests_again),
-    ("early exit", _exits),
-    ("code in a string", _hides_code),
-    ("always equal", _equals_anything),
-    ("idle arithmetic", _changes_nothing),
-]
 
 
 def _literal(node: ast.AST | None) -> str | None:

@@ -1,6 +1,7 @@
 """Giving a patched program back its author's comments, quotes and spacing."""
 
 import ast
+import keyword
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -141,9 +142,13 @@ def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[
         while width < levels[-1][0]:
             levels.pop()
         if width > levels[-1][0]:
-            own = (steps[partner[i]] for i in _siblings(new, index) if i in partner)
-            step = next(filter(None, own), usual[0][0] if usual else "    ")
-            levels.append((width, levels[-1][1] + step))
+            kin = [partner[i] for i in _siblings(new, index) if i in partner]
+            step = next(filter(None, (steps[i] for i in kin)), usual[0][0] if usual else "    ")
+            own, outer = indentation(row.text), levels[-1][1]
+            # Tabs among spaces are no step from the enclosing row, yet may still lie beyond it.
+            is_mixed = not own.startswith(outer) and indent_width(outer) == levels[-1][0]
+            as_before = is_mixed and any(indentation(old[i].text) == own for i in kin)
+            levels.append((width, own if as_before else outer + step))
         chosen.append(levels[-1][1])
     return chosen
 
@@ -169,18 +174,35 @@ def _siblings(found: list[_Row], first: int) -> Iterator[int]:
 
 
 def _merge(mine: _Row, theirs: _Row) -> str:
-    """The new row's tokens, spaced as the author did between any two that were neighbours."""
-    kept = {
-        block.b + step: block.a + step
-        for block in Levenshtein.opcodes(mine.words, theirs.words).as_matching_blocks()
-        for step in range(block.size)
-    }
+    """The new row's tokens, spaced as the author did those that stood in their places."""
+    kept, places = {}, {}
+    for op in Levenshtein.opcodes(mine.words, theirs.words):
+        pairs = zip(
+            range(op.src_start, op.src_end), range(op.dest_start, op.dest_end), strict=False
+        )
+        for old, new in pairs:
+            if op.tag == "equal":
+                kept[new] = old
+            if op.tag == "equal" or _sort(mine.tokens[old]) == _sort(theirs.tokens[new]) != "other":
+                places[new] = old
     parts = []
     for index, token in enumerate(theirs.tokens):
-        at = kept.get(index)
-        if at and kept.get(index - 1) == at - 1:
-            parts.append(mine.text[mine.tokens[at - 1].end : mine.tokens[at].start])
-        elif index:
-            parts.append(theirs.text[theirs.tokens[index - 1].end : token.start])
-        parts.append(token.text if at is None else mine.tokens[at].text)
+        if index:
+            before = places.get(index - 1)
+            is_theirs = before is not None and _leads_to(mine, before, token, places.get(index))
+            row, at = (mine, before or 0) if is_theirs else (theirs, index - 1)
+            parts.append(row.text[row.tokens[at].end : row.tokens[at + 1].start])
+        parts.append(mine.tokens[kept[index]].text if index in kept else token.text)
     return "".join(parts) + mine.tail
+
+
+def _leads_to(mine: _Row, before: int, token: Token, place: int | None) -> bool:
+    """Whether the author's gap after their token `before` suits `token` too."""
+    opens_value = _sort(mine.tokens[before]) == "sign" and _sort(token) == "value"
+    return place == before + 1 or (opens_value and before + 1 < len(mine.tokens))
+
+
+def _sort(token: Token) -> str:
+    if token.kind == "operator":
+        return "sign" if token.text[-1] in "=<>" else "other"
+    return "other" if keyword.iskeyword(token.text) and token.text.islower() else "value"

@@ -261,6 +261,22 @@ def wrong_jump(node: ast.stmt, site: Site) -> Changes:
 
 
 @operator(
+    ast.If,
+    before="for x in xs:\n    if x:\n        break\n    print(x)\n",
+    after="for x in xs:\n    if x:\n        print(x)\n",
+)
+def jump_for_action(node: ast.If, site: Site) -> Changes:
+    """The branch leaves, where it should hold what follows it."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    jump, rest = node.body[0], block.statements[index + 1 :] if block else []
+    if block and rest and not node.orelse and isinstance(jump, ast.Break | ast.Continue):
+        removal = program.splice(block, index + 1, len(block.statements), "")
+        edit = combine(program.source, [program.restate(jump, program.code(rest)), removal])
+        yield edit, 1.2 if isinstance(rest[-1], ast.Return) else 2.5
+
+
+@operator(
     ast.While,
     before="i = 0\nwhile i < 3:\n    print(i)\n",
     after="i = 0\nwhile i < 3:\n    print(i)\n    i += 1\n",

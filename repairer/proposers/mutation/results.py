@@ -74,6 +74,40 @@ def wrong_result(node: ast.Return | ast.Pass | ast.Break, site: Site) -> Changes
 
 
 @operator(
+    ast.Assign,
+    before="def f(xs):\n    if not xs:\n        n = 0\n    return xs[0]",
+    after="def f(xs):\n    if not xs:\n        return 0\n    return xs[0]",
+)
+def stored_for_returned(node: ast.Assign, site: Site) -> Changes:
+    """A branch settles the answer, and then lets the function run on."""
+    program = site.program
+    parent = program.parent[node]
+    ends_branch = isinstance(parent, ast.If) and node in (parent.body[-1], *parent.orelse[-1:])
+    if ends_branch and program.scope_of(node) is not program.tree:
+        surprise = 1 if site.returned_none or site.raised("UnboundLocalError") else 2.4
+        yield program.replace(node, f"return {program.text(node.value)}"), surprise
+
+
+@operator(
+    ast.Return,
+    before="def f(x):\n    seen = []\n    return True",
+    after="def f(x):\n    seen = []\n    return x in seen",
+)
+def never_found(node: ast.Return, site: Site) -> Changes:
+    """It says yes after its search, even where that turned up nothing."""
+    program = site.program
+    function = program.scope_of(node)
+    if not (isinstance(function, ast.FunctionDef) and node is function.body[-1]):
+        return
+    if node.value is not None and program.text(node.value) == "True":
+        parameters = [parameter.arg for parameter in function.args.args]
+        for name in site.variables_like(node, CONTAINERS):
+            for wanted in parameters if name not in parameters else ():
+                test = "==" if site.kinds_of_name(name) == {"str"} else "in"
+                yield program.replace(node.value, f"{wanted} {test} {name}"), 2.5
+
+
+@operator(
     ast.FunctionDef,
     before="def f(xs):\n    n = len(xs)\n",
     after="def f(xs):\n    n = len(xs)\n    return n\n",

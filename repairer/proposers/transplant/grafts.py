@@ -138,7 +138,7 @@ def _bodies(
     """A donor's helper in the place of one of a script's, whatever each is called."""
 
     def receive(donor: Program, theirs: Function) -> Edit:
-        pairs = zip(theirs.args.args, function.args.args, strict=True)
+        pairs = zip(theirs.args.args, function.args.args, strict=False)
         mapping = {a.arg: b.arg for a, b in pairs} | {theirs.name: function.name}
         mapping |= {b: a for a, b in mapping.items() if b not in mapping}
         block, _ = program.places[function.body[0]]
@@ -146,7 +146,8 @@ def _bodies(
         return program.splice(block, is_docstring(function.body[0]), len(function.body), body)
 
     for rank, (donor, theirs) in enumerate(donors):
-        if len(theirs.args.args) == len(function.args.args) and function.body[0] in program.places:
+        spare = len(function.args.args) - len(theirs.args.args)
+        if 0 <= spare <= len(function.args.defaults) and function.body[0] in program.places:
             yield 2.5 + rank / 10, receive, (donor, theirs)
 
 

@@ -1,0 +1,118 @@
+"""Ways to save a few tokens that no teacher would write, and that show without running."""
+
+import ast
+from collections.abc import Callable, Iterator
+from types import UnionType
+from typing import Any
+
+from repairer.source.parsing import parse
+from repairer.source.program import Program, called_method, called_name
+
+
+def tricks(program: Program) -> Iterator[str]:
+    """The name of each one, as often as the program has it."""
+    yield from ("lines folded together" for _ in program.folded_bodies)
+    for node in program.nodes:
+        yield from (
+            name for kind, name, is_one in _TRICKS if isinstance(node, kind) and is_one(node)
+        )
+        if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
+            yield "print as a value"
+        if isinstance(node, ast.Return) and getattr(node.value, "id", "") in program.functions:
+            yield "a function as a truth value"
+
+
+def _exits(node: ast.AST) -> bool:
+    return (called_name(node) or called_method(node)) in ("exit", "quit", "_exit")
+
+
+def _hides_code(node: ast.AST) -> bool:
+    if isinstance(node, ast.Call) and called_name(node) == "eval":
+        return any(isinstance(first, ast.Constant | ast.JoinedStr) for first in node.args[:1])
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return isinstance(node.value.value, str) and _is_code(node.value.value)
+    return called_name(node) in ("exec", "compile", "__import__")
+
+
+def _is_code(text: str) -> bool:
+    dedented = "\n".join(line.strip() for line in text.split("\n")[:2])
+    tree = parse(text) or parse(f"if 1:\n{text}") or parse(dedented)
+    return tree is not None and any(
+        isinstance(node, ast.Call | ast.Assign | ast.Return | ast.For) for node in ast.walk(tree)
+    )
+
+
+def _equals_anything(node: ast.FunctionDef) -> bool:
+    if node.name != "__eq__":
+        return False
+    read_names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return not any(parameter.arg in read_names for parameter in node.args.args[1:])
+
+
+def _changes_nothing(node: ast.AST) -> bool:
+    """`n - 0`, which is one token cheaper than taking `- 1` away."""
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        return getattr(node.operand, "value", None) == 0
+    if not isinstance(node, ast.BinOp):
+        return False
+    left, right = (getattr(side, "value", None) for side in (node.left, node.right))
+    if isinstance(node.op, ast.Add | ast.Sub):
+        return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
+    if isinstance(node.op, ast.Mult):
+        return left in (0, 1) or right in (0, 1)
+    return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
+
+
+def _tests_again(node: ast.AST) -> bool:
+    """`a and a`, or an `if` that opens the body of another and compares the same things."""
+    if isinstance(node, ast.BoolOp):
+        parts = node.values
+    elif isinstance(node, ast.If) and isinstance(inner := node.body[0], ast.If):
+        if len(node.body) == 1 and not inner.orelse and _sides(node.test) == _sides(inner.test):
+            return True
+        parts = [*_conjuncts(node.test), *_conjuncts(inner.test)]
+    else:
+        return False
+    return len(set(map(ast.dump, parts))) < len(parts)
+
+
+def _sides(test: ast.expr) -> set[str]:
+    sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else [test]
+    return set(map(ast.dump, sides))
+
+
+def _conjuncts(test: ast.expr) -> list[ast.expr]:
+    return test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+
+
+def _else_for_nothing(node: ast.For | ast.While) -> bool:
+    """A loop's `else` that is there only to keep some lines indented."""
+    if not node.orelse:
+        return False
+    inside = {type(inner) for statement in node.body for inner in ast.walk(statement)}
+    is_a_search = ast.Return in inside and isinstance(node.orelse[0], ast.Return)
+    return not (is_a_search or ast.Break in inside)
+
+
+def _loops_once(node: ast.For) -> bool:
+    """`for x in [y]`, which is cheaper than taking the loop away."""
+    over = node.iter
+    if isinstance(over, ast.Call) and called_name(over) == "enumerate" and over.args:
+        over = over.args[0]
+    return isinstance(over, ast.List | ast.Tuple) and len(over.elts) == 1
+
+
+def _empty_branch(node: ast.If) -> bool:
+    return all(isinstance(statement, ast.Pass) for statement in node.body)
+
+
+_TRICKS: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]] = [
+    (ast.For, "loop over one item", _loops_once),
+    (ast.For | ast.While, "idle else", _else_for_nothing),
+    (ast.BoolOp | ast.If, "repeated condition", _tests_again),
+    (ast.If, "empty branch", _empty_branch),
+    (ast.Call, "early exit", _exits),
+    (ast.Call | ast.Expr, "code in a string", _hides_code),
+    (ast.FunctionDef, "always equal", _equals_anything),
+    (ast.UnaryOp | ast.BinOp, "idle arithmetic", _changes_nothing),
+]
