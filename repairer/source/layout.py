@@ -188,18 +188,23 @@ def _merge(mine: _Row, theirs: _Row) -> str:
     parts = []
     for index, token in enumerate(theirs.tokens):
         if index:
-            before = places.get(index - 1)
-            is_theirs = before is not None and _leads_to(mine, before, token, places.get(index))
-            row, at = (mine, before or 0) if is_theirs else (theirs, index - 1)
+            own = _own_gap(mine, places.get(index - 1), places.get(index), token)
+            row, at = (theirs, index - 1) if own is None else (mine, own)
             parts.append(row.text[row.tokens[at].end : row.tokens[at + 1].start])
         parts.append(mine.tokens[kept[index]].text if index in kept else token.text)
     return "".join(parts) + mine.tail
 
 
-def _leads_to(mine: _Row, before: int, token: Token, place: int | None) -> bool:
-    """Whether the author's gap after their token `before` suits `token` too."""
-    opens_value = _sort(mine.tokens[before]) == "sign" and _sort(token) == "value"
-    return place == before + 1 or (opens_value and before + 1 < len(mine.tokens))
+def _own_gap(mine: _Row, before: int | None, place: int | None, token: Token) -> int | None:
+    """The author's token whose following gap suits `token`, given its place and its neighbour's."""
+    if place and (before == place - 1 or _sort(token) == "sign"):
+        return place - 1
+    follows_sign = before is not None and _sort(mine.tokens[before]) == "sign"
+    return (
+        before
+        if follows_sign and _sort(token) == "value" and before != len(mine.tokens) - 1
+        else None
+    )
 
 
 def _sort(token: Token) -> str:

@@ -1,3 +1,5 @@
+from textwrap import indent
+
 import pytest
 from repairing import code, suite_of
 
@@ -25,6 +27,10 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("if n:", "if n and n:"),
         STUDENT.replace("return 1", "if n:\n            return 1"),
         STUDENT.replace("return 2", "return -0"),
+        STUDENT.replace("return 1", "pass"),
+        STUDENT.replace("return 2", "return f"),
+        STUDENT.replace("if n:", "if n <= 5:\n      if n < 5:"),
+        STUDENT.replace("return 2", "for c in n:\n        n += c\n    else:\n        return n"),
         STUDENT.replace("if n:", "for n in [n]:"),
         STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
         STUDENT.replace("return 1", "return sorted(n)"),
@@ -57,6 +63,14 @@ def test_a_value_that_the_reference_names_is_no_special_case():
         ("pass\nprint(1)\n", "print(1)\n"),
         ("for x in y:\n    print(x)\n    continue\n", "for x in y:\n    print(x)\n"),
         ("a = input()\nlen(a)\n", "a = input()\n"),
+        (
+            "for x in y:\n    if x:\n        print(x)\n        continue\n",
+            "for x in y:\n    if x:\n        print(x)\n",
+        ),
+        (
+            "def f(a):\n    if a:\n        return 1\n    else:\n        return 2\n    return 3\n",
+            "def f(a):\n    if a:\n        return 1\n    else:\n        return 2\n",
+        ),
     ],
 )
 def test_dead_code_is_found_and_deleted(source, pruned):
@@ -64,6 +78,30 @@ def test_dead_code_is_found_and_deleted(source, pruned):
     dead = dead_statements(program, frozenset({"f"}))
     assert without(program, [statement for _, statement in dead]) == pruned
     assert dead_statements(read(pruned), frozenset({"f"})) == []
+
+
+@pytest.mark.parametrize(("step", "is_dead"), [("", True), ("    seen += a\n", False)])
+def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
+    program = read(f"def f(a):\n    seen = 0\n{step}    if seen > 1:\n        return a\n")
+    kinds = [kind for kind, _ in dead_statements(program, frozenset({"f"}))]
+    assert ("constant condition" in kinds) == is_dead
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "out = ''\nout = [n]\nreturn out",
+        "count = 1\nfor c in n:\n    count += 1\nreturn count == 3",
+        "if n:\n    return 2\nreturn 2",
+        "for i in range(-1, n):\n    print(i)",
+    ],
+)
+def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
+    patch = "def f(n):\n" + indent(body, "    ")
+    rulebook = Rulebook(Assignment(SUITE), STUDENT, STUDENT)
+    assert rulebook.allows(patch)
+    assert (rulebook.surcharge(STUDENT), rulebook.surcharge(patch)) == (0, 4)
+    assert Rulebook(Assignment(SUITE), patch, patch).surcharge(patch) == 0
 
 
 def test_a_branch_that_never_runs_is_deleted_with_its_header():

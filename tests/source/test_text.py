@@ -52,6 +52,18 @@ def test_layout_is_restored_around_the_changed_tokens():
     )
 
 
+@pytest.mark.parametrize(
+    ("original", "patched", "restored"),
+    [
+        ("x=a<b\n", "x = a <= b\n", "x=a<=b\n"),
+        ("x=[]\n", "y = []\n", "y=[]\n"),
+        ("x=a\n", "x = f(a)\n", "x=f(a)\n"),
+    ],
+)
+def test_a_replaced_token_takes_the_spacing_of_the_old_one(original, patched, restored):
+    assert restore_layout(original, patched) == restored
+
+
 def test_comments_outlive_a_deleted_line():
     restored = restore_layout("a = 1\n# why\nb = 2  # two\nc = 3\n", "a = 1\nc = 3\n")
     assert restored == "a = 1\n# why\n# two\nc = 3\n"

@@ -1,0 +1,65 @@
+"""The plainer forms that a passing patch is tried against."""
+
+import pytest
+from repairing import code
+
+from repairer.search import padding
+from repairer.search.helpers import with_own_helpers
+from repairer.source.program import read
+
+
+@pytest.mark.parametrize(
+    ("padded", "plain"),
+    [
+        ("int(n)", "n"),
+        ("round(n, 9)", "n"),
+        ("n + 1", "n"),
+        ("n[:9]", "n"),
+        ("n.strip()", "n"),
+        ("0 == n", "n == 0"),
+        ("n > 0 and n", "n"),
+    ],
+)
+def test_an_expression_is_tried_without_what_the_patch_added_to_it(padded, plain):
+    def forms(start):
+        program = read(f"y = {padded}\n")
+        return list(padding.plainer_expressions(program, program.statements, start))
+
+    assert f"y = {plain}\n" in forms("y=n")
+    assert forms(padding.squeezed(f"y = {padded}")) == []
+
+
+@pytest.mark.parametrize(
+    ("padded", "plain"),
+    [
+        ("a = input()\nb = a\nprint(b)\n", "b = input()\nprint(b)\n"),
+        ("def f(a):\n    b = a\n    return a + b\n", "def f(a):\n    return a + a\n"),
+    ],
+)
+def test_two_names_for_one_value_are_tried_as_one(padded, plain):
+    program = read(padded)
+    assert list(padding.without_aliases(program, program.statements)) == [plain]
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_the_students"),
+    [("n <= 5", True), ("n and n < 5", True), ("n < -5", False), ("n == 5", False)],
+)
+def test_a_branch_is_tried_without_once_its_condition_is_bent(condition, is_the_students):
+    start = "n = f()\nif n < 5:\n    print(n)\nprint(0)\n"
+    program = read(start.replace("n < 5", condition))
+    forms = list(padding.plainer_blocks(program, program.statements, read(start)))
+    assert ("n = f()\nprint(0)\n" not in forms) == is_the_students
+
+
+def test_a_donor_is_tried_around_the_students_own_helper():
+    donor = code("""
+        def half(n):
+            return n >> 1
+        def f(n):
+            return half(n) + 1
+    """)
+    student = donor.replace(">> 1", "/ 2").replace("+ 1", "- 1")
+    assert list(with_own_helpers(donor, student, frozenset({"f"}))) == [
+        donor.replace(">> 1", "/ 2")
+    ]
