@@ -11,6 +11,7 @@ BY_MISTAKE = {
     "unclosed_string": "A string on {line} needs the same kind of quote at both of its ends.",
     "missing_quotes": "Something on {line} is meant as text, and must be marked as a string.",
     "missing_separator": "Two values on {line} need something between them, to part or join them.",
+    "extra_punctuation": "{line} has a {it} where none belongs.",
     "assignment_for_comparison": "{line} mixes up the sign that stores with the one that compares.",
     "malformed_operator": ("An operator on {line} is not one that Python accepts at that place."),
     "misspelt_keyword": "{line} needs one of Python's keywords, spelt exactly and in lower case.",
@@ -97,7 +98,10 @@ BY_MISTAKE = {
     ),
     "print_for_return": "{line} shows the result. The function has to hand it back to its caller.",
     "return_for_print": "{line} hands the result back, but the task wants it shown on the screen.",
-    "missing_return": "After {line}, the function can come to its end without giving a value back.",
+    "missing_return": (
+        "The function can come to its end, beyond {line}, without giving a value back. Find the"
+        " way through it that meets no `return`."
+    ),
     "wrong_return_value": "{line} gives back the wrong value in some of the cases that reach it.",
     "not_called": "{it} is only named on {line}. It has to be called.",
     "wrong_function": "{it} does not do what {line} needs. Another function or method does.",

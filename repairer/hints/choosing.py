@@ -9,7 +9,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Fault, Findings
 from repairer.diagnosis.mistakes import UNKNOWN
-from repairer.diagnosis.pieces import Piece, apply, parts_of
+from repairer.diagnosis.pieces import Piece, apply, code_rows, parts_of
 from repairer.hints.evidence import UNREADABLE, Failing, visible_failures
 from repairer.hints.ladder import Bug
 from repairer.hints.symptoms import empty_argument, from_symptoms
@@ -20,7 +20,7 @@ _MOST_CONSIDERED = 6
 # These say where a change is more than why, so anything more definite goes before them.
 _VAGUE = (UNKNOWN, "wrong_condition", "wrong_range", "wrong_index", "wrong_variable")
 # The smallest patch often bends one of these to get round an empty input.
-_WAYS_ROUND_EMPTINESS = (*_VAGUE, "off_by_one", "incomplete_condition")
+_WAYS_ROUND_EMPTINESS = (*_VAGUE, "off_by_one", "incomplete_condition", "needless_code")
 
 
 class Laboratory(Protocol):
@@ -54,7 +54,8 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
         else:
             crashed, line = _crash_line(failing[0])
             error = replace(error, label="other" if crashed else "logic", line=line)
-            faults = list(findings.faults)
+            reworked = any(fault.incidental for fault in findings.faults)
+            faults = [fault for fault in findings.faults if not (reworked and fault.error == 0)]
     faults = [fault for fault in faults if not fault.incidental]
     faults.sort(key=lambda fault: fault.line != error.line)
     empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
@@ -116,4 +117,15 @@ def _about(bug: Bug, fault: Fault) -> Bug:
         subject=fault.subject if asked or fault.subject in bug.source else "",
         line=None if fault.name == "unwritten_function" and shape == "added" else fault.line,
         shape=shape,
+        after_block=_block_left(bug.source, fault) if shape == "added" else "",
     )
+
+
+def _block_left(source: str, fault: Fault) -> str:
+    """The keyword of the student's statement that the added code follows, if it is a block."""
+    added = fault.piece.new[0] if fault.piece else None
+    above = [row for row in code_rows(source) if row.line <= (fault.line or 0)]
+    if added is None or not above or len(above[-1].indent) <= len(added.indent):
+        return ""
+    headers = (row.words[0] for row in reversed(above) if row.indent == added.indent)
+    return next(headers, "")

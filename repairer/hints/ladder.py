@@ -11,10 +11,12 @@ from repairer.diagnosis.exceptions import shorten
 from repairer.diagnosis.mistakes import CONCEPTS, UNKNOWN
 from repairer.diagnosis.pieces import Kind, Row, code_rows
 from repairer.hints import changes, questions
+from repairer.hints.contrast import contrast
 from repairer.hints.evidence import UNREADABLE, Failing, describe
 from repairer.source.names import RESERVED, variables
 from repairer.source.program import read
 
+_ABOUT_SPELLING = ("misspelt_name", "undefined_name", "wrong_brackets", "not_called")
 _MOST_VARIABLES = 3
 _LONGEST_SUBJECT = 60
 _FINGERPRINT_DIGITS = 16
@@ -32,6 +34,7 @@ class Bug:
     subject: str = ""
     line: int | None = None
     shape: Kind | None = None  # what the patch does at `line`; if None, the trouble shows there
+    after_block: str = ""  # the keyword of a block that ends at `line`, if the patch adds beyond it
 
     @property
     def omission(self) -> bool:
@@ -98,7 +101,9 @@ def place(bug: Bug, name_line: Callable[[int], str]) -> str:
     crash = bug.error.line if bug.error.label != "logic" else None
     if bug.omission:
         at_top = row == code_rows(bug.source)[0] and row.words[-1] != ":"
-        text = f"Something is missing {'near' if at_top else 'after'} {where}."
+        block = "loop" if bug.after_block in ("for", "while") else "block"
+        after = f"after the {block} that ends at" if bug.after_block else "after"
+        text = f"Something is missing {'near' if at_top else after} {where}."
     elif bug.shape:
         text = f"Look at {where}."
     elif bug.error.label in UNREADABLE:
@@ -108,6 +113,7 @@ def place(bug: Bug, name_line: Callable[[int], str]) -> str:
     if crash and crash != bug.line and bug.shape:
         return f"{text} The error itself shows at {name_line(crash)}."
     about_values = CONCEPTS[bug.mistake] not in ("blocks", "input and output")
+    about_values &= bug.mistake not in _ABOUT_SPELLING
     names = _variables_on(row, bug.source) if about_values and not bug.omission else []
     return f"{text} What {_holds(names)} at that moment?" if names else text
 
@@ -122,7 +128,10 @@ def _variables_on(row: Row, source: str) -> list[str]:
     program = read(source)
     if program is None or row.words[0] == "def":
         return []
-    known = variables(program.nodes)
+    inner = (n for n in program.nodes if isinstance(n, ast.Lambda | ast.comprehension))
+    own = (n.args if isinstance(n, ast.Lambda) else n.target for n in inner)
+    fleeting = {node for binding in own for node in ast.walk(binding)}
+    known = variables(node for node in program.nodes if node not in fleeting)
     used = (
         node.id
         for node in program.nodes
@@ -137,6 +146,9 @@ def _holds(names: list[str]) -> str:
 
 
 def change(bug: Bug, name_line: Callable[[int], str]) -> str:
+    unexplained = bug.mistake == UNKNOWN and bug.shape is None
+    if unexplained and bug.example and (difference := contrast(bug.example)):
+        return difference
     line = name_line(bug.line) if bug.line else "the step that gives the result"
     template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
     if bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:

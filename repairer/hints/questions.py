@@ -17,6 +17,7 @@ BY_MISTAKE = {
     "missing_separator": (
         "When two values stand side by side, what tells Python what to do with them?"
     ),
+    "extra_punctuation": "What is each comma, dot and colon in your program there to do?",
     "assignment_for_comparison": "How does storing a value differ from asking if two are equal?",
     "malformed_operator": (
         "What does each of your operators mean, and is that how Python writes it?"

@@ -68,6 +68,32 @@ def test_with_no_repair_hints_come_from_the_failing_test(totalling, body, line, 
     assert advice in texts(ladder)[2]
 
 
+@pytest.mark.parametrize(
+    ("result", "advice"),
+    [
+        ("tuple(xs)", "has to be a list, and yours is a tuple"),
+        ("xs", "their order is not"),
+        ("[xs]", "the wrong kind of item"),
+        ("xs[1:]", "Items are missing"),
+        ("xs + xs", "too many items"),
+    ],
+)
+def test_with_no_repair_the_result_is_contrasted_with_the_right_one(classroom, result, advice):
+    room = classroom(Assignment(suite_of([("flip([1, 2])", "[2, 1]")])))
+    assert advice in texts(room.ladder(f"def flip(xs):\n    return {result}\n"))[2]
+
+
+def test_an_omission_beyond_a_loop_is_not_placed_inside_it(totalling):
+    place = totalling.ladder(RIGHT.replace("    return t\n", ""), RIGHT).hints[1]
+    assert "missing after the loop that ends at line 4" in place.text
+
+
+def test_a_lambdas_parameter_is_not_asked_about(totalling):
+    source = "def total(xs):\n    return max(map(lambda x: x, xs))\n"
+    place = totalling.ladder(source, source.replace("max", "sum")).hints[1]
+    assert place.text.endswith("What does `xs` hold at that moment?")
+
+
 def test_with_no_repair_wrong_output_is_traced_to_its_print(classroom):
     room = classroom(Assignment(suite_of([("2\n", "a\nb 2\nc\n")])))
     ladder = room.ladder("n = input()\nprint('a')\nprint('b' + n)\nprint('c')\n")

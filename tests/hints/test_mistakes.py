@@ -18,6 +18,7 @@ EXAMPLES = {
     "unclosed_string": "print('hi«|'»)",
     "missing_quotes": "print(«*|'*'»)",
     "missing_separator": "x = 1\nprint('a'«|,» x)",
+    "extra_punctuation": "print(1,«,|» 2)",
     "assignment_for_comparison": "if x «=|==» 1:\n  pass",
     "malformed_operator": "x = 1 «=<|<=» 2",
     "misspelt_keyword": "«If|if» x:\n  pass",
@@ -118,6 +119,8 @@ def test_each_mistake_is_named(name):
         ("def f(xs):\n  if len(xs) == «1|0»:\n    return xs", "missing_empty_case"),
         (LOOP + "    t = «|t or »g(x)", "reset_in_loop"),
         ("for i in range« n|(n)»:\n  pass", "call_without_brackets"),
+        ("xs = ()\nif «xs|list(xs)» == []:\n  pass", "wrong_empty_test"),
+        ("if a«,| and» b:\n  pass", "malformed_operator"),
         ("if len(s«0|)» > 1:\n  pass", "unbalanced_brackets"),
     ],
 )

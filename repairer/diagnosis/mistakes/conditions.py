@@ -28,6 +28,15 @@ def name_emptiness(found: Difference) -> Naming | None:
     return None
 
 
+def name_converted_emptiness(found: Difference) -> Naming | None:
+    """`x == []` became `list(x) == []`."""
+    test = found.parent
+    converted = called_name(found.new) in ("list", "tuple") and holds(found.new, found.old)
+    if converted and isinstance(test, ast.Compare) and emptiness_subject(test, found.before):
+        return Naming("wrong_empty_test", found.text(test))
+    return None
+
+
 def name_comparison(found: Difference) -> Naming | None:
     old, new = found.old, found.new
     if not (isinstance(old, ast.Compare) and isinstance(new, ast.Compare)):

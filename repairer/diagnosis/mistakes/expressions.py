@@ -8,6 +8,7 @@ from rapidfuzz.distance import DamerauLevenshtein
 
 from repairer.diagnosis.mistakes.conditions import (
     name_comparison,
+    name_converted_emptiness,
     name_emptiness,
     name_logic,
     name_off_by_one,
@@ -198,6 +199,7 @@ def _is_small(found: Difference) -> bool:
 
 _RULES: tuple[Callable[[Difference], Naming | None], ...] = (
     _copy,
+    name_converted_emptiness,
     name_reading,
     _name,
     _container,

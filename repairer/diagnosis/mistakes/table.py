@@ -17,6 +17,7 @@ _BY_CONCEPT = {
         "unclosed_string": "The quotes of a string do not pair up",
         "missing_quotes": "Text is written without quotes",
         "missing_separator": "Two values have no comma or operator between them",
+        "extra_punctuation": "A comma, dot, colon or semicolon stands where none belongs",
         "assignment_for_comparison": "A single = is used to compare, or == to store",
         "malformed_operator": "An operator is not one that Python accepts there",
         "misspelt_keyword": "A keyword is misspelt or missing",

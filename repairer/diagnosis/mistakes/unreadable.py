@@ -12,6 +12,7 @@ from repairer.source.parsing import parse
 _BRACKETS = set("()[]{}")
 _QUOTES = set("'\"")
 _SEPARATORS = {",", "+", "*", "%", "."}
+_PUNCTUATION = set(",.:;")
 _WORD_OPERATORS = {"and", "or", "not", "in", "is"}
 
 # Complaints that leave no doubt, whatever the cure.
@@ -102,7 +103,9 @@ def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None
         return Naming("wrong_brackets" if paired else "unbalanced_brackets")
     if set(come) <= _SEPARATORS and set(gone) <= {".", ";"} and come:
         return Naming("missing_separator")
-    if gone and all(map(_is_operator, changed)):
+    if not come and len(changed) == 1 and changed <= _PUNCTUATION:
+        return Naming("extra_punctuation", gone[0])
+    if gone and all(word == "," or _is_operator(word) for word in changed):
         return Naming("malformed_operator", "".join(gone))
     if not come and (len(gone) <= 2 or list(old.words[-len(gone) :]) == gone):
         return None if _BRACKETS & changed else Naming("stray_text", gone[0] * (len(gone) == 1))
