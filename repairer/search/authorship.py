@@ -105,8 +105,10 @@ class Authorship:
         suspects.sort(key=lambda statement: statement not in written)
         trials = chain(
             padding.plainer_expressions(program, written, self._start_text),
-            padding.without_aliases(program, written),
+            padding.without_aliases(program, written + padding.stilled(program, self._start)),
+            padding.without_shadowing(program, written),
             padding.without_idle_bodies(program, written),
+            padding.plainer_answers(program, written),
             padding.plainer_blocks(program, in_scope, self._start),
             (without(program, [statement]) for statement in suspects),
         )

@@ -1,9 +1,12 @@
 """Code that is right but roundabout. It is worth a few tokens to avoid, though not a rewrite."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
+from repairer.source.names import own_nodes, variables
 from repairer.source.program import Program, called_name
 
 TOKENS_PER_BLEMISH = 4
@@ -12,6 +15,7 @@ TOKENS_PER_BLEMISH = 4
 def blemishes(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
+    yield from (f"dead code after {text}" for text in _early_returns(program))
     for node in program.nodes:
         if isinstance(node, ast.Assign) and _counts_from_one(program, node):
             yield "count that starts at one"
@@ -19,6 +23,12 @@ def blemishes(program: Program) -> Iterator[str]:
             yield "same either way"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
             yield "range from below zero"
+        elif isinstance(node, ast.For) and _runs_past_the_end(program, node):
+            yield "range past the end"
+        elif isinstance(node, ast.For | ast.While) and _never_repeats(program, node):
+            yield "loop that never repeats"
+        elif isinstance(node, ast.comprehension) and _shadows(program, node):
+            yield "one name for two things"
 
 
 def _mixed_variables(program: Program) -> list[tuple[ast.AST, str]]:
@@ -29,6 +39,14 @@ def _mixed_variables(program: Program) -> list[tuple[ast.AST, str]]:
             kind = type(node.value.value if isinstance(node.value, ast.Constant) else node.value)
             kinds[program.scope_of(node), target.id].add(kind)
     return [key for key, seen in kinds.items() if {str, ast.List} <= seen or {int, bool} <= seen]
+
+
+def _early_returns(program: Program) -> Iterator[str]:
+    """Each by its text, so that mending one counts where deleting it would do."""
+    for block in program.blocks:
+        for statement, following in pairwise(block.statements):
+            if isinstance(statement, ast.Return) and not isinstance(following, ast.Pass | ast.Expr):
+                yield ast.unparse(statement)
 
 
 def _counts_from_one(program: Program, node: ast.Assign) -> bool:
@@ -60,3 +78,28 @@ def _starts_below_zero(node: ast.Call) -> bool:
     """`range(-1, n)`, whose first turn only steers the loop round a fault."""
     first = node.args[0] if called_name(node) == "range" and len(node.args) == 2 else None
     return isinstance(first, ast.UnaryOp) and isinstance(first.operand, ast.Constant)
+
+
+def _runs_past_the_end(program: Program, loop: ast.For) -> bool:
+    """`range(len(xs) + 1)` around `xs[i]`, which is safe only as long as a `return` comes first."""
+    if called_name(loop.iter) != "range":
+        return False
+    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ 1\)", ast.unparse(loop.iter))
+    item = whole and f"{whole[1]}[{program.text(loop.target)}]"
+    return any(
+        isinstance(n, ast.Subscript) and program.text(n) == item for n in program.within(loop)
+    )
+
+
+def _never_repeats(program: Program, loop: ast.For | ast.While) -> bool:
+    goes_round = any(isinstance(node, ast.Continue) for node in program.within(loop))
+    return isinstance(loop.body[-1], ast.Return | ast.Break) and not goes_round
+
+
+def _shadows(program: Program, clause: ast.comprehension) -> bool:
+    """Its variable is named after one that the function assigns or is looping over."""
+    loops = (up.target for up in program.ancestors(clause) if isinstance(up, ast.For))
+    scope = own_nodes(program, program.scope_of(clause))
+    assigned = (node.targets[0] for node in scope if isinstance(node, ast.Assign))
+    taken = {name for target in (*loops, *assigned) for name in variables(ast.walk(target))}
+    return not taken.isdisjoint(variables(ast.walk(clause.target)))

@@ -6,6 +6,7 @@ something harmless, such as `int(x)` around an integer, where it should delete t
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
@@ -17,7 +18,16 @@ from repairer.source.program import Program, called_name, read
 from repairer.source.tokens import row_tokens
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool", "enumerate")
-_MAY_BE_PADDED = (ast.Call, ast.BoolOp, ast.Compare, ast.IfExp, ast.Subscript, ast.BinOp)
+_MAY_BE_PADDED = (
+    ast.Call,
+    ast.BoolOp,
+    ast.Compare,
+    ast.IfExp,
+    ast.Subscript,
+    ast.BinOp,
+    ast.Constant,
+)
+_TRAILING_BLANK = re.compile(r"(?<=[^\s'\"]) +(?=['\"]$)")
 _Block = ast.If | ast.For | ast.While
 _BOUNDARY_SLIPS = ({"<", "<="}, {">", ">="})
 
@@ -71,6 +81,8 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
         is_offset = isinstance(node.op, ast.Add | ast.Sub) and program.text(node.right).isdigit()
         if is_offset:
             yield program.text(node.left)
+    elif isinstance(node, ast.Constant) and _TRAILING_BLANK.search(text := program.text(node)):
+        yield _TRAILING_BLANK.sub("", text)
 
 
 def _fewer_operands(program: Program, node: ast.BoolOp, start: str) -> Iterator[str]:
@@ -107,6 +119,9 @@ def _plainer_calls(program: Program, node: ast.Call, start: str) -> Iterator[str
         return
     if called_name(node) == "round" and node.args:
         yield program.atom(node.args[0])
+    if called_name(node) in ("min", "max") and len(node.args) == 2:
+        varying = [argument for argument in node.args if not isinstance(argument, ast.Constant)]
+        yield from map(program.atom, varying if len(varying) == 1 else ())
     if isinstance(node.func, ast.Attribute) and not (node.args or node.keywords):
         yield program.text(node.func.value)
     for option in node.keywords if node.args else ():
@@ -135,6 +150,31 @@ def without_aliases(program: Program, statements: list[ast.stmt]) -> Iterator[st
                 yield without(renamed, [renamed.statements[program.statements.index(copy)]])
 
 
+def stilled(program: Program, start: Program | None) -> list[ast.stmt]:
+    """The assignments to variables that the student went on to change, and the patch does not."""
+
+    def bindings(one: Program) -> Counter[str]:
+        return Counter(name for node in one.nodes for name in names.variables([node]))
+
+    before, after = bindings(start or program), bindings(program)
+    once = {name for name, count in after.items() if count == 1 < before[name]}
+    assignments = (s for s in program.statements if isinstance(s, ast.Assign))
+    return [s for s in assignments if program.text(s.targets[0]) in once]
+
+
+def without_shadowing(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
+    """With a name of its own for a loop's variable, where a loop around it has the same."""
+    for inner in (s for s in program.statements if isinstance(s, ast.For)):
+        for outer in (up for up in program.ancestors(inner) if isinstance(up, ast.For)):
+            name = program.text(inner.target)
+            is_new = inner in statements or outer in statements
+            if is_new and name.isidentifier() and name == program.text(outer.target) != "_":
+                yield program.replace(outer.target, "_").apply(program.source)
+                fresh = names.fresh_name("j", names.variables(program.nodes))
+                nodes = [n for part in (inner.target, *inner.body) for n in program.within(part)]
+                yield names.rename(program, nodes, {name: fresh}).apply(program.source)
+
+
 def without_idle_bodies(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
     """With `pass` for a statement that is all there is in its branch."""
     for statement in statements:
@@ -142,6 +182,13 @@ def without_idle_bodies(program: Program, statements: list[ast.stmt]) -> Iterato
         parent = program.parent[statement]
         if is_step and isinstance(parent, ast.If) and parent.body == [statement] and parent.orelse:
             yield program.restate(statement, "pass").apply(program.source)
+
+
+def plainer_answers(program: Program, statements: list[ast.stmt]) -> Iterator[str]:
+    """With `True` or `False` for a call or a comparison that may always come to that."""
+    for value in (s.value for s in statements if isinstance(s, ast.Return) and s.value):
+        if isinstance(value, ast.Compare) or called_name(value) in program.functions:
+            yield from (program.replace(value, t).apply(program.source) for t in ("False", "True"))
 
 
 def plainer_blocks(

@@ -15,6 +15,7 @@ from repairer.search.comparison import Comparison, Outline, Row
 from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import read
+from repairer.source.roles import Roles
 from repairer.source.tokens import Token, indent_width, indentation
 
 _MOST_HUNKS = 6
@@ -150,6 +151,8 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
     defined = {word for before, word in pairwise(theirs) if before == "def"}
     assigned = {word for word, after in pairwise(theirs) if after == "="}
     wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in defined and b in usable]
+    roles, own_roles = Roles(program.source), Roles(pair.student.source)
+    wanted = [(a, b) for a, b in wanted if roles.suits(a, own_roles, b)]
     for scope in (program.tree, *program.functions.values()) if wanted else ():
         nodes = program.within(scope)
         bound = set(names.variables(names.own_nodes(program, scope)))
@@ -159,7 +162,8 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
             is_free = old in bound and parameters.isdisjoint((old, new))
             is_variable = new in assigned or new not in defined
             if is_free and (new in defined if old in program.functions else is_variable):
-                yield names.rename(program, nodes, {old: new, new: old})
+                if roles.suits(new, own_roles, old):
+                    yield names.rename(program, nodes, {old: new, new: old})
                 yield names.rename(program, nodes, {old: new})
 
 

@@ -5,21 +5,34 @@ from collections.abc import Callable, Iterator
 from types import UnionType
 from typing import Any
 
+from repairer.source.names import BUILTINS, variables
 from repairer.source.parsing import parse
-from repairer.source.program import Program, called_method, called_name
+from repairer.source.program import Program, called_method, called_name, is_docstring
 
 
 def tricks(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("lines folded together" for _ in program.folded_bodies)
+    yield from ("string moved out" for s in program.tree.body[1:] if is_docstring(s))
     for node in program.nodes:
         yield from (
             name for kind, name, is_one in _TRICKS if isinstance(node, kind) and is_one(node)
         )
         if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
             yield "print as a value"
-        if isinstance(node, ast.Return) and getattr(node.value, "id", "") in program.functions:
-            yield "a function as a truth value"
+        if isinstance(node, ast.Name) and _is_function_for_data(program, node):
+            yield "a function as data"
+
+
+def _is_function_for_data(program: Program, node: ast.Name) -> bool:
+    """A function's name, or `list[i]` with no such variable, stands where any value would do."""
+    user = program.parent[node]
+    if node.id in program.functions:
+        is_argument = node in getattr(user, "args", ()) and called_name(user) in program.functions
+        misused = is_argument or isinstance(user, ast.Return)
+    else:
+        misused = node.id in BUILTINS and isinstance(user, ast.Subscript) and user.value is node
+    return misused and node.id not in variables(program.nodes)
 
 
 def _exits(node: ast.AST) -> bool:
@@ -57,6 +70,8 @@ def _changes_nothing(node: ast.AST) -> bool:
         return False
     left, right = (getattr(side, "value", None) for side in (node.left, node.right))
     if isinstance(node.op, ast.Add | ast.Sub):
+        if type(left) is type(right) is int:
+            return True
         return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
     if isinstance(node.op, ast.Mult):
         return left in (0, 1) or right in (0, 1)

@@ -148,6 +148,9 @@ def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[
             # Tabs among spaces are no step from the enclosing row, yet may still lie beyond it.
             is_mixed = not own.startswith(outer) and indent_width(outer) == levels[-1][0]
             as_before = is_mixed and any(indentation(old[i].text) == own for i in kin)
+            # A row that stood where it should keeps its place, though its header has moved.
+            if usual and any(indentation(old[i].text) == outer + usual[0][0] for i in kin[:1]):
+                step = usual[0][0]
             levels.append((width, own if as_before else outer + step))
         chosen.append(levels[-1][1])
     return chosen

@@ -5,6 +5,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, read
@@ -57,7 +58,8 @@ def usable_as_variables(words: Sequence[str]) -> list[str]:
         is_theirs = before in ("for", "def") or (after == "=" and before not in ("(", ","))
         is_pythons = word in RESERVED or word.title() in ("True", "False", "None")
         if word.isidentifier() and before != "." and (is_theirs or not is_pythons):
-            found += [word] * (is_theirs or after != "(")
+            is_prose = all(w.isidentifier() and not keyword.iskeyword(w) for w in (before, after))
+            found += [word] * (is_theirs or not (after == "(" or is_prose))
     return [word for word in dict.fromkeys(found) if not keyword.iskeyword(word)]
 
 
@@ -110,7 +112,8 @@ def callees(program: Program, name: str) -> list[str]:
 
 def fresh_name(wanted: str, taken: Iterable[str]) -> str:
     unavailable = {*taken, *RESERVED}
-    options = (wanted + (str(number) if number > 1 else "") for number in range(1, 10_000))
+    indexes = "ijk" if wanted in ("i", "j") else ""
+    options = chain([wanted], indexes, (f"{wanted}{number}" for number in range(2, 10_000)))
     return next(name for name in options if name not in unavailable)
 
 

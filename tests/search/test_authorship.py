@@ -29,6 +29,10 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("return 2", "return -0"),
         STUDENT.replace("return 1", "pass"),
         STUDENT.replace("return 2", "return f"),
+        STUDENT.replace("return 2", "return f(f)"),
+        STUDENT.replace("return 2", "return n == list[n]"),
+        STUDENT.replace("return 2", "return 1 - 1"),
+        STUDENT + "'A note that was inside the function.'\n",
         STUDENT.replace("if n:", "if n <= 5:\n      if n < 5:"),
         STUDENT.replace("return 2", "for c in n:\n        n += c\n    else:\n        return n"),
         STUDENT.replace("if n:", "for n in [n]:"),
@@ -94,6 +98,10 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
         "count = 1\nfor c in n:\n    count += 1\nreturn count == 3",
         "if n:\n    return 2\nreturn 2",
         "for i in range(-1, n):\n    print(i)",
+        "for i in range(len(n) + 1):\n    print(n[i])",
+        "while n:\n    return 1",
+        "c = 0\nreturn [c for c in n]",
+        "return n == 1\nreturn 2",
     ],
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):

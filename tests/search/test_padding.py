@@ -14,6 +14,8 @@ from repairer.source.program import read
         ("int(n)", "n"),
         ("round(n, 9)", "n"),
         ("n + 1", "n"),
+        ("max(0, n)", "n"),
+        ("'done. '", "'done.'"),
         ("n[:9]", "n"),
         ("n.strip()", "n"),
         ("0 == n", "n == 0"),
@@ -50,6 +52,26 @@ def test_a_branch_is_tried_without_once_its_condition_is_bent(condition, is_the_
     program = read(start.replace("n < 5", condition))
     forms = list(padding.plainer_blocks(program, program.statements, read(start)))
     assert ("n = f()\nprint(0)\n" not in forms) == is_the_students
+
+
+def test_a_copy_that_the_patch_no_longer_changes_is_a_suspect():
+    start, program = read("t = n\nt -= 1\n"), read("t = n\n")
+    assert padding.stilled(program, start) == program.statements
+    assert padding.stilled(start, start) == []
+
+
+def test_nested_loops_are_tried_with_a_variable_each():
+    program = read("for i in a:\n    for i in b:\n        print(i)\n")
+    assert list(padding.without_shadowing(program, program.statements)) == [
+        "for _ in a:\n    for i in b:\n        print(i)\n",
+        "for i in a:\n    for j in b:\n        print(j)\n",
+    ]
+    assert list(padding.without_shadowing(program, [])) == []
+
+
+def test_a_written_answer_is_tried_as_a_constant():
+    program = read("def f(n):\n    return n == ()\n")
+    assert "def f(n):\n    return False\n" in padding.plainer_answers(program, program.statements)
 
 
 def test_a_donor_is_tried_around_the_students_own_helper():

@@ -64,6 +64,11 @@ def test_a_replaced_token_takes_the_spacing_of_the_old_one(original, patched, re
     assert restore_layout(original, patched) == restored
 
 
+def test_a_body_stays_put_when_only_its_header_was_out_of_line():
+    patched = "if a:\n    b\nelse:\n    c\n"
+    assert restore_layout(patched.replace("else", " else"), patched) == patched
+
+
 def test_comments_outlive_a_deleted_line():
     restored = restore_layout("a = 1\n# why\nb = 2  # two\nc = 3\n", "a = 1\nc = 3\n")
     assert restored == "a = 1\n# why\n# two\nc = 3\n"

@@ -8,10 +8,12 @@ from rapidfuzz.distance import Levenshtein
 
 from repairer.source import names
 from repairer.source.program import Program
+from repairer.source.roles import Roles
 from repairer.source.tokens import tokenize
 
 _ANONYMOUS = 0
 _MOST_TRIALS = 400
+_Pair = tuple[str, str]  # a donor's name, and one of the student's that suits it
 
 
 class Aligner:
@@ -21,6 +23,7 @@ class Aligner:
         self._codes: dict[str, int] = {}
         self._spelling = self._spell(student)
         self._functions = set(re.findall(r"\bdef\s+(\w+)", student))
+        self._roles = Roles(student)
         self._own = [name for name in own_names if name in self._codes]
 
     def _spell(self, source: str) -> str:
@@ -38,12 +41,14 @@ class Aligner:
         mine = [name for name in self._own if name not in fixed]
         spelling = spelling.translate(self._table(pinned, offset=len(self._codes) + 1))
         mapping: dict[str, str] = {}
+        roles = Roles(donor.source)
         for functions in (False, True):  # a function's name would mislead on a variable
             a = [name for name in theirs if (name in donor.functions) == functions]
             b = [name for name in mine if (name in self._functions) == functions]
-            mapping |= (
-                self._improve(spelling, pinned, self._vote(spelling, a, b), a, b) if a else {}
-            )
+            pairs = [(x, y) for x in a for y in b if roles.suits(x, self._roles, y)]
+            if pairs:
+                voted = self._vote(spelling, a, b, pairs)
+                mapping |= self._improve(spelling, pinned, voted, a, pairs)
         taken = {*mapping.values(), *fixed}
         for name in theirs:
             if name not in mapping and name in taken:
@@ -56,7 +61,9 @@ class Aligner:
         codes = self._codes
         return {codes[a]: offset + codes.get(b, 0) for a, b in pinned.items() if a in codes}
 
-    def _vote(self, spelling: str, theirs: list[str], mine: list[str]) -> dict[str, str]:
+    def _vote(
+        self, spelling: str, theirs: list[str], mine: list[str], pairs: list[_Pair]
+    ) -> dict[str, str]:
         """Pairs the names that most often stand in the same place."""
         their_names = {self._codes[name]: name for name in theirs if name in self._codes}
         my_names = {self._codes[name]: name for name in mine}
@@ -72,7 +79,7 @@ class Aligner:
         mapping: dict[str, str] = {}
         for (a, b), _ in votes.most_common():
             if (
-                a in their_names
+                (their_names.get(a), my_names.get(b)) in pairs
                 and their_names[a] not in mapping
                 and my_names[b] not in mapping.values()
             ):
@@ -85,7 +92,7 @@ class Aligner:
         pinned: dict[str, str],
         mapping: dict[str, str],
         theirs: list[str],
-        mine: list[str],
+        pairs: list[_Pair],
     ) -> dict[str, str]:
         """Tries each other pairing once, swapping with whoever holds the name."""
         codes, offset = self._codes, len(self._codes) + 1
@@ -97,13 +104,15 @@ class Aligner:
             return Levenshtein.distance(spelling.translate(table), self._spelling)
 
         best = distance(mapping)
-        pairs = [(a, b) for a in theirs if a in codes for b in mine]
+        pairs = [(a, b) for a, b in pairs if a in codes]
         for a, b in pairs if len(pairs) <= _MOST_TRIALS else ():
             if mapping.get(a) == b:
                 continue
             trial = {x: y for x, y in mapping.items() if y != b} | {a: b}
             if a in mapping:
-                trial |= {x: mapping[a] for x, y in mapping.items() if y == b}
+                trial |= {
+                    x: mapping[a] for x, y in mapping.items() if y == b and (x, mapping[a]) in pairs
+                }
             if (reached := distance(trial)) < best:
                 best, mapping = reached, trial
         return mapping
