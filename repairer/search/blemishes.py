@@ -11,6 +11,8 @@ from repairer.source.program import Program, called_name
 
 TOKENS_PER_BLEMISH = 4
 
+_HARMLESS = ast.Pass | ast.Expr | ast.Break | ast.Continue
+
 
 def blemishes(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
@@ -45,7 +47,7 @@ def _early_returns(program: Program) -> Iterator[str]:
     """Each by its text, so that mending one counts where deleting it would do."""
     for block in program.blocks:
         for statement, following in pairwise(block.statements):
-            if isinstance(statement, ast.Return) and not isinstance(following, ast.Pass | ast.Expr):
+            if isinstance(statement, ast.Return) and not isinstance(following, _HARMLESS):
                 yield ast.unparse(statement)
 
 

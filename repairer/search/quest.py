@@ -157,7 +157,7 @@ class Quest:
             return self._needs_donor or work < share * effort.to_find
         # A large patch has more to gain from a longer search than a small one, above all where
         # there are no peers: it may only mean that the reference is written another way.
-        room = min(max(size / _USUAL_PATCH, 0.3), 2.5 if self._favours_donors else 4)
+        room = min(max(size / _USUAL_PATCH, 0.3), 3 if self._favours_donors else 4)
         return work < share * effort.to_shrink * room
 
     def _work_downward(self) -> None:

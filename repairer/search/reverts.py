@@ -30,8 +30,8 @@ def words_back(pair: Comparison) -> Iterator[Edit]:
         others.sort(key=lambda other: Indel.normalized_distance(row.words, other.words))
         if not others or others[0].words == row.words:
             continue
-        for other in others[:4]:
-            yield Edit(row.start + row.tokens[0].start, row.start + row.tokens[-1].end, other.code)
+        for code in (*(other.code for other in others[:4]), *_less_one_call(others[0], row)):
+            yield Edit(row.start + row.tokens[0].start, row.start + row.tokens[-1].end, code)
         for other in others[:2]:
             hunks = list(_hunks(row, other))
             if Indel.normalized_similarity(row.words, other.words) < _SAME_LINE:
@@ -42,6 +42,20 @@ def words_back(pair: Comparison) -> Iterator[Edit]:
                 for chosen in combinations(hunks, size):
                     yield combine(pair.patched.source, chosen)
             yield from _single_words(row, other)
+
+
+def _less_one_call(own: Row, patched: Row) -> Iterator[str]:
+    """The student's row without a call that the patch drops, which no one hunk can express."""
+    tokens, opened = own.tokens, []
+    for index, token in enumerate(tokens):
+        if token.text == "(":
+            opened.append(index)
+        elif token.text == ")" and opened and (first := opened.pop()) > 1:
+            name = tokens[first - 1]
+            if name.text.isidentifier() and name.text not in patched.words and index > first + 1:
+                inside = own.text[tokens[first].end : token.start]
+                after = own.text[token.end : tokens[-1].end]
+                yield own.text[tokens[0].start : name.start] + inside + after
 
 
 def _hunks(row: Row, other: Row) -> Iterator[Edit]:

@@ -5,11 +5,12 @@ It goes by the text, which need not parse.
 
 import re
 
-_EMPTY = re.compile(r"(\w+) *= *(?:list|tuple|set|dict)?[\[{(] *[\]})]")
-_FILLED = re.compile(r"(\w+) *\+?= *(?:[\[{]|\(.*, *\)|(?:list|tuple|set|dict|sorted)\()")
-_GROWN = re.compile(r"(\w+)\.(?:append|extend|insert|add|update|get|sort)\(")
+_NAME = r"([^\W\d]\w*)"
+_EMPTY = re.compile(_NAME + r" *= *(?:list|tuple|set|dict)?[\[{(] *[\]})]")
+_FILLED = re.compile(_NAME + r" *\+?= *(?:[\[{]|\(.*, *\)|(?:list|tuple|set|dict|sorted)\()")
+_GROWN = re.compile(_NAME + r"\.(?:append|extend|insert|add|update|get|sort)\(")
 _ITEM = re.compile(
-    r"(\w+) *= *(?:-?\d+|True|False|\w+(?:\[[^:\]]+\])+|(?:int|float|len)\(.*) *$", re.M
+    _NAME + r" *= *(?:-?\d+|True|False|\w+(?:\[[^:\]]+\])+|(?:int|float|len)\(.*) *$", re.M
 )
 _VISITED = re.compile(r"\bfor +(\w+) +in\b")
 

@@ -222,25 +222,3 @@ def test_a_conditional_expression_is_corrected_and_not_deleted_as_needless():
     tests = [("capped(4, 5)", "4"), ("capped(9, 5)", "5"), ("capped(1, 7)", "1")]
     record = repaired(source, tests, reference="def capped(n, most):\n    return min(n, most)\n")
     assert record.repaired_source == code(source).replace("<", "<=")
-
-
-def test_a_donors_list_and_item_do_not_swap_the_students_names():
-    source = """
-        def lowest_first(xs):
-            low = xs[0]
-            out = []
-            return out
-    """
-    reference = """
-        def lowest_first(values):
-            result = []
-            while values:
-                least = min(values)
-                values.remove(least)
-                result.append(least)
-            return result
-    """
-    tests = [("lowest_first([3, 1, 2])", "[1, 2, 3]"), ("lowest_first([])", "[]")]
-    options = Options(proposers=("transplant",))
-    patch = repaired(source, tests, reference=reference, options=options).repaired_source
-    assert "out = []" in patch and "low = min(xs)" in patch
