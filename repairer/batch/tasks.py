@@ -13,7 +13,8 @@ from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, SandboxError
 from repairer.core.record import Repair, TestCounts
-from repairer.engine.engine import Engine, room_to_recurse
+from repairer.engine.engine import Engine
+from repairer.engine.interpreter import room_to_recurse
 from repairer.engine.options import Options
 from repairer.engine.teaching import build_ladder
 from repairer.store import Result

@@ -6,8 +6,9 @@ from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.record import Repair
-from repairer.engine.engine import Engine, room_to_recurse
+from repairer.engine.engine import Engine
 from repairer.engine.inquiry import Inquiry
+from repairer.engine.interpreter import room_to_recurse
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.tokens import tokenize

@@ -9,8 +9,8 @@ from repairer.cli.endings import Exit, colour_choice, complain, print_json
 from repairer.cli.examining import examined
 from repairer.cli.shared import json_option, shared_options
 from repairer.core.record import FORMAT_VERSION
-from repairer.engine.engine import room_to_recurse
 from repairer.engine.inquiry import diagnose_unrun
+from repairer.engine.interpreter import room_to_recurse
 from repairer.report.hints import render_errors
 from repairer.submissions.submission import read_submission
 

@@ -10,7 +10,8 @@ from repairer.core.record import Checkup, Gap, TestProblem
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose
-from repairer.engine.engine import Engine, first_counterexample, room_to_recurse
+from repairer.engine.engine import Engine, first_counterexample
+from repairer.engine.interpreter import room_to_recurse
 from repairer.engine.vetting import worst_of
 from repairer.source.diffs import unified_diff
 

@@ -1,9 +1,8 @@
 """One assignment, opened once, repairing any number of submissions in turn."""
 
-import contextlib
 import importlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +16,7 @@ from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose, diagnose_syntax
+from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.vetting import refuse_broken_tests
 from repairer.engine.workbench import ExtraCases, Workbench
@@ -24,8 +24,6 @@ from repairer.submissions import limits
 from repairer.submissions.submission import Submission
 
 Progress = Callable[[int, int | None], None]  # candidates tested, and the best distance so far
-
-_FRAMES_PER_LEVEL = 12  # what a recursive walk, libcst's included, may spend on a level of nesting
 
 
 class Examination(NamedTuple):
@@ -97,7 +95,7 @@ class Engine:
         deadline = deadline or Deadline.after(self.options.seconds)
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
         try:
-            with room_to_recurse():
+            with room_to_recurse(), seldom_collecting():
                 self.bench.runner()
                 importlib.import_module("repairer.search")  # while the sandbox starts
                 from repairer.engine.inquiry import Inquiry
@@ -224,14 +222,3 @@ def _located(diagnosis: Diagnosis, submission: Submission) -> Diagnosis:
         return diagnosis
     place = submission.place(diagnosis.line)
     return replace(diagnosis, line=place.line, cell=place.cell)
-
-
-@contextlib.contextmanager
-def room_to_recurse() -> Iterator[None]:
-    """Python's usual limit is too low to walk a program nested as deeply as ours allows."""
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(before + _FRAMES_PER_LEVEL * limits.NESTING)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)

@@ -5,8 +5,9 @@ from dataclasses import replace
 from repairer.core.deadline import Deadline
 from repairer.core.hints import Hint, Ladder, Review
 from repairer.core.record import Diagnosis, Repair
-from repairer.engine.engine import Engine, room_to_recurse
+from repairer.engine.engine import Engine
 from repairer.engine.inquiry import Inquiry
+from repairer.engine.interpreter import room_to_recurse
 from repairer.hints import ladder
 from repairer.hints.choosing import choose_bug
 from repairer.hints.evidence import describe

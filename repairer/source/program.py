@@ -58,16 +58,17 @@ class Program:
 
     def within(self, root: ast.AST) -> list[ast.AST]:
         """`root` and all below it."""
-        first = last = self._order[root]
-        inside = {root}
-        while last + 1 < len(self.nodes) and self.parent[self.nodes[last + 1]] in inside:
-            last += 1
-            inside.add(self.nodes[last])
-        return self.nodes[first : last + 1]
+        return self.nodes[self._spans[root]]
 
     @cached_property
-    def _order(self) -> dict[ast.AST, int]:
-        return {node: index for index, node in enumerate(self.nodes)}
+    def _spans(self) -> dict[ast.AST, slice]:
+        spans: dict[ast.AST, slice] = {}
+        stops: dict[ast.AST | None, int] = {}
+        for index, node in reversed(list(enumerate(self.nodes))):
+            stop = stops.get(node, index + 1)
+            spans[node] = slice(index, stop)
+            stops.setdefault(self.parent.get(node), stop)
+        return spans
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parent:
