@@ -1,5 +1,6 @@
 """Every error of a program and the mistake behind each piece of its patch."""
 
+import ast
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -117,7 +118,11 @@ def _run_faults(
         sole_cure = failure is not None and uncovered[cured[0]].cure == (piece,)
         afresh = rewrite or (piece in reworked and not (sole_cure and not piece.is_heavy()))
         namings = name_piece(piece, before, after, failure, rewrite=afresh)
-        lines = (version.origin(line) for line in range(piece.line, 0, -1))
+        first = piece.line
+        if namings[0].name == "return_inside_loop":  # it may have moved with the lines above it
+            returns = (s.lineno for s in before.statements if isinstance(s, ast.Return))
+            first = next((line for line in returns if line >= first), first)
+        lines = (version.origin(line) for line in range(first, 0, -1))
         line = next(filter(None, lines), None)
         error = first_index + cured[0] if cured else None
         faults += [

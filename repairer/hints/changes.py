@@ -21,6 +21,7 @@ BY_MISTAKE = {
     ),
     "call_without_brackets": "A function on {line} is used without the punctuation of a call.",
     "invalid_target": "On {line}, only a variable or an item may stand on the left of the `=`.",
+    "invalid_name": "A name on {line} is not a legal one. Check how it starts, and for gaps in it.",
     "pasted_character": "{line} holds a character that is not Python. Type the line again by hand.",
     "stray_text": "{it} does not belong in the code there. Take out what is not meant for Python.",
     "bad_indentation": (
@@ -118,6 +119,8 @@ BY_MISTAKE = {
     "wrong_sort_order": "Near {line}, the items need to be put in another order.",
     "in_place_result": "{it} changes its object and gives back None, which {line} then stores.",
 }
+
+NONE_USED = "A value that {line} works with is `None`. Find the call that gives nothing back."
 
 # Where the mistake has no name, what the patch does at least has a shape.
 BY_SHAPE = {

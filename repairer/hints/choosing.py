@@ -66,7 +66,8 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
     bug = _about(bug, faults[0]) if faults else from_symptoms(bug, lab.trace)
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
-    if empty and bug.mistake in _WAYS_ROUND_EMPTINESS:
+    never_returns = bug.mistake == "wrong_return_value" and error.label != "logic"
+    if empty and (never_returns or bug.mistake in _WAYS_ROUND_EMPTINESS):
         return replace(bug, mistake="missing_empty_case", subject=empty)
     return bug
 

@@ -88,7 +88,15 @@ def example_of(bug: Bug) -> str:
     return describe(bug.example, bug.error.label)
 
 
+def _trips_over_none(bug: Bug) -> bool:
+    failure = bug.example.outcome.failure if bug.example else None
+    crashed = failure is not None and failure.line == bug.line and "'NoneType'" in failure.message
+    return crashed and bug.mistake == UNKNOWN
+
+
 def question(bug: Bug) -> str:
+    if _trips_over_none(bug):
+        return questions.BY_MISTAKE["missing_return"]
     return questions.BY_MISTAKE.get(bug.mistake) or questions.BY_LABEL[bug.error.label]
 
 
@@ -151,7 +159,9 @@ def change(bug: Bug, name_line: Callable[[int], str]) -> str:
         return difference
     line = name_line(bug.line) if bug.line else "the step that gives the result"
     template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
-    if bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
+    if _trips_over_none(bug):
+        template = changes.NONE_USED
+    elif bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
         template = changes.BY_SHAPE.get(bug.shape or "", template)
     elif bug.mistake == UNKNOWN and bug.subject:
         template = changes.BY_SHAPE["unreadable"]

@@ -28,6 +28,7 @@ BY_MISTAKE = {
     "malformed_branch": _BRANCH,
     "call_without_brackets": "How do you hand a value to a function, such as `print`?",
     "invalid_target": "In an assignment, which side receives the value, and what may stand there?",
+    "invalid_name": "Which characters may a name hold, and which may it begin with?",
     "pasted_character": "Did you type all of this program yourself, or was some of it pasted in?",
     "stray_text": "Python reads everything but comments as code. Is all of yours meant as code?",
     "bad_indentation": _INDENT,

@@ -83,6 +83,23 @@ def test_with_no_repair_the_result_is_contrasted_with_the_right_one(classroom, r
     assert advice in texts(room.ladder(f"def flip(xs):\n    return {result}\n"))[2]
 
 
+def test_a_return_that_moves_with_other_lines_is_pointed_at_itself(totalling):
+    right = RIGHT.replace("    return t", "    t = int(t)\n    return t")
+    wrong = RIGHT.replace("    return t", "        t = int(t)\n        return t")
+    assert "At line 6, a `return` ends" in texts(totalling.ladder(wrong, right))[2]
+
+
+def test_a_crash_on_none_is_traced_to_a_call(totalling):
+    ladder = totalling.ladder("def total(xs):\n    return xs.sort().real\n")
+    assert "the call that gives nothing back" in texts(ladder)[2]
+
+
+def test_a_return_that_crashes_on_empty_input_is_not_called_a_wrong_value(classroom):
+    room = classroom(Assignment(suite_of([("size([])", "0"), ("size([4])", "1")])))
+    source = "def size(xs):\n    for i, x in enumerate(xs):\n        pass\n    return i + 1\n"
+    assert "`xs` is empty" in texts(room.ladder(source, source.replace("i + 1", "len(xs)")))[2]
+
+
 def test_an_omission_beyond_a_loop_is_not_placed_inside_it(totalling):
     place = totalling.ladder(RIGHT.replace("    return t\n", ""), RIGHT).hints[1]
     assert "missing after the loop that ends at line 4" in place.text

@@ -25,6 +25,7 @@ EXAMPLES = {
     "malformed_branch": "if x:\n  pass\n«else if|elif» y:\n  pass",
     "call_without_brackets": "print« 1|(1)»",
     "invalid_target": "x« + 1|» = y",
+    "invalid_name": "«1st|lst» = []",
     "pasted_character": "x = 2 «\u2212|-» 1",
     "stray_text": "x = int(input())«212|»",
     "bad_indentation": "x = 1\n«  |»y = 2",
@@ -121,6 +122,8 @@ def test_each_mistake_is_named(name):
         ("for i in range« n|(n)»:\n  pass", "call_without_brackets"),
         ("xs = ()\nif «xs|list(xs)» == []:\n  pass", "wrong_empty_test"),
         ("if a«,| and» b:\n  pass", "malformed_operator"),
+        ("def is« |_»prime(n):\n  pass", "invalid_name"),
+        ("x = 2«|*»y", "missing_separator"),
         ("if len(s«0|)» > 1:\n  pass", "unbalanced_brackets"),
     ],
 )

@@ -71,6 +71,8 @@ def name_off_by_one(found: Difference) -> Naming | None:
     (base, offset), (other_base, other_offset) = _split_offset(old), _split_offset(new)
     if abs(offset - other_offset) != 1 or not same(base, other_base):
         return None
+    if parent is not None and called_name(parent) == "range":
+        return Naming("off_by_one", found.text(parent))
     if base is not None:
         return Naming("off_by_one", found.text(old))
     if isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub):
@@ -79,8 +81,7 @@ def name_off_by_one(found: Difference) -> Naming | None:
         return Naming("off_by_one", found.text(parent))
     if isinstance(parent, ast.Slice):
         return Naming("off_by_one", found.text(found.before.parent[parent]))
-    is_bound = parent is not None and called_name(parent) == "range"
-    return Naming("off_by_one", found.text(parent)) if is_bound else None
+    return None
 
 
 def _split_offset(node: ast.AST) -> tuple[ast.AST | None, int]:

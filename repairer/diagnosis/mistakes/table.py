@@ -24,6 +24,7 @@ _BY_CONCEPT = {
         "malformed_branch": "An else or elif has the wrong form, or no if",
         "call_without_brackets": "A function is called without brackets, as print was in Python 2",
         "invalid_target": "What is left of = cannot hold a value",
+        "invalid_name": "A name starts with a digit, or holds a space",
         "pasted_character": "A character comes from a word processor or a web page",
         "stray_text": "Something that is not code is left in the program",
     },

@@ -13,6 +13,7 @@ _BRACKETS = set("()[]{}")
 _QUOTES = set("'\"")
 _SEPARATORS = {",", "+", "*", "%", "."}
 _PUNCTUATION = set(",.:;")
+_DIGIT_FIRST = re.compile(r"\b\d+[^\W\d]")
 _WORD_OPERATORS = {"and", "or", "not", "in", "is"}
 
 # Complaints that leave no doubt, whatever the cure.
@@ -89,9 +90,18 @@ def _by_tokens(old: Row, new: Row) -> Naming | None:
         return Naming("missing_colon", first)
     if _bare(old) == _bare(new) and _quotes(old) != _quotes(new):
         return Naming("unclosed_string" if _QUOTES & set(old.words) else "missing_quotes")
+    if _mends_name(old, new, come):
+        return Naming("invalid_name")
     if changed == {"=", "=="}:
         return Naming("assignment_for_comparison", gone[0])
     return _by_punctuation(old, gone, come)
+
+
+def _mends_name(old: Row, new: Row, come: list[str]) -> bool:
+    only_names = all(word.isidentifier() and not keyword.iskeyword(word) for word in come)
+    lost_digit = len(_DIGIT_FIRST.findall(new.code)) < len(_DIGIT_FIRST.findall(old.code))
+    closed_up = bool(come) and _bare(old).replace("_", "") == _bare(new).replace("_", "")
+    return only_names and (lost_digit or closed_up)
 
 
 def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None:
