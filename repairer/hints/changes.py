@@ -120,7 +120,7 @@ BY_MISTAKE = {
     "in_place_result": "{it} changes its object and gives back None, which {line} then stores.",
 }
 
-NONE_USED = "A value that {line} works with is `None`. Find the call that gives nothing back."
+NONE_USED = "A value that {line} works with is `None`. Find where it comes from."
 
 # Where the mistake has no name, what the patch does at least has a shape.
 BY_SHAPE = {

@@ -128,5 +128,5 @@ def _block_left(source: str, fault: Fault) -> str:
     above = [row for row in code_rows(source) if row.line <= (fault.line or 0)]
     if added is None or not above or len(above[-1].indent) <= len(added.indent):
         return ""
-    headers = (row.words[0] for row in reversed(above) if row.indent == added.indent)
-    return next(headers, "")
+    level = next((row for row in reversed(above) if row.indent == added.indent), None)
+    return level.words[0] if level and level.words[-1] == ":" else ""

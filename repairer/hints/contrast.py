@@ -1,7 +1,6 @@
 """How a wrong result differs from the right one, which says what kind of step to look for."""
 
 import ast
-from collections import Counter
 
 from repairer.hints.evidence import Failing
 
@@ -42,16 +41,26 @@ def contrast(example: Failing) -> str | None:
 
 
 def _by_items(actual: list[object], expected: list[object]) -> str | None:
-    mine, right = Counter(map(repr, actual)), Counter(map(repr, expected))
-    if mine == right:
+    extra, missing = _less(actual, expected), _less(expected, actual)
+    if not (extra or missing):
         return (
             "The items are right, and their order is not. Check what decides where an item goes,"
             " and which others it is compared with."
         )
-    if actual and expected and not {*map(type, actual)} & {*map(type, expected)}:
+    given, wanted = ({_KINDS.get(type(item)) for item in items} for items in (actual, expected))
+    if given and wanted and given.isdisjoint(wanted):
         return "The result holds the wrong kind of item. Check just what you put into it each time."
-    if not mine - right:
+    if not extra:
         return "Items are missing from the result. Find the step that should bring each one in."
-    if not right - mine:
+    if not missing:
         return "The result has too many items. Find the step that lets one in, or in again."
     return None
+
+
+def _less(items: list[object], others: list[object]) -> list[object]:
+    """By equality, since items may not be hashable."""
+    left = list(items)
+    for other in others:
+        if other in left:
+            left.remove(other)
+    return left

@@ -96,7 +96,7 @@ def _trips_over_none(bug: Bug) -> bool:
 
 def question(bug: Bug) -> str:
     if _trips_over_none(bug):
-        return questions.BY_MISTAKE["missing_return"]
+        return questions.NONE_USED
     return questions.BY_MISTAKE.get(bug.mistake) or questions.BY_LABEL[bug.error.label]
 
 

@@ -102,6 +102,8 @@ BY_MISTAKE = {
     "in_place_result": "Does a method that changes a list also give the list back?",
 }
 
+NONE_USED = "When does a variable hold `None`, and when does a call give it back?"
+
 # Where no mistake has a name.
 BY_LABEL: dict[Label, str] = {
     "logic": _TRACE,

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from repairer.source.names import own_nodes, variables
+from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 
 TOKENS_PER_BLEMISH = 4
@@ -48,7 +49,7 @@ def _early_returns(program: Program) -> Iterator[str]:
     for block in program.blocks:
         for statement, following in pairwise(block.statements):
             if isinstance(statement, ast.Return) and not isinstance(following, _HARMLESS):
-                yield ast.unparse(statement)
+                yield unparse(statement)
 
 
 def _counts_from_one(program: Program, node: ast.Assign) -> bool:
@@ -86,7 +87,7 @@ def _runs_past_the_end(program: Program, loop: ast.For) -> bool:
     """`range(len(xs) + 1)` around `xs[i]`, which is safe only as long as a `return` comes first."""
     if called_name(loop.iter) != "range":
         return False
-    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ 1\)", ast.unparse(loop.iter))
+    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ 1\)", unparse(loop.iter))
     item = whole and f"{whole[1]}[{program.text(loop.target)}]"
     return any(
         isinstance(n, ast.Subscript) and program.text(n) == item for n in program.within(loop)

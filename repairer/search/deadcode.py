@@ -2,11 +2,12 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from repairer.source import names
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, Program, called_method, called_name
+from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue)
 _PURE_FUNCTIONS = names.BUILTINS - {
@@ -45,13 +46,20 @@ def _unreachable(program: Program) -> Iterator[Dead]:
         ended = False
         defined: dict[str, ast.stmt] = {}
         for statement in block.statements:
-            if ended and not isinstance(statement, ast.Pass):
+            if ended and not (
+                isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
+            ):
                 yield "unreachable", statement
             ended = ended or _always_leaves(statement)
             if isinstance(statement, Function) and not statement.decorator_list:
                 if statement.name in defined:
                     yield "redefined", defined[statement.name]
                 defined[statement.name] = statement
+
+
+def _is_note(statement: ast.stmt, block: Sequence[ast.stmt]) -> bool:
+    """A string that ends a block of branches, as a misplaced docstring does."""
+    return is_docstring(statement) and not any(isinstance(other, _JUMPS) for other in block)
 
 
 def _always_leaves(statement: ast.stmt) -> bool:
@@ -115,6 +123,10 @@ def _never_changes(program: Program, test: ast.expr, name: str) -> bool:
     if scope is program.tree:
         return False
     nodes = program.within(scope)
+    shared = (n.names for n in program.statements if isinstance(n, ast.Global | ast.Nonlocal))
+    captured = (n.name for n in nodes if isinstance(n, ast.MatchAs | ast.MatchStar))
+    if name in (*chain.from_iterable(shared), *captured, *names.definitions(nodes)):
+        return False
     bindings = [program.parent[n] for n in nodes if names.variables([n]) == [name]]
     only = bindings[0] if len(bindings) == 1 else None
     return isinstance(only, ast.Assign) and isinstance(only.value, ast.Constant)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from types import UnionType
 from typing import Any
 
-from repairer.source.names import BUILTINS, variables
-from repairer.source.parsing import parse
+from repairer.source.names import BUILTINS, uses, variables
+from repairer.source.parsing import dump, parse
 from repairer.source.program import Program, called_method, called_name, is_docstring
 
 
@@ -28,11 +28,22 @@ def _is_function_for_data(program: Program, node: ast.Name) -> bool:
     """A function's name, or `list[i]` with no such variable, stands where any value would do."""
     user = program.parent[node]
     if node.id in program.functions:
-        is_argument = node in getattr(user, "args", ()) and called_name(user) in program.functions
-        misused = is_argument or isinstance(user, ast.Return)
+        misused = isinstance(user, ast.Return) or _is_passed_as_data(program, node, user)
     else:
-        misused = node.id in BUILTINS and isinstance(user, ast.Subscript) and user.value is node
+        indexed = node.id in BUILTINS and isinstance(user, ast.Subscript) and user.value is node
+        misused = indexed and not set(uses(program.within(user))) <= BUILTINS  # not `list[int]`
     return misused and node.id not in variables(program.nodes)
+
+
+def _is_passed_as_data(program: Program, argument: ast.Name, call: ast.AST) -> bool:
+    """To a function of the program's own that neither calls it nor hands it on."""
+    callee = program.functions.get(called_name(call) or "")
+    if callee is None or not isinstance(call, ast.Call):
+        return False
+    pairs = zip(call.args, callee.args.args, strict=False)
+    name = next((parameter.arg for given, parameter in pairs if given is argument), None)
+    users = (program.parent[n] for n in program.within(callee) if getattr(n, "id", "") == name)
+    return name is not None and not any(isinstance(user, ast.Call | ast.keyword) for user in users)
 
 
 def _exits(node: ast.AST) -> bool:
@@ -83,17 +94,21 @@ def _tests_again(node: ast.AST) -> bool:
     if isinstance(node, ast.BoolOp):
         parts = node.values
     elif isinstance(node, ast.If) and isinstance(inner := node.body[0], ast.If):
-        if len(node.body) == 1 and not inner.orelse and _sides(node.test) == _sides(inner.test):
+        if (
+            len(node.body) == 1
+            and not (inner.orelse or node.orelse)
+            and _sides(node.test) == _sides(inner.test)
+        ):
             return True
         parts = [*_conjuncts(node.test), *_conjuncts(inner.test)]
     else:
         return False
-    return len(set(map(ast.dump, parts))) < len(parts)
+    return len(set(map(dump, parts))) < len(parts)
 
 
 def _sides(test: ast.expr) -> set[str]:
     sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else [test]
-    return set(map(ast.dump, sides))
+    return set(map(dump, sides))
 
 
 def _conjuncts(test: ast.expr) -> list[ast.expr]:

@@ -1,6 +1,5 @@
 """Giving a patched program back its author's comments, quotes and spacing."""
 
-import ast
 import keyword
 from collections import Counter
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from repairer.source.parsing import parse
+from repairer.source.parsing import dump, parse
 from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
 
 _SIMILAR_ENOUGH = 0.4
@@ -36,7 +35,7 @@ def restore_layout(original: str, patched: str) -> str:
     for keep_indents in (True, False):
         restored = _restore(original, patched, keep_indents)
         tree = parse(restored)
-        if tree is not None and ast.dump(tree) == ast.dump(wanted):
+        if tree is not None and dump(tree) == dump(wanted):
             return restored
     return patched
 

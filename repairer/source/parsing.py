@@ -26,3 +26,19 @@ def parse(source: str) -> ast.Module | None:
             return ast.parse(source, FILENAME)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+def unparse(node: ast.AST) -> str:
+    """`ast` cannot print a huge integer, nor before 3.12 an odd blank in an f-string's field."""
+    try:
+        return ast.unparse(node)
+    except ValueError:
+        return "..."
+
+
+def dump(node: ast.AST) -> str:
+    """A node that cannot be printed is like no other."""
+    try:
+        return ast.dump(node)
+    except ValueError:
+        return object.__repr__(node)

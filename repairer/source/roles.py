@@ -5,7 +5,7 @@ It goes by the text, which need not parse.
 
 import re
 
-_NAME = r"([^\W\d]\w*)"
+_NAME = r"\b\d*([^\W\d]\w*)"  # `1st` is read as a number and then a name
 _EMPTY = re.compile(_NAME + r" *= *(?:list|tuple|set|dict)?[\[{(] *[\]})]")
 _FILLED = re.compile(_NAME + r" *\+?= *(?:[\[{]|\(.*, *\)|(?:list|tuple|set|dict|sorted)\()")
 _GROWN = re.compile(_NAME + r"\.(?:append|extend|insert|add|update|get|sort)\(")

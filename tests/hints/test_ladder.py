@@ -75,6 +75,7 @@ def test_with_no_repair_hints_come_from_the_failing_test(totalling, body, line, 
         ("xs", "their order is not"),
         ("[xs]", "the wrong kind of item"),
         ("xs[1:]", "Items are missing"),
+        ("[2.0]", "Items are missing"),
         ("xs + xs", "too many items"),
     ],
 )
@@ -89,9 +90,9 @@ def test_a_return_that_moves_with_other_lines_is_pointed_at_itself(totalling):
     assert "At line 6, a `return` ends" in texts(totalling.ladder(wrong, right))[2]
 
 
-def test_a_crash_on_none_is_traced_to_a_call(totalling):
+def test_a_crash_on_none_is_put_in_those_words(totalling):
     ladder = totalling.ladder("def total(xs):\n    return xs.sort().real\n")
-    assert "the call that gives nothing back" in texts(ladder)[2]
+    assert "line 2 works with is `None`" in texts(ladder)[2]
 
 
 def test_a_return_that_crashes_on_empty_input_is_not_called_a_wrong_value(classroom):

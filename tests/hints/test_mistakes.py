@@ -123,6 +123,8 @@ def test_each_mistake_is_named(name):
         ("xs = ()\nif «xs|list(xs)» == []:\n  pass", "wrong_empty_test"),
         ("if a«,| and» b:\n  pass", "malformed_operator"),
         ("def is« |_»prime(n):\n  pass", "invalid_name"),
+        ("x = 5«cm|»", "stray_text"),
+        ("«1|»st = []", "invalid_name"),
         ("x = 2«|*»y", "missing_separator"),
         ("if len(s«0|)» > 1:\n  pass", "unbalanced_brackets"),
     ],

@@ -50,6 +50,35 @@ def test_rulebook_refuses(patch):
     assert not rulebook.allows(patch)
 
 
+@pytest.mark.parametrize(
+    "patch",
+    [
+        STUDENT + "def twice(g, n):\n    return g(g(n))\nprint(twice(f, 1))\n",
+        STUDENT.replace("f(n)", "f(n: list[int])"),
+        "if a >= b:\n    if a != b:\n        print(1)\nelse:\n    print(2)\n",
+        "def f(n):\n    return f'{n.strip(\"\u00a0\")}'\n    n = 1\n",
+        f"if a and 0x{'f' * 4000}:\n    print(1)\n",
+    ],
+    ids=["function passed", "annotation", "nested comparison", "odd blank", "huge integer"],
+)
+def test_rulebook_allows(patch):
+    rulebook = Rulebook(Assignment(SUITE), STUDENT, STUDENT)
+    assert rulebook.allows(patch)
+    assert Rulebook(Assignment(SUITE), patch, patch).surcharge(patch) == 0
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "global first\nif first:\n    print(n)\n    first = False",
+        "m = None\nmatch n:\n    case [m]:\n        pass\nif m is None:\n    print(n)",
+        "if n:\n    return 1\nelse:\n    return 2\n'A misplaced docstring.'",
+    ],
+)
+def test_code_that_only_looks_dead_is_left(body):
+    assert dead_statements(read("def f(n):\n" + indent(body, "    ")), frozenset({"f"})) == []
+
+
 def test_a_value_that_the_reference_names_is_no_special_case():
     patch = STUDENT.replace("if n:", "if n == 42:")
     assert Rulebook(Assignment(SUITE, reference=patch), STUDENT, STUDENT).allows(patch)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from repairer.core.verdict import Failure
 from repairer.source.names import BUILTINS, definitions, variables
+from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 
 Role = Literal["index", "range", "condition", "printed", "returned", "other"]
@@ -137,7 +138,7 @@ def is_known(program: Program, name: str) -> bool:
 
 def is_stub(function: Function) -> bool:
     fillers = ("pass", "return", "return None", "...")
-    return all(is_docstring(step) or ast.unparse(step) in fillers for step in function.body)
+    return all(is_docstring(step) or unparse(step) in fillers for step in function.body)
 
 
 def loop_around(program: Program, node: ast.AST) -> ast.For | ast.While | None:

@@ -24,6 +24,7 @@ from repairer.diagnosis.mistakes.difference import (
 from repairer.diagnosis.mistakes.printing import name_reading, name_writing
 from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
 from repairer.source.distance import token_distance
+from repairer.source.parsing import unparse
 from repairer.source.program import called_method, called_name
 
 _SMALL = 6  # tokens; a larger change to a condition, say, is another idea and not a correction
@@ -54,7 +55,7 @@ def _name(found: Difference) -> Naming | None:
     if isinstance(new, ast.Constant) and new.value == old.id:
         return Naming("missing_quotes", old.id)
     if not is_known(found.before, old.id):
-        alike = isinstance(new, ast.Name | ast.Constant) and _spelt_alike(old.id, ast.unparse(new))
+        alike = isinstance(new, ast.Name | ast.Constant) and _spelt_alike(old.id, unparse(new))
         alike = alike or old.id.lower() in ("true", "false", "none")
         return Naming("misspelt_name" if alike else "undefined_name", old.id)
     if not isinstance(new, ast.Name):
@@ -89,12 +90,12 @@ def name_operators(old: ast.operator, new: ast.operator) -> str:
 
 
 def _unbracketed(node: ast.AST) -> str:
-    return re.sub(r"[()]", "", ast.unparse(node))
+    return re.sub(r"[()]", "", unparse(node))
 
 
 def _order(found: Difference) -> Naming | None:
     def signs(node: ast.AST) -> list[str]:
-        return re.findall(r"\breverse(?:d\(|=True)|\[::-1\]|\bkey=|\bsorted\(", ast.unparse(node))
+        return re.findall(r"\breverse(?:d\(|=True)|\[::-1\]|\bkey=|\bsorted\(", unparse(node))
 
     old, new = found.old, found.new
     call = found.parent if isinstance(old, ast.keyword) else old
@@ -112,7 +113,7 @@ def _call(found: Difference) -> Naming | None:
         return Naming("not_called", found.text(old))
     for call, index in ((old, new), (new, old)):
         brackets = isinstance(call, ast.Call) and isinstance(index, ast.Subscript)
-        if brackets and _unbracketed(call) == re.sub(r"[][()]", "", ast.unparse(index)):
+        if brackets and _unbracketed(call) == re.sub(r"[][()]", "", unparse(index)):
             return Naming("wrong_brackets", found.text(old))
     if isinstance(old, ast.Call) and isinstance(new, ast.Call) and same(old.func, new.func):
         name = {"range": "wrong_range", "print": None}.get(
@@ -127,10 +128,8 @@ def _copy(found: Difference) -> Naming | None:
     if not (isinstance(loop, ast.For) and isinstance(old, ast.Name) and holds(found.new, old)):
         return None
     copies = [form.format(old.id) for form in ("{}[:]", "{}.copy()", "list({})", "tuple({})")]
-    changes = re.search(
-        rf"\b{old.id}\.(remove|pop|insert|append)\(|del {old.id}\[", ast.unparse(loop)
-    )
-    is_copy = ast.unparse(found.new) in copies
+    changes = re.search(rf"\b{old.id}\.(remove|pop|insert|append)\(|del {old.id}\[", unparse(loop))
+    is_copy = unparse(found.new) in copies
     return Naming("changed_while_looping", old.id) if is_copy and changes else None
 
 
@@ -194,7 +193,7 @@ def _by_role(found: Difference) -> Naming | None:
 
 
 def _is_small(found: Difference) -> bool:
-    return token_distance(ast.unparse(found.old), ast.unparse(found.new)) <= _SMALL
+    return token_distance(unparse(found.old), unparse(found.new)) <= _SMALL
 
 
 _RULES: tuple[Callable[[Difference], Naming | None], ...] = (

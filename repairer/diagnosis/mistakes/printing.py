@@ -6,6 +6,7 @@ import re
 from repairer.diagnosis.mistakes.difference import Difference, calls, holds, same
 from repairer.diagnosis.mistakes.table import Naming
 from repairer.source.names import uses, variables
+from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 
 NUMBER_TYPES = ("int", "float")
@@ -53,7 +54,7 @@ def is_typed_text(node: ast.AST, program: Program) -> bool:
 
 def name_writing(found: Difference) -> Naming | None:
     old, new = found.old, found.new
-    precisions = [_PRECISION.findall(ast.unparse(node)) for node in (old, new)]
+    precisions = [_PRECISION.findall(unparse(node)) for node in (old, new)]
     digits = found.parent and called_name(found.parent) == "round" and isinstance(old, ast.Constant)
     if digits or called_name(old) == called_name(new) == "round":
         return Naming("number_format", found.text(found.parent if digits else old))

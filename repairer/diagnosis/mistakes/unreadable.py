@@ -100,8 +100,13 @@ def _by_tokens(old: Row, new: Row) -> Naming | None:
 def _mends_name(old: Row, new: Row, come: list[str]) -> bool:
     only_names = all(word.isidentifier() and not keyword.iskeyword(word) for word in come)
     lost_digit = len(_DIGIT_FIRST.findall(new.code)) < len(_DIGIT_FIRST.findall(old.code))
-    closed_up = bool(come) and _bare(old).replace("_", "") == _bare(new).replace("_", "")
-    return only_names and (lost_digit or closed_up)
+    closed_up = _bare(old).replace("_", "") == _bare(new).replace("_", "")
+    keeps_a_name = bool(come) or _count_names(old) == _count_names(new)  # not `5cm` cut to `5`
+    return only_names and ((lost_digit and keeps_a_name) or (closed_up and bool(come)))
+
+
+def _count_names(row: Row) -> int:
+    return sum(word.isidentifier() for word in row.words)
 
 
 def _by_punctuation(old: Row, gone: list[str], come: list[str]) -> Naming | None:

@@ -7,6 +7,7 @@ from repairer.proposers.mutation.fitting import fitting_expressions
 from repairer.proposers.mutation.site import CONTAINERS, Site
 from repairer.proposers.mutation.table import Changes, operator
 from repairer.source import names
+from repairer.source.parsing import unparse
 from repairer.source.program import called_name, is_docstring
 
 _NEUTRAL = {
@@ -141,7 +142,7 @@ def missing_empty_case(node: ast.FunctionDef, site: Site) -> Changes:
         call = ast.parse(case.given, mode="eval").body if case.kind == "call" else None
         if isinstance(call, ast.Call) and called_name(call) == node.name:
             for parameter, argument in zip(node.args.args, call.args, strict=False):
-                given = ast.unparse(argument)
+                given = unparse(argument)
                 if given in (*_EMPTY, "0") and case.expected:
                     test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
                     wanted[test, case.expected] += 1

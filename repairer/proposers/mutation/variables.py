@@ -12,6 +12,7 @@ from repairer.proposers.mutation.site import CONTAINERS, NUMBERS, SEQUENCES, Sit
 from repairer.proposers.mutation.table import Changes, operator
 from repairer.source import names
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump
 from repairer.source.program import Function, called_name
 
 _FROM_ELSEWHERE = {
@@ -82,7 +83,7 @@ def copy_never_changed(node: ast.BoolOp | ast.Compare, site: Site) -> Changes:
     program = site.program
     sides = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
     for first, copy in pairwise(sides):
-        if ast.dump(first) == ast.dump(copy):
+        if dump(first) == dump(copy):
             for name in (n for n in program.within(copy) if isinstance(n, ast.Name)):
                 yield from ((edit, cost - 1.5) for edit, cost in wrong_variable(name, site))
 

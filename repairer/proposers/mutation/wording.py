@@ -13,6 +13,7 @@ from repairer.proposers.mutation.table import Changes, operator
 from repairer.proposers.mutation.templates import Sample, Template, templates
 from repairer.source.distance import Ruler
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import unparse
 from repairer.source.program import called_method, called_name
 
 
@@ -21,7 +22,7 @@ def _shown_values(site: Site, node: ast.expr) -> Iterator[str]:
     parts: Sequence[ast.expr] = ()
     if isinstance(node, ast.JoinedStr):
         fields = (part for part in node.values if isinstance(part, ast.FormattedValue))
-        yield from (ast.unparse(field.value) for field in fields)
+        yield from (unparse(field.value) for field in fields)
         return
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Mod) and _has_text(node):
         parts = (node.left, node.right)

@@ -1,6 +1,5 @@
 """Best-first search for the readings of one broken statement."""
 
-import ast
 import heapq
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from repairer.proposers.syntax.rule import Rule
 from repairer.proposers.syntax.rules import GUESSES, LAST_RESORTS, STATEMENT_RULES
 from repairer.proposers.syntax.site import Site
 from repairer.proposers.syntax.statements import error_offset, tree_of
+from repairer.source.parsing import dump
 
 _MOST_OPTIONS = 12
 _COST_PER_DEFECT = 0.6
@@ -96,7 +96,7 @@ class StatementSearch:
         if (tree := tree_of(line)) is None:
             return
         try:
-            meaning, odd = ast.dump(tree), oddness(tree, self._start.vocabulary)
+            meaning, odd = dump(tree), oddness(tree, self._start.vocabulary)
         except (RecursionError, ValueError):  # very deep, or a number too long to print
             meaning, odd = line.text, 0.0
         if self._start.heads_block != line.opens_block:
