@@ -94,16 +94,18 @@ def _tests_again(node: ast.AST) -> bool:
     if isinstance(node, ast.BoolOp):
         parts = node.values
     elif isinstance(node, ast.If) and isinstance(inner := node.body[0], ast.If):
-        if (
-            len(node.body) == 1
-            and not (inner.orelse or node.orelse)
-            and _sides(node.test) == _sides(inner.test)
-        ):
+        alone = len(node.body) == 1 and not inner.orelse
+        could_merge = not node.orelse or all(map(_is_equality, (node.test, inner.test)))
+        if alone and could_merge and _sides(node.test) == _sides(inner.test):
             return True
         parts = [*_conjuncts(node.test), *_conjuncts(inner.test)]
     else:
         return False
     return len(set(map(dump, parts))) < len(parts)
+
+
+def _is_equality(test: ast.expr) -> bool:
+    return isinstance(test, ast.Compare) and isinstance(test.ops[0], ast.Eq)
 
 
 def _sides(test: ast.expr) -> set[str]:

@@ -28,6 +28,7 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("return 1", "if n:\n            return 1"),
         STUDENT.replace("return 2", "return -0"),
         STUDENT.replace("return 1", "pass"),
+        STUDENT + "if a == b:\n    if b == a:\n        print(1)\nelse:\n    print(2)\n",
         STUDENT.replace("return 2", "return f"),
         STUDENT.replace("return 2", "return f(f)"),
         STUDENT.replace("return 2", "return n == list[n]"),
