@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
@@ -84,7 +85,8 @@ def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:
     piece = obstacle.cure[0] if obstacle.cure else None
     line = obstacle.error.line
     # A piece of many rows is right about the place only if the complaint lies outside it.
-    if piece and (line is None or not piece.old or piece.distance(line)):
+    elsewhere = piece and line and (piece.distance(line) if piece.old else name != UNKNOWN)
+    if piece and (line is None or elsewhere):
         line = piece.line
     return Fault(name, subject, line, index, piece)
 
@@ -130,17 +132,34 @@ def _run_faults(
         ]
     last = first_index + len(uncovered)
     yield from sorted(
-        faults, key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN)
+        _doubting_deletions(faults, before),
+        key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN),
     )
+
+
+def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:
+    """Beside a change that has no name, a deleted line may only have lost its job."""
+
+    def scope(fault: Fault) -> str | None:
+        return _function_at(program, fault.piece.line) if fault.piece else None
+
+    unexplained = {scope(fault) for fault in faults if fault.name == UNKNOWN}
+    return [
+        replace(fault, name=UNKNOWN, incidental=True)
+        if fault.name == "needless_code" and scope(fault) in unexplained
+        else fault
+        for fault in faults
+    ]
+
+
+def _function_at(program: Program, line: int) -> str | None:
+    functions = program.functions.values()
+    return next((f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)), None)
 
 
 def _reworked(pieces: Sequence[Piece], program: Program) -> set[Piece]:
     """The pieces in any function, or top-level code, most of whose lines the patch changes."""
-
-    def scope(line: int) -> str | None:
-        functions = program.functions.values()
-        return next((f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)), None)
-
+    scope = partial(_function_at, program)
     sizes = Counter(scope(row.line) for row in code_rows(program.source))
     touched = Counter(map(scope, {piece.line for piece in pieces if piece.kind != "indented"}))
     return {

@@ -150,3 +150,16 @@ BY_LABEL: dict[Label, str] = {
     "value": "Check what the value really is at that point, and whether it can be used that way.",
     "other": "Find the values that make that step fail, and keep them from reaching it.",
 }
+
+# Where a line cannot be read and its mistake has no name, the rule for a line that starts so.
+_AFTER_TRY = "can only come straight after the block of a `try`, and in line with it."
+BY_FIRST_WORD = {
+    "for": "A `for` line holds a name, `in`, what to go over, and a colon. The steps go below it.",
+    "while": "A `while` line holds one condition and a colon. The steps go below it.",
+    "if": "An `if` line holds one condition and a colon. The steps go below it.",
+    "def": "A `def` line holds a name, plain names for the parameters in brackets, and a colon.",
+    "try": "A `try` needs a block, and then an `except`.",
+    "except": f"An `except` {_AFTER_TRY}",
+    "finally": f"A `finally` {_AFTER_TRY}",
+}
+ONE_ASSIGNMENT = "Each assignment needs a line of its own."

@@ -61,6 +61,8 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
     if len(faults) > 1 and failing:
         faults, failing = _best_shown(source, faults, failing, findings.pieces, lab)
+    if faults and failing and error.label == "logic":
+        faults = faults if _is_reached(faults[0], failing[0], lab) else []
     both_kinds = len({case.hidden for case in lab.cases}) == 2
     hidden_only = not failing and verdict is not None and both_kinds
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
@@ -106,6 +108,17 @@ def _best_shown(
             ranked.append(((fault.name == UNKNOWN and not enough, *rank), fault, one))
     _, fault, example = min(ranked, key=lambda entry: entry[0])
     return [fault], [example]
+
+
+def _is_reached(fault: Fault, example: Failing, lab: Laboratory) -> bool:
+    """A statement that the example never runs is only the patch's way round the mistake."""
+    piece = fault.piece
+    if piece is None or piece.kind in ("added", "indented", "moved"):
+        return True
+    if any(row.words[-1] == ":" for row in piece.old):  # no trace records an `else`
+        return True
+    trace = lab.trace(example.case, frozenset())
+    return trace is None or not trace.lines or any(row.line in trace.lines for row in piece.old)
 
 
 def _about(bug: Bug, fault: Fault) -> Bug:

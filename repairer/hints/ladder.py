@@ -167,4 +167,12 @@ def change(bug: Bug, name_line: Callable[[int], str]) -> str:
         template = changes.BY_SHAPE["unreadable"]
     quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
     text = template.format(it=f"`{bug.subject}`" if quotable else f"part of {line}", line=line)
-    return text[0].upper() + text[1:]
+    rule = _rule(bug.row) if bug.mistake == UNKNOWN and bug.error.label == "syntax" else ""
+    return f"{text[0].upper()}{text[1:]} {rule}".rstrip()
+
+
+def _rule(row: Row | None) -> str:
+    words = row.words if row else ("",)
+    if words[1:2] == ("=",) and words.count("=") > 1 and "," in words and "(" not in words:
+        return changes.ONE_ASSIGNMENT
+    return changes.BY_FIRST_WORD.get(words[0], "")

@@ -101,6 +101,45 @@ def test_a_return_that_crashes_on_empty_input_is_not_called_a_wrong_value(classr
     assert "`xs` is empty" in texts(room.ladder(source, source.replace("i + 1", "len(xs)")))[2]
 
 
+def test_a_line_that_the_example_never_runs_is_not_blamed(classroom):
+    room = classroom(Assignment(suite_of([("run([1, 2])", "2"), ("run([1, 0, 2])", "1")])))
+    wrong = """
+        def run(xs):
+            n = 0
+            if xs:
+                for x in xs:
+                    n += 1
+                    if not x:
+                        break
+                return n - 1
+    """
+    right = """
+        def run(xs):
+            n = 0
+            if xs:
+                for x in xs:
+                    n += 1
+                    if not x:
+                        return n - 1
+                n += 1
+                return n - 1
+    """
+    assert room.ladder(wrong, right).hints[1].line == 8
+
+
+@pytest.mark.parametrize(
+    ("line", "form"),
+    [
+        ("for i in range i = i + 1", "A `for` line"),
+        ("except:\n    pass", "the block of a `try`"),
+        ("a = 0, b = 0", "a line of its own"),
+    ],
+)
+def test_an_unreadable_line_with_no_named_mistake_gets_the_rule_for_its_kind(doubling, line, form):
+    right = "n = int(input())\nprint(n * 2)\n"
+    assert form in texts(doubling.ladder(f"n = int(input())\n{line}\n", right))[2]
+
+
 def test_an_omission_beyond_a_loop_is_not_placed_inside_it(totalling):
     place = totalling.ladder(RIGHT.replace("    return t\n", ""), RIGHT).hints[1]
     assert "missing after the loop that ends at line 4" in place.text

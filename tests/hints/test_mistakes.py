@@ -138,6 +138,11 @@ def test_one_line_can_hold_a_syntax_mistake_and_others():
     assert named(example) == ["missing_colon", "boundary_comparison", "undefined_name"]
 
 
+def test_a_line_that_lost_its_job_to_an_unnamed_change_is_not_called_needless():
+    example = "def f(xs):\n«  t = 0\n|»  print(xs)\n  «t += len(xs) * 2|assert xs, 'none'»"
+    assert set(named(example)) == {UNKNOWN}
+
+
 def test_a_function_done_another_way_is_not_a_list_of_mistakes():
     steps = "".join(f"  x = x «+|*» {n}\n" for n in range(5))
     assert set(named(f"def f(x):\n{steps}  return x")) == {UNKNOWN}
