@@ -22,10 +22,12 @@ class Folder(Mapping[str, bytes]):
     """A folder's files by relative path. Each is read when first asked for.
 
     Files to exclude are set apart in `withheld`, and folders to exclude are not entered. Where
-    `only` one file holds the tests, just the subfolders that it names are entered.
+    `only` one file holds the tests, just the subfolders that it names are entered, and `also`.
     """
 
-    def __init__(self, root: Path, exclude: Collection[Path] = (), only: str | None = None) -> None:
+    def __init__(
+        self, root: Path, exclude: Collection[Path] = (), only: str | None = None, also: str = ""
+    ) -> None:
         self.root, self.exclude = root, exclude
         self.withheld: list[str] = []
         self.is_shared = only is not None  # with files that are no part of the tests
@@ -33,7 +35,7 @@ class Folder(Mapping[str, bytes]):
         self._content: dict[str, bytes] = {}
         self._total = 0
         self._paths: dict[str, None] = {}
-        self._naming_text = None if only is None else self.text(only)
+        self._naming_text = None if only is None else f"{self.text(only)}\n{also}"
         self._list(os.path.realpath(root), "")
 
     def __iter__(self) -> Iterator[str]:

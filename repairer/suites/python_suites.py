@@ -2,7 +2,9 @@
 
 import ast
 import configparser
+import os
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatch
 
 from repairer.core.suite import Suite
@@ -18,6 +20,7 @@ _LOOKS_UPWARDS = re.compile(
 )
 _NEEDS_BUFFERING = re.compile(r"sys\.stdout\.getvalue|gradescope_utils")
 _PYTEST_SETTINGS = "pytest.ini"
+_CONFTEST = "conftest.py"
 
 
 def read_python_tests(source: Source) -> Suite | None:
@@ -30,12 +33,36 @@ def read_python_tests(source: Source) -> Suite | None:
     ]
     if not paths:
         return None
-    plumbing = [path for path in folder if path.rpartition("/")[2] == "conftest.py"]
+    if project := _project_with_conftest(source, paths):
+        name = folder.root.resolve().name
+        data = [f"{name}/{path}" for path in data_files(folder, "")]
+        return _read(source._replace(folder=project), [f"{name}/{path}" for path in paths], data)
+    return _read(source, paths)
+
+
+def _project_with_conftest(source: Source, paths: list[str]) -> Folder | None:
+    """The folder above `tests/`, if pytest would take fixtures or hooks from there."""
+    folder = source.folder
+    root = folder.root.resolve()
+    if "test" not in root.name.lower() or _PYTEST_SETTINGS in folder:
+        return None
+    if not os.path.isfile(root.parent / _CONFTEST):
+        return None
+    if all(_is_unittest(TestFile(path, folder.text(path), folder.tree(path))) for path in paths):
+        return None
+    project = Folder(root.parent, folder.exclude, _CONFTEST, also=root.name)
+    is_whole = all(f"{root.name}/{path}" in project for path in paths)
+    return project if is_whole and project.tree(_CONFTEST).body else None
+
+
+def _read(source: Source, paths: list[str], own_data: Sequence[str] = ()) -> Suite:
+    folder = source.folder
+    plumbing = [path for path in folder if path.rpartition("/")[2] == _CONFTEST]
     trees = {path: folder.tree(path) for path in (*paths, *plumbing)}
     module = module_name(source, trees)
     code = with_their_modules(folder, paths, module.replace(".", "/") + ".py")
     text = "\n".join(map(folder.text, code))
-    data = data_files(folder, f"{text} {_PYTEST_SETTINGS}")
+    data = [*own_data, *data_files(folder, f"{text} {_PYTEST_SETTINGS}")]
     # Tests that know their folder's name, or look above it, keep it, with the program outside.
     name = folder.root.resolve().name
     nested = (

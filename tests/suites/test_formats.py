@@ -126,6 +126,32 @@ FORMATS = {
         PYTEST,
         count=2,
     ),
+    "pytest with a conftest in the project's root": Format(
+        "pytest",
+        FUNCTION,
+        {
+            "numbers.txt": "3 5",
+            "loader.py": "def numbers(): return map(int, open('numbers.txt').read().split())",
+            "conftest.py": """
+                import pytest
+                import hw
+                from loader import numbers
+
+                @pytest.fixture
+                def doubled():
+                    return [hw.double(n) for n in numbers()]
+            """,
+            "tests/twice.txt": "[6, 10]",
+            "tests/test_hw.py": """
+                from pathlib import Path
+
+                def test_double(doubled):
+                    assert str(doubled) == Path(__file__).with_name("twice.txt").read_text()
+            """,
+        },
+        PYTEST,
+        count=1,
+    ),
     "pytest beside the submission": Format(
         "pytest",
         FUNCTION,

@@ -116,3 +116,32 @@ def test_a_library_that_is_not_installed_is_not_taken_for_the_submission(write):
         {"test_it.py": "import nosuchlib\nimport lab2\ndef test_a():\n    assert lab2.f()\n"}
     )
     assert load_suite(folder).module == "lab2"
+
+
+FIXTURE = "import pytest\n\n@pytest.fixture\ndef one():\n    return 1\n"
+
+
+@pytest.mark.parametrize("named", ["tests", "tests/test_f.py"])
+def test_a_conftest_above_the_tests_comes_without_the_rest_of_the_project(write, named):
+    private = ("hw.py", "solution.py", "grades.csv", "others/hw.py", "old/test_f.py")
+    folder = write(
+        {"conftest.py": FIXTURE, "tests/test_f.py": TEST, **dict.fromkeys(private, TEST)}
+    )
+    suite = load_suite(folder / named, submission=folder / "hw.py")
+
+    assert sorted(dict(suite.files)) == ["conftest.py", "tests/test_f.py"]
+    assert (suite.module, len(suite.cases)) == ("hw", 1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"conftest.py": FIXTURE, "lab/test_f.py": TEST},
+        {"conftest.py": FIXTURE, "tests/test_f.py": TEST, "tests/pytest.ini": ""},
+        {"conftest.py": "# only marks the root\n", "tests/test_f.py": TEST},
+    ],
+)
+def test_a_conftest_that_is_not_for_these_tests_stays_behind(write, content):
+    [test] = write(content).glob("*/test_f.py")
+
+    assert "conftest.py" not in dict(load_suite(test.parent).files)
