@@ -99,3 +99,14 @@ def test_windows_is_pointed_to_wsl(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     with pytest.raises(InputError, match="WSL"):
         repair("print(1)\n", assignment)
+
+
+@pytest.mark.parametrize("check", ["student.f(1) == 1", "student.f(len('a')) == 1"])
+def test_input_that_no_test_types_is_explained_under_either_runner(tmp_path, check):
+    (tmp_path / "test_it.py").write_text(f"import student\ndef test_it():\n    assert {check}\n")
+    source = "def f(n):\n    input('Ready? ')\n    return n\n"
+
+    record = repair(source, load_assignment(tests=tmp_path), Options(proposers=("syntax",)))
+
+    assert (record.diagnosis.label, record.diagnosis.line) == ("eof", 2)
+    assert "the tests type nothing" in record.diagnosis.message
