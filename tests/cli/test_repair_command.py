@@ -205,7 +205,6 @@ def test_a_signal_leaves_no_process_or_file(course, number):
         env={**os.environ, "TMPDIR": str(scratch)},
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         started = wait_for(lambda: len(found := descendants(process.pid)) > 1 and found)
         process.send_signal(number)
