@@ -43,7 +43,7 @@ class ProgressLine:
             if terminal and self._shared and shown == self._state:
                 continue
             shown = self._state
-            text = f"{time.monotonic() - started:.0f} s: {self._state or 'running the tests'}"
+            text = f"{time.monotonic() - started:.0f} s: {self._state or 'working'}"
             if terminal:
                 wait, drawn = _REDRAW_SECONDS, True
             click.echo(_ERASE_LINE + text if terminal else text, nl=not terminal, err=True)
