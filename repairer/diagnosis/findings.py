@@ -11,10 +11,12 @@ from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis.mistakes import UNKNOWN, name_obstacle, name_piece
-from repairer.diagnosis.pieces import Piece, Version, code_rows, cut
+from repairer.diagnosis.mistakes.difference import same
+from repairer.diagnosis.pieces import Piece, Version, apply, code_rows, cut
 from repairer.diagnosis.reading import Obstacle, read_through
 from repairer.diagnosis.uncovering import Run, Uncovered, Uncovering
 from repairer.source.distance import token_distance
+from repairer.source.parsing import parse
 from repairer.source.program import Program, read
 
 _LIGHT = 2  # token edits for one parse error
@@ -114,6 +116,8 @@ def _run_faults(
     faults = []
     reworked = _reworked(pieces, before)
     for piece in pieces:
+        if _only_respells(piece, before):
+            continue
         cured = [index for index, one in enumerate(uncovered) if piece in one.cure]
         cured.sort(key=lambda index: uncovered[index].error.label == "logic")
         failure = uncovered[cured[0]].failure if cured else None
@@ -135,6 +139,14 @@ def _run_faults(
         _doubting_deletions(faults, before),
         key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN),
     )
+
+
+def _only_respells(piece: Piece, program: Program) -> bool:
+    """Other quotes, or brackets that change nothing, correct no mistake."""
+    if piece.kind != "changed":
+        return False
+    tree = parse(apply(program.source, piece.parts).source)
+    return tree is not None and same(tree, program.tree)
 
 
 def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:

@@ -110,7 +110,7 @@ class Engine:
                 else:
                     record = self._search(submission, record, deadline, progress)
                     inquiry = Inquiry(self.bench, submission, record, deadline, verdict)
-                    record = replace(record, diagnosis=inquiry.completed(diagnosis))
+                    record = inquiry.explained(diagnosis)
         except OutOfTime:
             record = replace(record, deadline_hit=True)
         except SandboxError as error:

@@ -1,12 +1,13 @@
 """Running a program with parts of its patch, to find every error and name every mistake."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from repairer.core.deadline import Deadline
-from repairer.core.errors import OutOfTime, SandboxError
+from repairer.core.errors import OutOfTime, RepairerError, SandboxError
 from repairer.core.record import Diagnosis, FoundError, Mistake, Repair
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
@@ -71,6 +72,18 @@ class Inquiry:
 
     def completed(self, first: Diagnosis) -> Diagnosis:
         return _completed(first, self.findings, self.submission)
+
+    def explained(self, first: Diagnosis) -> Repair:
+        """The record with its errors and mistakes. A fault in naming must not cost the patch."""
+        try:
+            return replace(self.record, diagnosis=self.completed(first))
+        except RepairerError:
+            raise
+        except Exception as error:
+            if sys.flags.dev_mode:
+                raise
+            warning = f"no mistakes named: internal {error!r}"
+            return replace(self.record, warnings=(*self.record.warnings, warning))
 
     def run(self, source: str) -> Verdict | None:
         if source not in self._verdicts and self._runs_left > 0:

@@ -2,6 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from repairing import repaired
 
 import repairer
 from repairer import InputError, Options, load_assignment, repair
@@ -13,6 +14,7 @@ from repairer.submissions.submission import Submission, read_submission
 
 EXAMPLES = Path(__file__).parents[2] / "assignments"
 QUICK = Options(effort="quick")
+DOUBLE = [("3\n", "6\n"), ("5\n", "10\n")]
 
 
 def test_every_public_name_exists():
@@ -67,6 +69,29 @@ def test_a_test_that_cannot_run_is_not_the_students_fault(tmp_path):
     (tmp_path / "test_it.py").write_text("import student\ndef test_it(typo):\n    student.f()\n")
     with pytest.raises(InputError, match=r"test_it.*fixture"):
         repair("def f(): pass\n", load_assignment(tests=tmp_path))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "n = int(input()); print(n * 3)\n",
+        "match int(input()):\n    case n:\n        print(n * 3)\n",
+    ],
+)
+def test_a_fault_after_a_semicolon_or_under_a_case_is_repaired_and_named(source):
+    record = repaired(source, DOUBLE)
+
+    assert (record.repaired_source, record.warnings) == (source.replace("3", "2"), ())
+    assert [mistake.line for mistake in record.diagnosis.mistakes] == [source.count("\n")]
+
+
+def test_a_fault_in_naming_mistakes_does_not_cost_the_patch(monkeypatch):
+    monkeypatch.setattr("repairer.engine.inquiry.investigate", lambda *given, **options: [][0])
+
+    record = repaired("print(int(input()) * 3)\n", DOUBLE)
+
+    assert (record.status, record.edit_distance, record.diagnosis.label) == ("repaired", 1, "logic")
+    assert ["no mistakes named: internal IndexError" in line for line in record.warnings] == [True]
 
 
 def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):

@@ -133,6 +133,31 @@ def test_a_mistake_keeps_its_name_under_another_patch(example, name):
     assert named(example) == [name]
 
 
+@pytest.mark.parametrize(
+    ("example", "names"),
+    [
+        ("a = 1; x = a «+|*» 2", ["wrong_operator"]),
+        ("x = a «/|//» 2; b = 1; y = a «+|*» b", ["integer_division", "wrong_operator"]),
+        ("x = f(1,\n  2); y = a «+|*» b", ["wrong_operator"]),
+        ("if a:\n  pass\nelse: b = 1; y = a «+|*» b", ["wrong_operator"]),
+        ("a = 1«; a = 2|»", [UNKNOWN]),
+        ("«a = 2; |»a = 1; b = 3", [UNKNOWN]),
+        ("match a:\n  case 1:\n    x = a «+|*» 2", ["wrong_operator"]),
+        ("match a:\n  case «1|2»:\n    pass", [UNKNOWN]),
+        ("if (a and\n  b): x = «1|2»", ["wrong_constant"]),
+    ],
+)
+def test_a_change_is_named_wherever_its_statement_stands(example, names):
+    assert named(example) == names
+
+
+@pytest.mark.parametrize(
+    "line", ["if«(a)| a»: pass", "print(«'a'|\"a\"»)", "a = «1.50|1.5»", "a = 1«;|»", "f(a«,|»)"]
+)
+def test_another_spelling_of_the_same_code_is_no_mistake(line):
+    assert named(f"{line}\nx = a «+|*» 2") == ["wrong_operator"]
+
+
 def test_one_line_can_hold_a_syntax_mistake_and_others():
     example = "n = 1\nif n «<|<=» 2 and «m|n» > 0«|:»\n  pass"
     assert named(example) == ["missing_colon", "boundary_comparison", "undefined_name"]

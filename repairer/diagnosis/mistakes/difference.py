@@ -57,10 +57,24 @@ def statement_at(program: Program, line: int) -> ast.stmt | None:
     """The statement that starts on a line, or whose header or brackets run on to it."""
     for statement in program.statements:
         body = getattr(statement, "body", None)
+        if isinstance(statement, ast.Match):
+            body = [statement.cases[0].pattern]
         last = max(statement.lineno, body[0].lineno - 1) if body else statement.end_lineno
         if statement.lineno <= line <= (last or 0):
             return statement
     return None
+
+
+def joined_to(program: Program, first: ast.stmt) -> list[ast.stmt]:
+    """`first`, and the statements that follow it after semicolons."""
+    found = [first]
+    for node in ast.iter_child_nodes(program.parent[first]):
+        last = found[-1]
+        if not isinstance(node, ast.stmt) or node.lineno != last.end_lineno:
+            continue
+        if node.col_offset > (last.end_col_offset or 0):
+            found.append(node)
+    return found
 
 
 def same(old: object, new: object) -> bool:

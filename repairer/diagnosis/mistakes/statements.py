@@ -12,6 +12,7 @@ from repairer.diagnosis.mistakes.difference import (
     emptiness_subject,
     holds,
     is_stub,
+    joined_to,
     loop_around,
     same,
     statement_at,
@@ -45,7 +46,7 @@ class _Sides(NamedTuple):
 def name_piece(
     piece: Piece, before: Program, after: Program, failure: Failure | None, *, rewrite: bool
 ) -> list[Naming]:
-    """Several mistakes can share a line. A rewrite's pieces correct nothing in particular."""
+    """One or more: mistakes can share a line. A rewrite's pieces correct nothing in particular."""
     old, new = _statements(before, piece.old), _statements(after, piece.new)
     found = _by_change(_Sides(piece, old, new, before, after, failure), rewrite)
     unbound = name_unbound(failure, before) if failure else None
@@ -67,7 +68,7 @@ def _by_change(sides: _Sides, rewrite: bool) -> list[Naming]:
     if found is None and not rewrite:
         found = _misplaced(sides) or _rebranched(sides)
         if found is None and old and new and len(piece.old) == len(piece.new) == 1:
-            return _within(sides)
+            return _within_row(sides)
         found = found or (_added(sides) if not piece.old else _removed(sides))
     return [found or Naming(UNKNOWN)]
 
@@ -122,11 +123,19 @@ def _rebranched(sides: _Sides) -> Naming | None:
     return Naming("wrong_branching", old) if old != new and {old, new} <= _BRANCHES else None
 
 
-def _within(sides: _Sides) -> list[Naming]:
-    stored = sides.old[0].value if isinstance(sides.old[0], ast.Assign) else None
-    if stored and _works_in_place(stored, sides.before) and holds(sides.new[0], stored):
+def _within_row(sides: _Sides) -> list[Naming]:
+    old, new = joined_to(sides.before, sides.old[0]), joined_to(sides.after, sides.new[0])
+    if len(old) != len(new):
+        return [Naming(UNKNOWN)]  # there is no telling which became which
+    found = (one for pair in zip(old, new, strict=True) for one in _within(*pair, sides))
+    return list(dict.fromkeys(found)) or [Naming(UNKNOWN)]
+
+
+def _within(old: ast.stmt, new: ast.stmt, sides: _Sides) -> list[Naming]:
+    stored = old.value if isinstance(old, ast.Assign) else None
+    if stored and _works_in_place(stored, sides.before) and holds(new, stored):
         return [Naming("in_place_result", sides.before.text(stored))]
-    pairs = list(differing(sides.old[0], sides.new[0]))
+    pairs = list(differing(old, new))
     differences = [Difference(*pair, sides.before, sides.after, sides.failure) for pair in pairs]
     found = [
         _restated(one) if isinstance(one.old, ast.stmt) else name_expression(one)
@@ -134,7 +143,7 @@ def _within(sides: _Sides) -> list[Naming]:
     ]
     named = {naming.name: naming for naming in reversed(found) if naming and naming.name != UNKNOWN}
     alike = len({naming and naming.name for naming in found}) == 1
-    if len(found) > _MOST_DIFFERENCES and not alike and not calls(sides.old[0], "print"):
+    if len(found) > _MOST_DIFFERENCES and not alike and not calls(old, "print"):
         return [Naming(UNKNOWN)]
     return list(reversed(named.values())) or [one or Naming(UNKNOWN) for one in found[:1]]
 
