@@ -68,11 +68,9 @@ def statement_at(program: Program, line: int) -> ast.stmt | None:
 def joined_to(program: Program, first: ast.stmt) -> list[ast.stmt]:
     """`first`, and the statements that follow it after semicolons."""
     found = [first]
-    for node in ast.iter_child_nodes(program.parent[first]):
-        last = found[-1]
-        if not isinstance(node, ast.stmt) or node.lineno != last.end_lineno:
-            continue
-        if node.col_offset > (last.end_col_offset or 0):
+    siblings = (n for n in ast.iter_child_nodes(program.parent[first]) if isinstance(n, ast.stmt))
+    for node in siblings:
+        if node.lineno == found[-1].end_lineno and program.start(node) > program.start(first):
             found.append(node)
     return found
 
