@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
+from repairer.source.chunks import program_chunks, splice, syntax_chunk
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.tokens import rows, tokenize
@@ -18,6 +19,28 @@ def test_rows_and_tokens_account_for_any_text(text):
     assert "\n".join(rows(text)) == text
     for token in tokenize(text):
         assert token.kind == "newline" or text[token.start : token.end] == token.text
+
+
+STATEMENTS = [
+    "a = 1; b = 2",
+    "# note",
+    "\f",
+    "s = '''\n  x'''",
+    "a = \\\n  1",
+    "@d\ndef f():\n  a = 1\n  return a",
+    "class C:\n\tx = 1\n\tdef m(self): pass",
+    "if a:\n  b = 1\nelif b: pass\nelse:\n  c = 2",
+    "match a:\n  case 1:\n    b = 1",
+]
+programs = st.lists(st.sampled_from(STATEMENTS)).map("\n".join)
+
+
+@given(texts | programs, st.integers(1, 30), st.integers(1, 5))
+def test_chunks_lie_within_any_text(text, line, most_lines):
+    chunks = [*program_chunks(text), *program_chunks(text, most_lines)]
+    for chunk in [syntax_chunk(text, line, most_lines), *chunks]:
+        assert 1 <= chunk.first <= chunk.last <= text.count("\n") + 1
+        assert splice(text, [(chunk, chunk.text(text))]).split() == text.split()
 
 
 @given(texts, texts)
