@@ -41,8 +41,7 @@ def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -
                 if not _fits(engine, twin, patched, record, deadline):
                     return None
                 record = replace(record, repaired_source=twin.patched(patched).file.saved)
-            inquiry = Inquiry(engine.bench, twin, record, deadline, verdict)
-            return replace(record, diagnosis=inquiry.completed(diagnosis))
+            return Inquiry(engine.bench, twin, record, deadline, verdict).explained(diagnosis)
     except (OutOfTime, SandboxError):
         return None
 

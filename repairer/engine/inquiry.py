@@ -83,7 +83,8 @@ class Inquiry:
             if sys.flags.dev_mode:
                 raise
             warning = f"no mistakes named: internal {error!r}"
-            return replace(self.record, warnings=(*self.record.warnings, warning))
+            warnings = dict.fromkeys((*self.record.warnings, warning))  # a twin's may have it
+            return replace(self.record, diagnosis=first, warnings=tuple(warnings))
 
     def run(self, source: str) -> Verdict | None:
         if source not in self._verdicts and self._runs_left > 0:
