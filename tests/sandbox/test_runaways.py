@@ -53,7 +53,8 @@ RUNAWAYS = {
         "",
     ),
     "many children": (
-        "import os, time\nfor _ in range(100):\n  if not os.fork(): time.sleep(5); os._exit(0)",
+        # The children fork too: one process's own forks could use up its processor time first.
+        "import os, time\nfor _ in range(7): os.fork()\ntime.sleep(5); os._exit(0)",
         "stopped",
         "too many processes",
     ),
