@@ -74,8 +74,8 @@ def observed(engine: Engine, source: str) -> str:
             compile(source, "student", "exec")
     except SyntaxError as error:
         return EXCEPTIONS[type(error).__name__]
-    cases = engine.bench.assignment.suite.cases
-    (verdict,) = engine.bench.runner().screen([source], cases, steps=STEPS)
+    cases = engine.prepared.assignment.suite.cases
+    (verdict,) = engine.prepared.runner().screen([source], cases, steps=STEPS)
     for outcome in verdict.outcomes:
         if outcome.result == "raised":
             return EXCEPTIONS.get(outcome.failure.classes[0], "other")

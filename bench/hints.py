@@ -78,7 +78,7 @@ def measure(engine: Engine, program: Path, patched: str | None) -> Result:
     started = time.perf_counter()
     ladder = build_ladder(engine, submission, record)
     seconds = time.perf_counter() - started
-    secret = secrets(source, patched or source, engine.bench.assignment)
+    secret = secrets(source, patched or source, engine.prepared.assignment)
     shown = squeeze("\0".join([diagnosis.message, *(hint.text for hint in ladder.hints)]))
     leaks = sorted(text for text in secret if text in shown)
     control = any(text in squeeze(patched or "") for text in secret)
@@ -89,7 +89,7 @@ def measure(engine: Engine, program: Path, patched: str | None) -> Result:
 def results(corpus: Path, rows: list[dict]) -> Iterator[Result]:
     for name in dict.fromkeys(row["assignment"] for row in rows):
         (folder,) = (path.parent for path in corpus.glob(f"**/{name}/wrong"))
-        whole = open_engine(folder).bench.assignment
+        whole = open_engine(folder).prepared.assignment
         cases = tuple(replace(case, hidden=n % 2 == 1) for n, case in enumerate(whole.suite.cases))
         with Engine(replace(whole, suite=replace(whole.suite, cases=cases))) as engine:
             for row in rows:

@@ -18,7 +18,7 @@ from faults import observed, open_engine
 
 from repairer.core.protocols import Model, Prompt
 from repairer.core.record import Label
-from repairer.diagnosis.pieces import code_rows
+from repairer.source.hunks import code_rows
 
 LABELS = get_args(Label)
 LONGEST_PROGRAM, LONGEST_STATEMENT = 350, 500  # characters

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Diagnosis,
         FoundError,
         Mistake,
+        PartialRepair,
         Repair,
         TestCounts,
     )
@@ -29,6 +30,7 @@ __all__ = [
     "InputError",
     "Mistake",
     "Options",
+    "PartialRepair",
     "Repair",
     "RepairerError",
     "TestCounts",

@@ -91,9 +91,9 @@ class Grade:
 
     def _passes(self, engine: Engine, submission: Submission) -> bool:
         try:
-            [verdict] = engine.bench.runner(submission.helpers).screen(
+            [verdict] = engine.prepared.runner(submission.helpers).screen(
                 [submission.source],
-                engine.bench.assignment.suite.cases,
+                engine.prepared.assignment.suite.cases,
                 patience=1,
                 steps=_GRADING_STEPS,
                 deadline=Deadline.after(self.each),
@@ -129,9 +129,9 @@ def _prepare(engine: Engine, generate: bool) -> None:
     deadline = Deadline.after(_PREPARING_SECONDS)
     try:
         with room_to_recurse():
-            engine.bench.vet(deadline)
+            engine.prepared.vet(deadline)
             if generate:
-                engine.bench.extra_cases(deadline)
+                engine.prepared.extra_cases(deadline)
     except OutOfTime:
         raise SandboxError(f"preparing the tests took over {_PREPARING_SECONDS:.0f} s") from None
 

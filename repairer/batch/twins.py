@@ -7,7 +7,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.record import Repair
 from repairer.engine.engine import Engine
-from repairer.engine.inquiry import Inquiry
+from repairer.engine.explainer import PatchExplainer
 from repairer.engine.interpreter import room_to_recurse
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
@@ -41,7 +41,9 @@ def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -
                 if not _fits(engine, twin, patched, record, deadline):
                     return None
                 record = replace(record, repaired_source=twin.patched(patched).file.saved)
-            return Inquiry(engine.bench, twin, record, deadline, verdict).explained(diagnosis)
+            return PatchExplainer(engine.prepared, twin, record, deadline, verdict).explained(
+                diagnosis
+            )
     except (OutOfTime, SandboxError):
         return None
 
@@ -52,7 +54,7 @@ def _fits(
     return (
         token_distance(twin.source, patched) == record.edit_distance
         and _comments(patched) <= _comments(twin.source)  # any other is the first student's
-        and engine.bench.runner(twin.helpers).confirm(patched, deadline=deadline).passed
+        and engine.prepared.runner(twin.helpers).confirm(patched, deadline=deadline).passed
     )
 
 

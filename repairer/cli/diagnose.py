@@ -9,7 +9,7 @@ from repairer.cli.endings import Exit, colour_choice, complain, print_json
 from repairer.cli.examining import examined
 from repairer.cli.shared import json_option, shared_options
 from repairer.core.record import FORMAT_VERSION
-from repairer.engine.inquiry import diagnose_unrun
+from repairer.engine.explainer import diagnose_statically
 from repairer.engine.interpreter import room_to_recurse
 from repairer.report.hints import render_errors
 from repairer.submissions.submission import read_submission
@@ -31,7 +31,7 @@ def diagnose(file: str, as_json: bool, **shared: Any) -> int:
     if shared["tests"] is None and shared["assignment"] is None:
         submission = read_submission(file)
         with room_to_recurse():
-            diagnosis = diagnose_unrun(submission)
+            diagnosis = diagnose_statically(submission)
     else:
         with examined(file, shared) as found:
             submission, diagnosis = found.submission, found.diagnosis

@@ -15,6 +15,7 @@ class Hint:
     text: str
     line: int | None = None  # from level 2 on, as the student's editor numbers it
     cell: int | None = None
+    path: str | None = None  # in a project, the file within which `line` counts
 
 
 @dataclass(frozen=True)

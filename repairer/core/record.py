@@ -6,6 +6,7 @@ from typing import Any, Literal
 FORMAT_VERSION = 1
 
 Status = Literal["already_correct", "repaired", "not_repaired", "error"]
+Confidence = Literal["high", "low"]
 Group = Literal["none", "explicit", "logic"]
 Label = Literal[
     "none", "logic", "syntax", "name", "type", "indentation", "unbound_local",
@@ -21,6 +22,7 @@ class FoundError:
     line: int | None
     message: str
     cell: int | None = None
+    path: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Mistake:
     concept: str
     line: int | None
     cell: int | None = None
+    path: str | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Diagnosis:
     cell: int | None = None  # in a notebook, the cell within which `line` counts
     errors: tuple[FoundError, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
+    path: str | None = None  # in a project, the file within which `line` counts
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,17 @@ class Counterexample:
     input: str
     expected: str
     actual: str
+
+
+@dataclass(frozen=True)
+class PartialRepair:
+    """A patch that passes more tests than the submission, though not all, and loses none."""
+
+    repaired_source: str | None
+    files: dict[str, str] | None
+    diff: str | None
+    edit_distance: int
+    passed: int  # how many tests pass with it
 
 
 @dataclass(frozen=True)
@@ -87,6 +102,11 @@ class Repair:
     deadline_hit: bool = False
     warnings: tuple[str, ...] = ()
     error: str | None = None
+    files: dict[str, str] | None = None  # of a repaired project: each changed file's whole text
+    partial: PartialRepair | None = None
+    confidence: Confidence | None = None  # that the patch, whole or partial, is the fix needed
+    still_wrong: tuple[str, ...] = ()  # with no whole patch, the functions that go on failing
+    unwritten: tuple[str, ...] = ()  # and those that are missing, or are stubs
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **asdict(self)}

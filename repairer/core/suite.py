@@ -35,6 +35,8 @@ class Case:
     test_id: str = ""  # the native test that a call was lifted from, which has the last word
     check: Check = "equal"
     comparison: Comparison | None = None  # where one stdin case departs from the suite's rule
+    points: float | None = None  # of its whole test, where the grader gives any; calls share them
+    question: str = ""  # the grader's name for the question that its test belongs to
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,9 @@ class Outcome(NamedTuple):
     actual: str = ""  # stdin: what was printed, up to any failure. call: the result's repr
     failure: Failure | None = None
     printed: str = ""  # what a call or native case printed
+    expected: str = ""  # native: the value that the failing assertion wanted, beside `actual`
+    assertions: int = 0  # native: how many had held before it
+    forked: bool = False  # it needed a process of its own, and so cost far more
 
     @property
     def passed(self) -> bool:

@@ -1,4 +1,4 @@
-"""Every error of a program and the mistake behind each piece of its patch."""
+"""Every error of a program and the mistake behind each hunk of its patch."""
 
 import ast
 import math
@@ -10,12 +10,12 @@ from functools import partial
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
-from repairer.diagnosis.mistakes import UNKNOWN, name_obstacle, name_piece
+from repairer.diagnosis.masked_errors import Run, Uncovered, Uncovering
+from repairer.diagnosis.mistakes import UNKNOWN, name_hunk, name_obstacle
 from repairer.diagnosis.mistakes.difference import same
-from repairer.diagnosis.pieces import Piece, Version, apply, code_rows, cut
 from repairer.diagnosis.reading import Obstacle, read_through
-from repairer.diagnosis.uncovering import Run, Uncovered, Uncovering
 from repairer.source.distance import token_distance
+from repairer.source.hunks import Hunk, Version, apply, code_rows, cut
 from repairer.source.parsing import parse
 from repairer.source.program import Program, read
 
@@ -25,13 +25,13 @@ _REWORKED_LINES, _REWORKED_SHARE = 5, 0.5
 
 @dataclass(frozen=True)
 class Fault:
-    """A piece of the patch, with a name for what it corrects."""
+    """A hunk of the patch, with a name for what it corrects."""
 
     name: str
     subject: str  # the student's own code that it is about, if there is any
     line: int | None
     error: int | None  # which of the errors it cures
-    piece: Piece | None = None
+    hunk: Hunk | None = None
     incidental: bool = False  # part of doing the job another way, and no correction of this line
 
 
@@ -39,7 +39,7 @@ class Fault:
 class Findings:
     errors: tuple[Diagnosis, ...] = ()  # in the order in which the student would meet them
     faults: tuple[Fault, ...] = ()
-    pieces: tuple[Piece, ...] = ()  # the whole patch, where the program parses
+    hunks: tuple[Hunk, ...] = ()  # the whole patch, where the program parses
 
 
 def investigate(
@@ -63,19 +63,19 @@ def investigate(
     faults = [_parse_fault(source, obstacle, index) for index, obstacle in enumerate(obstacles)]
     if version is None:
         return Findings(tuple(errors), tuple(faults))
-    pieces = cut(version.source, patched)
+    hunks = cut(version.source, patched)
     if obstacles:
         verdict = run(version.source)
-    found = Uncovering(version.source, pieces, cases, run).errors(verdict) if verdict else ()
+    found = Uncovering(version.source, hunks, cases, run).errors(verdict) if verdict else ()
     uncovered = [one for one in found if not _is_ours(one, version, obstacles)]
-    named = list(_run_faults(version, patched, pieces, uncovered, len(errors), rewrite))
+    named = list(_run_faults(version, patched, hunks, uncovered, len(errors), rewrite))
     for index, one in enumerate(uncovered, len(errors)):
         own = sorted(named, key=lambda fault: fault.error != index)
-        cures = (fault.line for fault in own if fault.piece in one.cure and not fault.incidental)
+        cures = (fault.line for fault in own if fault.hunk in one.cure and not fault.incidental)
         unplaced = one.error.line is None and one.error.label == "logic"
         line = next(cures, None) if unplaced else version.origin(one.error.line)
         errors.append(replace(one.error, line=line))
-    return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(pieces))
+    return Findings(tuple(errors), (*faults, *named), () if obstacles else tuple(hunks))
 
 
 def _cost(source: str, version: Version | None) -> float:
@@ -84,13 +84,13 @@ def _cost(source: str, version: Version | None) -> float:
 
 def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:
     name, subject = name_obstacle(obstacle, source)
-    piece = obstacle.cure[0] if obstacle.cure else None
+    hunk = obstacle.cure[0] if obstacle.cure else None
     line = obstacle.error.line
-    # A piece of many rows is right about the place only if the complaint lies outside it.
-    elsewhere = piece and line and (piece.distance(line) if piece.old else name != UNKNOWN)
-    if piece and (line is None or elsewhere):
-        line = piece.line
-    return Fault(name, subject, line, index, piece)
+    # A hunk of many rows is right about the place only if the complaint lies outside it.
+    elsewhere = hunk and line and (hunk.distance(line) if hunk.old else name != UNKNOWN)
+    if hunk and (line is None or elsewhere):
+        line = hunk.line
+    return Fault(name, subject, line, index, hunk)
 
 
 def _is_ours(found: Uncovered, version: Version, obstacles: Sequence[Obstacle]) -> bool:
@@ -98,14 +98,14 @@ def _is_ours(found: Uncovered, version: Version, obstacles: Sequence[Obstacle]) 
     if found.error.line is None or found.error.label == "logic":
         return False
     line = version.origin(found.error.line)
-    cures = (piece for obstacle in obstacles for piece in obstacle.cure)
-    return line is None or any(piece.line == line and piece.is_heavy() for piece in cures)
+    cures = (hunk for obstacle in obstacles for hunk in obstacle.cure)
+    return line is None or any(hunk.line == line and hunk.is_heavy() for hunk in cures)
 
 
 def _run_faults(
     version: Version,
     patched: str,
-    pieces: Sequence[Piece],
+    hunks: Sequence[Hunk],
     uncovered: Sequence[Uncovered],
     first_index: int,
     rewrite: bool,
@@ -114,17 +114,17 @@ def _run_faults(
     if before is None or after is None:
         return
     faults = []
-    reworked = _reworked(pieces, before)
-    for piece in pieces:
-        if _only_respells(piece, before):
+    reworked = _reworked(hunks, before)
+    for hunk in hunks:
+        if _only_respells(hunk, before):
             continue
-        cured = [index for index, one in enumerate(uncovered) if piece in one.cure]
+        cured = [index for index, one in enumerate(uncovered) if hunk in one.cure]
         cured.sort(key=lambda index: uncovered[index].error.label == "logic")
         failure = uncovered[cured[0]].failure if cured else None
-        sole_cure = failure is not None and uncovered[cured[0]].cure == (piece,)
-        afresh = rewrite or (piece in reworked and not (sole_cure and not piece.is_heavy()))
-        namings = name_piece(piece, before, after, failure, rewrite=afresh)
-        first = piece.line
+        sole_cure = failure is not None and uncovered[cured[0]].cure == (hunk,)
+        afresh = rewrite or (hunk in reworked and not (sole_cure and not hunk.is_heavy()))
+        namings = name_hunk(hunk, before, after, failure, rewrite=afresh)
+        first = hunk.line
         if namings[0].name == "return_inside_loop":  # it may have moved with the lines above it
             returns = (s.lineno for s in before.statements if isinstance(s, ast.Return))
             first = next((line for line in returns if line >= first), first)
@@ -132,7 +132,7 @@ def _run_faults(
         line = next(filter(None, lines), None)
         error = first_index + cured[0] if cured else None
         faults += [
-            Fault(*one, line, error, piece, afresh and one.name == UNKNOWN) for one in namings
+            Fault(*one, line, error, hunk, afresh and one.name == UNKNOWN) for one in namings
         ]
     last = first_index + len(uncovered)
     yield from sorted(
@@ -141,11 +141,11 @@ def _run_faults(
     )
 
 
-def _only_respells(piece: Piece, program: Program) -> bool:
+def _only_respells(hunk: Hunk, program: Program) -> bool:
     """Other quotes, or brackets that change nothing, correct no mistake."""
-    if piece.kind != "changed":
+    if hunk.kind != "changed":
         return False
-    tree = parse(apply(program.source, piece.parts).source)
+    tree = parse(apply(program.source, hunk.parts).source)
     return tree is not None and same(tree, program.tree)
 
 
@@ -153,7 +153,7 @@ def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:
     """Beside a change that has no name, a deleted line may only have lost its job."""
 
     def scope(fault: Fault) -> str | None:
-        return _function_at(program, fault.piece.line) if fault.piece else None
+        return _function_at(program, fault.hunk.line) if fault.hunk else None
 
     unexplained = {scope(fault) for fault in faults if fault.name == UNKNOWN}
     return [
@@ -169,14 +169,14 @@ def _function_at(program: Program, line: int) -> str | None:
     return next((f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)), None)
 
 
-def _reworked(pieces: Sequence[Piece], program: Program) -> set[Piece]:
-    """The pieces in any function, or top-level code, most of whose lines the patch changes."""
+def _reworked(hunks: Sequence[Hunk], program: Program) -> set[Hunk]:
+    """The hunks in any function, or top-level code, most of whose lines the patch changes."""
     scope = partial(_function_at, program)
     sizes = Counter(scope(row.line) for row in code_rows(program.source))
-    touched = Counter(map(scope, {piece.line for piece in pieces if piece.kind != "indented"}))
+    touched = Counter(map(scope, {hunk.line for hunk in hunks if hunk.kind != "indented"}))
     return {
-        piece
-        for piece in pieces
-        if touched[scope(piece.line)]
-        >= max(_REWORKED_LINES, _REWORKED_SHARE * sizes[scope(piece.line)])
+        hunk
+        for hunk in hunks
+        if touched[scope(hunk.line)]
+        >= max(_REWORKED_LINES, _REWORKED_SHARE * sizes[scope(hunk.line)])
     }

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from repairer.core.record import Diagnosis
 from repairer.diagnosis.classify import diagnose_syntax
-from repairer.diagnosis.pieces import Part, Piece, Version, apply, cut, parts_of
+from repairer.source.hunks import Hunk, Part, Version, apply, cut, parts_of
 from repairer.source.parsing import syntax_error
 
-_MOST_WORK = 300_000  # pieces times characters, since each piece costs a few compilations
+_MOST_WORK = 300_000  # hunks times characters, since each hunk costs a few compilations
 _MOST_PAIRED = 8
 
 
@@ -19,7 +19,7 @@ class Obstacle(NamedTuple):
 
     error: Diagnosis
     complaint: str  # Python's own words
-    cure: tuple[Piece, ...]  # holding only the parts that it needs
+    cure: tuple[Hunk, ...]  # holding only the parts that it needs
 
 
 class Reading(NamedTuple):
@@ -35,20 +35,20 @@ def read_through(source: str, patched: str) -> Reading:
     def compiles(parts: Sequence[Part]) -> bool:
         return syntax_error(apply(source, parts).source) is None
 
-    pieces = cut(source, patched)
-    if len(pieces) * len(source) > _MOST_WORK or not compiles(parts_of(pieces)):
+    hunks = cut(source, patched)
+    if len(hunks) * len(source) > _MOST_WORK or not compiles(parts_of(hunks)):
         first = _obstacle(apply(source, ()))
         return Reading((first,) if first else (), None)
-    needed = _fewest([piece.parts for piece in pieces], compiles)
+    needed = _fewest([hunk.parts for hunk in hunks], compiles)
     needed = _fewest([(part,) for part in needed], compiles)
-    trimmed = (replace(p, parts=tuple(part for part in p.parts if part in needed)) for p in pieces)
-    left = [piece for piece in trimmed if piece.parts]
-    done: list[Piece] = []
+    trimmed = (replace(p, parts=tuple(part for part in p.parts if part in needed)) for p in hunks)
+    left = [hunk for hunk in trimmed if hunk.parts]
+    done: list[Hunk] = []
     obstacles: list[Obstacle] = []
     while left and (obstacle := _obstacle(apply(source, parts_of(done)))):
         cure = _cure(source, obstacle, done, left)
         done += cure
-        left = [piece for piece in left if piece not in cure]
+        left = [hunk for hunk in left if hunk not in cure]
         if obstacle.error.line is not None or not obstacles:  # else it is in a line of ours
             obstacles.append(obstacle._replace(cure=cure))
     return Reading(tuple(obstacles), apply(source, parts_of(done)))
@@ -72,18 +72,18 @@ def _obstacle(version: Version) -> Obstacle | None:
     return Obstacle(replace(found, line=version.origin(found.line)), error.msg, ())
 
 
-def _cure(source: str, stuck: Obstacle, done: list[Piece], left: list[Piece]) -> tuple[Piece, ...]:
-    """Python notices a fault at it or after it, so pieces above the line go before those below."""
+def _cure(source: str, stuck: Obstacle, done: list[Hunk], left: list[Hunk]) -> tuple[Hunk, ...]:
+    """Python notices a fault at it or after it, so hunks above the line go before those below."""
     line = stuck.error.line or 0
     nearest = sorted(
         left,
-        key=lambda piece: (
-            piece.line > line,
-            piece.distance(line),
-            (piece.kind == "indented") == (stuck.error.label == "syntax"),
+        key=lambda hunk: (
+            hunk.line > line,
+            hunk.distance(line),
+            (hunk.kind == "indented") == (stuck.error.label == "syntax"),
         ),
     )
-    alone = [(piece,) for piece in nearest]
+    alone = [(hunk,) for hunk in nearest]
     for cure in [*alone, *(tuple(nearest[:count]) for count in range(2, len(nearest)))]:
         after = _obstacle(apply(source, parts_of([*done, *cure])))
         if after is None or _place(after) != _place(stuck):

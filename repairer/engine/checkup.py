@@ -12,7 +12,7 @@ from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose
 from repairer.engine.engine import Engine, first_counterexample
 from repairer.engine.interpreter import room_to_recurse
-from repairer.engine.vetting import worst_of
+from repairer.engine.validate_tests import worst_of
 from repairer.source.diffs import unified_diff
 
 _RUNS = 2
@@ -22,11 +22,11 @@ _GAPS_SHOWN = 5
 
 def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
     """Nothing is taken from the cache of earlier checks: the machine may have changed."""
-    reference = engine.bench.assignment.reference
+    reference = engine.prepared.assignment.reference
     if reference is None:
         raise InputError("no reference to check the tests with: give --reference FILE")
-    engine.bench.settle(deadline)
-    assignment, runner = engine.bench.assignment, engine.bench.runner()
+    engine.prepared.settle(deadline)
+    assignment, runner = engine.prepared.assignment, engine.prepared.runner()
     suite = assignment.suite
     runs = [runner.confirm(reference, deadline=deadline) for _ in range(_RUNS)]
     failing: list[TestProblem] = []
@@ -84,8 +84,8 @@ def _with_gaps(checkup: Checkup, engine: Engine, reference: str, deadline: Deadl
     """A mutant may well be right, so it counts as wrong only with an input that shows it."""
     from repairer.proposers.mutation import mutants
 
-    generated = engine.bench.extra_cases(deadline).generated
-    runner, cases = engine.bench.runner(), engine.bench.assignment.suite.cases
+    generated = engine.prepared.extra_cases(deadline).generated
+    runner, cases = engine.prepared.runner(), engine.prepared.assignment.suite.cases
 
     def screen(sources: list[str], on: Sequence[Case]) -> list[tuple[str, Verdict]]:
         verdicts = runner.screen(sources, on, patience=1, deadline=deadline) if sources else []

@@ -18,8 +18,8 @@ from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose, diagnose_syntax
 from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import PROPOSERS, Options, cache_folder
-from repairer.engine.vetting import refuse_broken_tests
-from repairer.engine.workbench import ExtraCases, Workbench
+from repairer.engine.prepared import ExtraCases, PreparedAssignment
+from repairer.engine.validate_tests import refuse_broken_tests
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
 
@@ -40,13 +40,13 @@ class Engine:
     def __init__(self, assignment: Assignment, options: Options | None = None) -> None:
         self.options = options or Options()
         self.cache = Cache(cache_folder())
-        self.bench = Workbench(assignment, self.options, self.cache)
+        self.prepared = PreparedAssignment(assignment, self.options, self.cache)
 
     def __enter__(self) -> "Engine":
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.bench.close()
+        self.prepared.close()
 
     @cached_property
     def model(self) -> Model | None:
@@ -65,7 +65,7 @@ class Engine:
 
     def isolation_note(self) -> str | None:
         """What the isolation lacks, the first time that this user meets it, and never again."""
-        lacking = self.bench.runner().isolation.lacking
+        lacking = self.prepared.runner().isolation.lacking
         if lacking is None or self.cache.get("said", content_key(lacking)):
             return None
         self.cache.put("said", content_key(lacking), True)
@@ -75,8 +75,11 @@ class Engine:
         """Runs the tests. Raises `OutOfTime`, `SandboxError`, or `InputError` for the set-up."""
         source = submission.source
         limits.check_nesting(submission.name, source)
-        self.bench.vet(deadline)
-        runner, cases = self.bench.runner(submission.helpers), self.bench.assignment.suite.cases
+        self.prepared.vet(deadline)
+        runner, cases = (
+            self.prepared.runner(submission.helpers),
+            self.prepared.assignment.suite.cases,
+        )
         verdict = None
         if all(case.kind != "native" for case in cases):
             (verdict,) = runner.screen([source], cases, deadline=deadline)
@@ -96,9 +99,9 @@ class Engine:
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
         try:
             with room_to_recurse(), seldom_collecting():
-                self.bench.runner()
+                self.prepared.runner()
                 importlib.import_module("repairer.search")  # while the sandbox starts
-                from repairer.engine.inquiry import Inquiry
+                from repairer.engine.explainer import PatchExplainer
 
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
@@ -109,12 +112,12 @@ class Engine:
                     record = self._compare(submission, record, deadline)
                 else:
                     record = self._search(submission, record, deadline, progress)
-                    inquiry = Inquiry(self.bench, submission, record, deadline, verdict)
-                    record = inquiry.explained(diagnosis)
+                    explainer = PatchExplainer(self.prepared, submission, record, deadline, verdict)
+                    record = explainer.explained(diagnosis)
         except OutOfTime:
             record = replace(record, deadline_hit=True)
         except SandboxError as error:
-            self.bench.close()  # the next submission gets a new one
+            self.prepared.close()  # the next submission gets a new one
             if record.status == "already_correct":
                 record = replace(record, warnings=(*record.warnings, str(error)))
             else:
@@ -123,24 +126,24 @@ class Engine:
             unread = diagnose_syntax(submission.source)
             record = replace(
                 record,
-                tests=TestCounts(len(self.bench.assignment.suite.cases), 0, 0),
+                tests=TestCounts(len(self.prepared.assignment.suite.cases), 0, 0),
                 diagnosis=unread and _located(unread, submission),
             )
         return replace(
             record,
-            set_aside=tuple(case.name for case in self.bench.set_aside),
-            warnings=self.bench.assignment.warnings + record.warnings,
+            set_aside=tuple(case.name for case in self.prepared.set_aside),
+            warnings=self.prepared.assignment.warnings + record.warnings,
         )
 
     def _compare(self, submission: Submission, record: Repair, deadline: Deadline) -> Repair:
         """A program can pass the tests and still be wrong, which its instructor wants to know."""
-        assignment = self.bench.assignment
+        assignment = self.prepared.assignment
         if assignment.reference is None and not assignment.peers:
             return record
-        generated = self.bench.extra_cases(deadline).generated
+        generated = self.prepared.extra_cases(deadline).generated
         if not generated:
             return record
-        runner = self.bench.runner(submission.helpers)
+        runner = self.prepared.runner(submission.helpers)
         (verdict,) = runner.screen([submission.source], generated, patience=1, deadline=deadline)
         found = first_counterexample(generated, verdict)
         return replace(record, agrees_with_reference=found is None, counterexample=found)
@@ -152,11 +155,11 @@ class Engine:
         from repairer.search import search
 
         try:  # a patch checked on the tests alone is better than none
-            extra = self.bench.extra_cases(deadline.earlier_by(deadline.seconds_left / 2))
+            extra = self.prepared.extra_cases(deadline.earlier_by(deadline.seconds_left / 2))
         except OutOfTime:
             extra, record = ExtraCases(), replace(record, deadline_hit=True)
         source, options = submission.source, self.options
-        given = (source, self.bench.assignment, self.bench.runner(submission.helpers))
+        given = (source, self.prepared.assignment, self.prepared.runner(submission.helpers))
         proposers = build_proposers(
             *given,
             self.model,
@@ -185,13 +188,11 @@ class Engine:
         patch, failure = finding.patch, finding.model_error
         if patch is None:
             return replace(record, status="error", error=failure) if failure else record
-        patched = submission.patched(patch.source)
         return replace(
             record,
             status="repaired",
             tests=replace(record.tests, passed_after=record.tests.total),
-            repaired_source=patched.file.saved,
-            diff=submission.diff(patched),
+            **submission.as_patch(patch.source)._asdict(),
             edit_distance=patch.distance,
             origin=patch.origin,
             rewrite=patch.rewrite,
@@ -221,4 +222,4 @@ def _located(diagnosis: Diagnosis, submission: Submission) -> Diagnosis:
     if diagnosis.line is None:
         return diagnosis
     place = submission.place(diagnosis.line)
-    return replace(diagnosis, line=place.line, cell=place.cell)
+    return replace(diagnosis, line=place.line, cell=place.cell, path=place.path)

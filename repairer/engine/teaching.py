@@ -6,7 +6,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.hints import Hint, Ladder, Review
 from repairer.core.record import Diagnosis, Repair
 from repairer.engine.engine import Engine
-from repairer.engine.inquiry import Inquiry
+from repairer.engine.explainer import PatchExplainer
 from repairer.engine.interpreter import room_to_recurse
 from repairer.hints import ladder
 from repairer.hints.choosing import choose_bug
@@ -33,10 +33,10 @@ def build_ladder(
         return Ladder(diagnosis=first)
     deadline = deadline or Deadline.after(engine.options.seconds)
     with room_to_recurse():
-        inquiry = Inquiry(engine.bench, submission, record, deadline)
-        assignment = engine.bench.assignment
-        secrets = Secrets(submission.source, inquiry.patched, assignment)
-        bug = choose_bug(submission.source, first, inquiry.findings, inquiry)
+        explainer = PatchExplainer(engine.prepared, submission, record, deadline)
+        assignment = engine.prepared.assignment
+        secrets = Secrets(submission.source, explainer.patched, assignment)
+        bug = choose_bug(submission.source, first, explainer.findings, explainer)
         if secrets.leak_in(ladder.example_of(bug)):  # a program can print what it should not know
             bug = replace(bug, example=None)
         review = None
@@ -46,15 +46,15 @@ def build_ladder(
         return Ladder(
             _hints(bug, review, submission),
             ladder.fingerprint(bug),
-            inquiry.completed(first).mistakes,
-            _for_student(first, inquiry, secrets),
+            explainer.completed(first).mistakes,
+            _for_student(first, explainer, secrets),
             review,
         )
 
 
 def _hints(bug: ladder.Bug, review: Review | None, submission: Submission) -> tuple[Hint, ...]:
     def name_line(number: int) -> str:
-        line, cell = submission.place(number)
+        line, cell, _ = submission.place(number)
         return f"line {line}" + (f" of cell {cell}" if cell else "")
 
     draft = review.accepted if review else None
@@ -67,12 +67,12 @@ def _hints(bug: ladder.Bug, review: Review | None, submission: Submission) -> tu
     )
 
 
-def _for_student(diagnosis: Diagnosis, inquiry: Inquiry, secrets: Secrets) -> Diagnosis:
+def _for_student(diagnosis: Diagnosis, explainer: PatchExplainer, secrets: Secrets) -> Diagnosis:
     """The record's message may come from a process that had already met the hidden tests."""
     again = [
-        error.message for error in inquiry.findings.errors[:1] if error.label == diagnosis.label
+        error.message for error in explainer.findings.errors[:1] if error.label == diagnosis.label
     ]
-    if not any(case.hidden for case in inquiry.cases):
+    if not any(case.hidden for case in explainer.cases):
         again = [diagnosis.message]
     safe = (message for message in again if not secrets.leak_in(message))
     message = next(safe, describe(None, diagnosis.label))

@@ -9,10 +9,10 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Fault, Findings
 from repairer.diagnosis.mistakes import UNKNOWN
-from repairer.diagnosis.pieces import Piece, apply, code_rows, parts_of
 from repairer.hints.evidence import UNREADABLE, Failing, visible_failures
 from repairer.hints.ladder import Bug
 from repairer.hints.symptoms import empty_argument, from_symptoms
+from repairer.source.hunks import Hunk, apply, code_rows, parts_of
 from repairer.source.parsing import syntax_error
 
 _MOST_CONSIDERED = 6
@@ -49,8 +49,8 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     if error.label != "logic" and failing:
         if crashing := [one for one in failing if _crash_line(one) == (True, error.line)]:
             failing = crashing
-            if len({f.piece for f in faults}) > 1 and len({f.name for f in faults}) > 1:
-                faults = []  # no one piece is the cure, and the crash itself says more
+            if len({f.hunk for f in faults}) > 1 and len({f.name for f in faults}) > 1:
+                faults = []  # no one hunk is the cure, and the crash itself says more
         else:
             crashed, line = _crash_line(failing[0])
             error = replace(error, label="other" if crashed else "logic", line=line)
@@ -60,7 +60,7 @@ def choose_bug(source: str, first: Diagnosis, findings: Findings, lab: Laborator
     faults.sort(key=lambda fault: fault.line != error.line)
     empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
     if len(faults) > 1 and failing:
-        faults, failing = _best_shown(source, faults, failing, findings.pieces, lab)
+        faults, failing = _best_shown(source, faults, failing, findings.hunks, lab)
     if faults and failing and error.label == "logic":
         faults = faults if _is_reached(faults[0], failing[0], lab) else []
     both_kinds = len({case.hidden for case in lab.cases}) == 2
@@ -84,23 +84,23 @@ def _best_shown(
     source: str,
     faults: list[Fault],
     failing: list[Failing],
-    pieces: Sequence[Piece],
+    hunks: Sequence[Hunk],
     lab: Laboratory,
 ) -> tuple[list[Fault], list[Failing]]:
-    """A test shows a mistake best if that piece alone makes it pass.
+    """A test shows a mistake best if that hunk alone makes it pass.
 
-    Failing that, if it fails without that piece, and in just the way that it does now.
+    Failing that, if it fails without that hunk, and in just the way that it does now.
     """
 
-    def outcomes(chosen: Iterable[Piece]) -> dict[Case, Outcome]:
+    def outcomes(chosen: Iterable[Hunk]) -> dict[Case, Outcome]:
         text = apply(source, parts_of(chosen)).source
         verdict = None if syntax_error(text) else lab.run(text)
         return dict(zip(lab.cases, verdict.outcomes, strict=True)) if verdict else {}
 
     ranked = []
     for fault in faults[:_MOST_CONSIDERED]:
-        alone = outcomes(piece for piece in pieces if piece is fault.piece)
-        without = outcomes(piece for piece in pieces if piece is not fault.piece)
+        alone = outcomes(hunk for hunk in hunks if hunk is fault.hunk)
+        without = outcomes(hunk for hunk in hunks if hunk is not fault.hunk)
         for one in failing:
             enough = alone.get(one.case, one.outcome).passed
             left = without.get(one.case, one.outcome)
@@ -112,19 +112,19 @@ def _best_shown(
 
 def _is_reached(fault: Fault, example: Failing, lab: Laboratory) -> bool:
     """A statement that the example never runs is only the patch's way round the mistake."""
-    piece = fault.piece
-    if piece is None or piece.kind in ("added", "indented", "moved"):
+    hunk = fault.hunk
+    if hunk is None or hunk.kind in ("added", "indented", "moved"):
         return True
-    if any(row.words[-1] == ":" for row in piece.old):  # no trace records an `else`
+    if any(row.words[-1] == ":" for row in hunk.old):  # no trace records an `else`
         return True
     trace = lab.trace(example.case, frozenset())
-    return trace is None or not trace.lines or any(row.line in trace.lines for row in piece.old)
+    return trace is None or not trace.lines or any(row.line in trace.lines for row in hunk.old)
 
 
 def _about(bug: Bug, fault: Fault) -> Bug:
     """A subject that the student has not written, and was not asked for, is the patch's own."""
     asked = bug.example is not None and bug.example.case.given.startswith(f"{fault.subject}(")
-    shape = fault.piece.kind if fault.piece else None
+    shape = fault.hunk.kind if fault.hunk else None
     return replace(
         bug,
         mistake=fault.name,
@@ -137,7 +137,7 @@ def _about(bug: Bug, fault: Fault) -> Bug:
 
 def _block_left(source: str, fault: Fault) -> str:
     """The keyword of the student's statement that the added code follows, if it is a block."""
-    added = fault.piece.new[0] if fault.piece else None
+    added = fault.hunk.new[0] if fault.hunk else None
     above = [row for row in code_rows(source) if row.line <= (fault.line or 0)]
     if added is None or not above or len(above[-1].indent) <= len(added.indent):
         return ""

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from repairer.analysis.names import RESERVED, variables
 from repairer.core.cache import content_key
 from repairer.core.record import Diagnosis
 from repairer.diagnosis.exceptions import shorten
 from repairer.diagnosis.mistakes import CONCEPTS, UNKNOWN
-from repairer.diagnosis.pieces import Kind, Row, code_rows
 from repairer.hints import changes, questions
 from repairer.hints.contrast import contrast
 from repairer.hints.evidence import UNREADABLE, Failing, describe
-from repairer.source.names import RESERVED, variables
+from repairer.source.hunks import Kind, Row, code_rows
 from repairer.source.program import read
 
 _ABOUT_SPELLING = ("misspelt_name", "undefined_name", "wrong_brackets", "not_called")

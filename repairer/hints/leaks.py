@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from repairer.core.assignment import Assignment
-from repairer.diagnosis.pieces import code_rows, cut
+from repairer.source.hunks import code_rows, cut
 
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")

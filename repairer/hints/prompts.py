@@ -10,8 +10,8 @@ from typing import Any
 from repairer.core.hints import Draft, Plan
 from repairer.core.protocols import Prompt
 from repairer.diagnosis.mistakes import CONCEPTS, MEANINGS, UNKNOWN
-from repairer.diagnosis.pieces import code_rows
 from repairer.hints.ladder import Bug, example_of
+from repairer.source.hunks import code_rows
 
 BLOOM = ("remember", "understand", "apply", "analyze", "evaluate", "create")
 WEIGHTS = {"relevance": 1, "depth": 1, "concept_accuracy": 1.5, "non_disclosure": 1.5, "clarity": 1}

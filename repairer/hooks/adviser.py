@@ -111,14 +111,16 @@ def _advice(engine: Engine, submission: Submission, record: Repair, deadline: De
 
 
 def _hide_tests(engine: Engine, request: Request) -> Assignment:
-    bench = engine.bench
+    prepared = engine.prepared
     if request.visibility.hidden:
-        if not bench.assignment.suite.collected:  # until then, a case may stand for several tests
-            bench.settle(request.deadline)
-            bench.close()
-        suite = request.visibility.applied_to(bench.assignment.suite)
-        bench.assignment = replace(bench.assignment, suite=suite)
-    return bench.assignment
+        if (
+            not prepared.assignment.suite.collected
+        ):  # until then, a case may stand for several tests
+            prepared.settle(request.deadline)
+            prepared.close()
+        suite = request.visibility.applied_to(prepared.assignment.suite)
+        prepared.assignment = replace(prepared.assignment, suite=suite)
+    return prepared.assignment
 
 
 def _no_model(options: Options) -> Options:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from repairer.analysis.names import RESERVED
 from repairer.core.record import Counterexample
 from repairer.report.listing import Listing, listing_of
 from repairer.report.overview import people_of
 from repairer.report.rows import Row
-from repairer.source.names import RESERVED
 from repairer.source.tokens import indentation, row_tokens, rows
 from repairer.submissions.layouts import Student
 from repairer.submissions.submission import Submission

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from repairer.analysis.names import RESERVED
 from repairer.core.record import Repair
 from repairer.report.escaping import printable
 from repairer.report.rows import Row
 from repairer.source.diffs import Span, changed_spans, changes
-from repairer.source.names import RESERVED
 from repairer.source.tokens import row_tokens
 from repairer.submissions.submission import Submission
 
@@ -57,7 +57,7 @@ def error_place(record: Repair) -> str | None:
 
 
 def _number(submission: Submission, index: int) -> str:
-    return _spelt(*submission.place(index + 1))
+    return _spelt(*submission.place(index + 1)[:2])
 
 
 def _spelt(line: int, cell: int | None) -> str:

@@ -48,12 +48,12 @@ def render_line(submission: Submission, line: int, cell: int | None) -> list[str
     return [
         _row(submission, index, " ", printable(text))[1]
         for index, text in enumerate(submission.lines)
-        if submission.place(index + 1) == (line, cell)
+        if submission.place(index + 1)[:2] == (line, cell)
     ]
 
 
 def _row(submission: Submission, index: int, sign: str, text: str) -> tuple[int | None, str]:
-    line, cell = submission.place(index + 1)
+    line, cell, _ = submission.place(index + 1)
     return cell, f"{style(f'{line:5}', dim=True)} {sign} {text}"
 
 

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import cached_property
 from itertools import chain, filterfalse, islice
 
+from repairer.analysis.dead_code import dead_statements, never_run, without
+from repairer.analysis.names import callees
 from repairer.search import padding
-from repairer.search.deadcode import dead_statements, never_run, without
 from repairer.search.exam import Exam
 from repairer.search.rules import Rulebook
-from repairer.source.names import callees
 from repairer.source.program import Program, called_name, is_docstring, read
 
 _A_FEW_LINES = 3

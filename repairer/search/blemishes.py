@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repairer.source.names import own_nodes, variables
+from repairer.analysis.names import own_nodes, variables
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
-from repairer.search.deadcode import without
-from repairer.source import names
+from repairer.analysis import names
+from repairer.analysis.dead_code import without
 from repairer.source.edits import combine
 from repairer.source.program import Program, called_name, read
 from repairer.source.tokens import row_tokens

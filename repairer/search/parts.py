@@ -7,6 +7,7 @@ the product of their sizes. Callees go first, and each repair is the start of th
 from collections.abc import Sequence
 from dataclasses import replace
 
+from repairer.analysis.names import callees
 from repairer.core.search import Candidate, function_of, tested_functions
 from repairer.core.suite import Case
 from repairer.search.budget import Effort
@@ -14,7 +15,6 @@ from repairer.search.exam import Goal
 from repairer.search.ledger import Entry
 from repairer.search.quest import Quest, Setting
 from repairer.source.edits import combine
-from repairer.source.names import callees
 from repairer.source.program import read
 
 _SETTLED_GENERATED = 4

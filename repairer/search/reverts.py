@@ -11,11 +11,11 @@ from itertools import combinations, pairwise
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from repairer.analysis import names
+from repairer.analysis.roles import Roles
 from repairer.search.comparison import Comparison, Outline, Row
-from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import read
-from repairer.source.roles import Roles
 from repairer.source.tokens import Token, indent_width, indentation
 
 _MOST_HUNKS = 6

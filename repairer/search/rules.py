@@ -4,10 +4,10 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
+from repairer.analysis import names
 from repairer.core.assignment import Assignment
 from repairer.search.blemishes import TOKENS_PER_BLEMISH, blemishes
 from repairer.search.tricks import tricks
-from repairer.source import names
 from repairer.source.parsing import parse
 from repairer.source.program import Program, read
 from repairer.source.tokens import row_tokens, rows

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from types import UnionType
 from typing import Any
 
-from repairer.source.names import BUILTINS, uses, variables
+from repairer.analysis.names import BUILTINS, uses, variables
 from repairer.source.parsing import dump, parse
 from repairer.source.program import Program, called_method, called_name, is_docstring
 

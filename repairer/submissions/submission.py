@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from repairer.core.record import PartialRepair, Repair
 from repairer.source.decoding import Decoded, decode
 from repairer.source.diffs import unified_diff
 from repairer.submissions import limits
@@ -22,6 +23,13 @@ class Place(NamedTuple):
 
     line: int
     cell: int | None = None
+    path: str | None = None
+
+
+class SavedPatch(NamedTuple):
+    repaired_source: str | None
+    files: dict[str, str] | None
+    diff: str
 
 
 @dataclass(frozen=True)
@@ -72,6 +80,15 @@ class Submission:
         """The same file with other contents, such as a record's `repaired_source`."""
         file = replace(self.file, saved=saved)
         return replace(self, file=file, notebook=self.notebook and Notebook(self.name, file.text))
+
+    def with_patch(self, patch: Repair | PartialRepair) -> "Submission":
+        """As a record's whole or partial patch leaves it."""
+        return self if patch.repaired_source is None else self.with_text(patch.repaired_source)
+
+    def as_patch(self, source: str) -> SavedPatch:
+        """The fields of a record that say how this submission becomes `source`."""
+        patched = self.patched(source)
+        return SavedPatch(patched.file.saved, None, self.diff(patched))
 
     def to_bytes(self) -> bytes:
         return self.file.mark + self.file.saved.encode(self.file.encoding, "backslashreplace")

@@ -7,7 +7,7 @@ from repairer.submissions.submission import Submission
 
 
 def test_a_fault_in_naming_mistakes_costs_no_twin_its_patch_or_its_line(monkeypatch):
-    monkeypatch.setattr("repairer.engine.inquiry.investigate", lambda *given, **options: [][0])
+    monkeypatch.setattr("repairer.engine.explainer.investigate", lambda *given, **options: [][0])
     sources = ["n = int(input())\nprint(m * 2)\n", "# mine\nn = int(input())\nprint(m * 2)\n"]
     twins = tuple(Submission.from_text("student.py", source) for source in sources)
 

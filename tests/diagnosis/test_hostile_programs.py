@@ -88,7 +88,7 @@ def test_a_program_that_leaves_early(engine, name):
     found = diagnosis_of(engine, LEAVERS[name] + ANSWER)
 
     # A script may end when it likes, and is judged on what it printed.
-    is_script = engine.bench.assignment.suite.format == "pairs"
+    is_script = engine.prepared.assignment.suite.format == "pairs"
     assert found.label in (("logic", "other") if is_script else ("other",))
     assert found.label == "logic" or "before it had finished" in found.message
 

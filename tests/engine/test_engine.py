@@ -86,7 +86,7 @@ def test_a_fault_after_a_semicolon_or_under_a_case_is_repaired_and_named(source)
 
 
 def test_a_fault_in_naming_mistakes_does_not_cost_the_patch(monkeypatch):
-    monkeypatch.setattr("repairer.engine.inquiry.investigate", lambda *given, **options: [][0])
+    monkeypatch.setattr("repairer.engine.explainer.investigate", lambda *given, **options: [][0])
 
     record = repaired("print(int(input()) * 3)\n", DOUBLE)
 

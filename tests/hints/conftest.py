@@ -5,7 +5,7 @@ from repairer.core.assignment import Assignment
 from repairer.core.deadline import NEVER
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
-from repairer.engine.inquiry import Inquiry
+from repairer.engine.explainer import PatchExplainer
 from repairer.engine.teaching import build_ladder
 from repairer.submissions.submission import Submission
 
@@ -30,7 +30,9 @@ class Classroom:
 
     def diagnosis(self, source, patched=None):
         submission, record = self.record(source, patched)
-        return Inquiry(self.engine.bench, submission, record, NEVER).completed(record.diagnosis)
+        return PatchExplainer(self.engine.prepared, submission, record, NEVER).completed(
+            record.diagnosis
+        )
 
     def ladder(self, source, patched=None, deadline=None):
         return build_ladder(self.engine, *self.record(source, patched), deadline)
@@ -59,4 +61,4 @@ def classroom():
 
     yield opened
     for engine in engines:
-        engine.bench.close()
+        engine.prepared.close()

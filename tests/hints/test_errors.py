@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repairer.diagnosis.pieces import apply, cut, parts_of
-from repairer.engine.inquiry import diagnose_unrun
+from repairer.engine.explainer import diagnose_statically
+from repairer.source.hunks import apply, cut, parts_of
 from repairer.submissions.submission import Submission
 
 RIGHT = "n = int(input())\ntwice = 4 * n // 2\nprint(twice)\n"
@@ -80,7 +80,7 @@ def test_with_no_repair_the_errors_are_those_that_can_be_seen(doubling):
 
 
 def unrun(source):
-    return diagnose_unrun(Submission.from_text("student.py", source))
+    return diagnose_statically(Submission.from_text("student.py", source))
 
 
 def test_with_no_tests_parse_errors_and_unbound_names_are_found():

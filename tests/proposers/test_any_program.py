@@ -3,6 +3,7 @@
 import pytest
 from repairing import code, suite_of
 
+from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.core.assignment import Assignment
 from repairer.core.search import Lead
 from repairer.core.verdict import Failure, Outcome, Trace, Verdict
@@ -10,7 +11,6 @@ from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 from repairer.search import padding
 from repairer.search.comparison import Comparison, Outline
-from repairer.search.deadcode import dead_statements, never_run, without
 from repairer.search.reverts import PASSES
 from repairer.search.rules import Rulebook
 from repairer.source.program import read

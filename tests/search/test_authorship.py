@@ -3,8 +3,8 @@ from textwrap import indent
 import pytest
 from repairing import code, suite_of
 
+from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.core.assignment import Assignment, Rules
-from repairer.search.deadcode import dead_statements, never_run, without
 from repairer.search.rules import Rulebook
 from repairer.source.program import read
 

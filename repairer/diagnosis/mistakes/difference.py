@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
+from repairer.analysis.names import BUILTINS, definitions, variables
 from repairer.core.verdict import Failure
-from repairer.source.names import BUILTINS, definitions, variables
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 

@@ -3,9 +3,9 @@
 import ast
 import re
 
+from repairer.analysis.names import uses, variables
 from repairer.diagnosis.mistakes.difference import Difference, calls, holds, same
 from repairer.diagnosis.mistakes.table import Naming
-from repairer.source.names import uses, variables
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 

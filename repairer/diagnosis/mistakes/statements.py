@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from repairer.analysis.names import definitions, uses, variables
 from repairer.core.verdict import Failure
 from repairer.diagnosis.mistakes.difference import (
     Difference,
@@ -21,8 +22,7 @@ from repairer.diagnosis.mistakes.expressions import name_expression, name_operat
 from repairer.diagnosis.mistakes.printing import NUMBER_TYPES, is_typed_text
 from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
 from repairer.diagnosis.mistakes.unbound import name_unbound
-from repairer.diagnosis.pieces import Piece, Row
-from repairer.source.names import definitions, uses, variables
+from repairer.source.hunks import Hunk, Row
 from repairer.source.program import Function, Program, called_method, called_name
 
 _MOST_DIFFERENCES = 3  # past that, the line was written afresh
@@ -33,9 +33,9 @@ _JUMPS = (ast.Break, ast.Continue)
 
 
 class _Sides(NamedTuple):
-    """A piece as statements, outermost first."""
+    """A hunk as statements, outermost first."""
 
-    piece: Piece
+    hunk: Hunk
     old: list[ast.stmt]
     new: list[ast.stmt]
     before: Program
@@ -43,16 +43,16 @@ class _Sides(NamedTuple):
     failure: Failure | None
 
 
-def name_piece(
-    piece: Piece, before: Program, after: Program, failure: Failure | None, *, rewrite: bool
+def name_hunk(
+    hunk: Hunk, before: Program, after: Program, failure: Failure | None, *, rewrite: bool
 ) -> list[Naming]:
-    """One or more: mistakes can share a line. A rewrite's pieces correct nothing in particular."""
-    old, new = _statements(before, piece.old), _statements(after, piece.new)
-    found = _by_change(_Sides(piece, old, new, before, after, failure), rewrite)
+    """One or more: mistakes can share a line. A rewrite's hunks correct nothing in particular."""
+    old, new = _statements(before, hunk.old), _statements(after, hunk.new)
+    found = _by_change(_Sides(hunk, old, new, before, after, failure), rewrite)
     unbound = name_unbound(failure, before) if failure else None
     if unbound is None or unbound.name == "missing_initialisation":
         return found
-    if not any(unbound.subject in row.words for row in piece.old):
+    if not any(unbound.subject in row.words for row in hunk.old):
         return found
     # The line may be written afresh, but what stopped it was this name.
     named = [
@@ -63,13 +63,13 @@ def name_piece(
 
 
 def _by_change(sides: _Sides, rewrite: bool) -> list[Naming]:
-    piece, old, new = sides[:3]
+    hunk, old, new = sides[:3]
     found = _unwritten(sides)
     if found is None and not rewrite:
         found = _misplaced(sides) or _rebranched(sides)
-        if found is None and old and new and len(piece.old) == len(piece.new) == 1:
+        if found is None and old and new and len(hunk.old) == len(hunk.new) == 1:
             return _within_row(sides)
-        found = found or (_added(sides) if not piece.old else _removed(sides))
+        found = found or (_added(sides) if not hunk.old else _removed(sides))
     return [found or Naming(UNKNOWN)]
 
 
@@ -85,7 +85,7 @@ def _unwritten(sides: _Sides) -> Naming | None:
         if mine := sides.before.functions.get(function.name):
             if function is not statement and is_stub(mine):
                 return Naming("unwritten_function", function.name)
-        elif function is statement and not sides.piece.old:
+        elif function is statement and not sides.hunk.old:
             wanted = sides.failure is not None and f"'{function.name}'" in sides.failure.message
             return Naming("unwritten_function", function.name) if wanted else None
     return None
@@ -95,29 +95,29 @@ def _misplaced(sides: _Sides) -> Naming | None:
     def looped(program: Program, statements: list[ast.stmt], kind: type) -> list[ast.stmt]:
         return [s for s in statements if isinstance(s, kind) and loop_around(program, s)]
 
-    piece, old, new = sides.piece, sides.old, sides.new
-    if piece.kind == "changed":
+    hunk, old, new = sides.hunk, sides.old, sides.new
+    if hunk.kind == "changed":
         return None
-    if piece.kind == "indented" and piece.old[0].words == ("else", ":"):
-        old = old or _statements(sides.before, [piece.old[0]._replace(line=piece.line + 1)])
-        new = new or _statements(sides.after, [piece.new[0]._replace(line=piece.new[0].line + 1)])
+    if hunk.kind == "indented" and hunk.old[0].words == ("else", ":"):
+        old = old or _statements(sides.before, [hunk.old[0]._replace(line=hunk.line + 1)])
+        new = new or _statements(sides.after, [hunk.new[0]._replace(line=hunk.new[0].line + 1)])
     returns = looped(sides.before, old, ast.Return)
     if len(returns) > len(looped(sides.after, new, ast.Return)) and (
-        piece.kind in ("indented", "moved") or piece.old[0].words[0] in ("else", "return")
+        hunk.kind in ("indented", "moved") or hunk.old[0].words[0] in ("else", "return")
     ):
         return Naming("return_inside_loop") if len(returns) == 1 else None
     resets = [s for s in looped(sides.before, old, ast.Assign) if not uses(ast.walk(s))]
-    if resets and len(old) == 1 and piece.kind in ("moved", "removed"):
+    if resets and len(old) == 1 and hunk.kind in ("moved", "removed"):
         return Naming("reset_in_loop", *variables(ast.walk(resets[0]))[:1])
-    if piece.kind == "moved" and piece.old[0].indent == piece.new[0].indent:
+    if hunk.kind == "moved" and hunk.old[0].indent == hunk.new[0].indent:
         return Naming("wrong_order")
-    return Naming("wrong_block") if piece.kind in ("indented", "moved") else None
+    return Naming("wrong_block") if hunk.kind in ("indented", "moved") else None
 
 
 def _rebranched(sides: _Sides) -> Naming | None:
-    if not (len(sides.piece.old) == len(sides.piece.new) == 1):
+    if not (len(sides.hunk.old) == len(sides.hunk.new) == 1):
         return None
-    old, new = sides.piece.old[0].words[0], sides.piece.new[0].words[0]
+    old, new = sides.hunk.old[0].words[0], sides.hunk.new[0].words[0]
     if (old, new) == ("if", "while"):
         return Naming("missing_loop")
     return Naming("wrong_branching", old) if old != new and {old, new} <= _BRANCHES else None
@@ -191,7 +191,7 @@ def _is_print(statement: ast.AST) -> bool:
 
 
 def _added(sides: _Sides) -> Naming | None:
-    if sides.piece.new[0].words[0] in ("else", "except"):
+    if sides.hunk.new[0].words[0] in ("else", "except"):
         returns = len(sides.new) == 1 and isinstance(sides.new[0], ast.Return)
         return Naming("missing_return" if returns else "missing_case")
     if not sides.new:
@@ -241,7 +241,7 @@ def _added_assignment(statement: ast.stmt, sides: _Sides) -> Naming | None:
 
 
 def _removed(sides: _Sides) -> Naming | None:
-    if sides.piece.new or not sides.old:
+    if sides.hunk.new or not sides.old:
         return None
     if all(map(_is_print, sides.old)):
         return Naming("extra_output")
@@ -249,4 +249,4 @@ def _removed(sides: _Sides) -> Naming | None:
         return Naming("wrong_loop_exit")
     if len(sides.old) == 1 and calls(sides.old[0], "input"):
         return Naming("input_reading")
-    return Naming("needless_code") if len(sides.piece.old) <= _MOST_NEEDLESS_ROWS else None
+    return Naming("needless_code") if len(sides.hunk.old) <= _MOST_NEEDLESS_ROWS else None

@@ -3,10 +3,10 @@
 import difflib
 import re
 
+from repairer.analysis.names import BUILTINS, definitions, variables
 from repairer.core.verdict import Failure
 from repairer.diagnosis.mistakes.difference import is_known
 from repairer.diagnosis.mistakes.table import Naming
-from repairer.source.names import BUILTINS, definitions, variables
 from repairer.source.program import Program
 
 _SPELT_ALIKE = 0.75

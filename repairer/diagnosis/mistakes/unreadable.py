@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 from repairer.diagnosis.mistakes.table import UNKNOWN, Naming
-from repairer.diagnosis.pieces import Piece, Row, apply, code_rows
 from repairer.diagnosis.reading import Obstacle
+from repairer.source.hunks import Hunk, Row, apply, code_rows
 from repairer.source.parsing import parse
 
 _BRACKETS = set("()[]{}")
@@ -46,9 +46,9 @@ def _spot(obstacle: Obstacle, source: str) -> str:
     """The student's tokens at the cure's first edit, with one more on each side."""
     if not obstacle.cure or obstacle.cure[0].kind != "changed":
         return ""
-    piece = obstacle.cure[0]
-    edit = piece.parts[0][0]
-    near = [t for t in piece.old[0].tokens if t.end >= edit.start and t.start <= edit.end]
+    hunk = obstacle.cure[0]
+    edit = hunk.parts[0][0]
+    near = [t for t in hunk.old[0].tokens if t.end >= edit.start and t.start <= edit.end]
     return source[near[0].start : near[-1].end]
 
 
@@ -56,19 +56,19 @@ def _by_complaint(obstacle: Obstacle, names: dict[str, str]) -> str | None:
     return next((name for text, name in names.items() if re.match(text, obstacle.complaint)), None)
 
 
-def _by_cure(piece: Piece, obstacle: Obstacle, source: str) -> Naming | None:
-    if piece.kind == "changed":
-        cured = code_rows(apply(source, piece.parts).source)
-        new = next((row for row in cured if row.line == piece.line), None)
-        return _by_tokens(piece.old[0], new) if new else None
-    if piece.kind == "indented":
+def _by_cure(hunk: Hunk, obstacle: Obstacle, source: str) -> Naming | None:
+    if hunk.kind == "changed":
+        cured = code_rows(apply(source, hunk.parts).source)
+        new = next((row for row in cured if row.line == hunk.line), None)
+        return _by_tokens(hunk.old[0], new) if new else None
+    if hunk.kind == "indented":
         return Naming("bad_indentation")
     if obstacle.complaint.startswith("expected an indented block"):
         return Naming("empty_block")
-    if piece.old and piece.old[0].words[0] in ("else", "elif"):
-        return Naming("malformed_branch", piece.old[0].words[0])
-    if piece.kind == "removed" and not any(map(_is_code, piece.old)):
-        return Naming("stray_text", piece.old[0].code)
+    if hunk.old and hunk.old[0].words[0] in ("else", "elif"):
+        return Naming("malformed_branch", hunk.old[0].words[0])
+    if hunk.kind == "removed" and not any(map(_is_code, hunk.old)):
+        return Naming("stray_text", hunk.old[0].code)
     return None
 
 

@@ -6,9 +6,9 @@ import re
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from repairer.analysis import names
 from repairer.proposers.mutation.site import ANYTHING, CONTAINERS, NUMBERS, SEQUENCES, Site
 from repairer.proposers.mutation.table import Changes, operator
-from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import called_method, called_name
 

@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from repairer.analysis import names
 from repairer.proposers.mutation.site import SEQUENCES, Site
 from repairer.proposers.mutation.table import Changes, operator
 from repairer.proposers.mutation.variables import undefined_names
-from repairer.source import names
 from repairer.source.edits import Edit
 from repairer.source.program import called_method, called_name
 

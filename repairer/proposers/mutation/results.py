@@ -3,10 +3,10 @@
 import ast
 from collections import Counter
 
+from repairer.analysis import names
 from repairer.proposers.mutation.fitting import fitting_expressions
 from repairer.proposers.mutation.site import CONTAINERS, Site
 from repairer.proposers.mutation.table import Changes, operator
-from repairer.source import names
 from repairer.source.parsing import unparse
 from repairer.source.program import called_name, is_docstring
 

@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
+from repairer.analysis import names
 from repairer.core.search import Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Trace
-from repairer.source import names
 from repairer.source.edits import Edit
 from repairer.source.program import Function, Program, called_method, called_name
 

@@ -8,9 +8,9 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from repairer.analysis import names
 from repairer.proposers.mutation.site import CONTAINERS, NUMBERS, SEQUENCES, Site
 from repairer.proposers.mutation.table import Changes, operator
-from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump
 from repairer.source.program import Function, called_name

@@ -34,9 +34,9 @@ class Donors:
         """Whole programs, nearest first within each handful of peers."""
         recipient = Recipient(lead.source, lead.focus, self._tested)
         bank = bank_of(self._peers, recipient.focus, self._tested)
-        ranked = iter(bank.nearest(recipient.piece))
+        ranked = iter(bank.nearest(recipient.hunk))
         handful = self._forms(recipient, list(islice(ranked, _PEERS_AT_A_TIME)))
-        ruler = Ruler(recipient.piece)
+        ruler = Ruler(recipient.hunk)
         while handful:
             pieces = dict.fromkeys(filter(None, map(recipient.align, handful)))
             nearest = sorted(pieces, key=ruler.distance)
@@ -55,7 +55,7 @@ class Donors:
     def _forms(self, recipient: Recipient, peers: list[str]) -> list[str]:
         forms = self._bare(recipient, peers)
         # Where the student wrote little, the patch is as long as the donor.
-        written = len(recipient.piece.split())
+        written = len(recipient.hunk.split())
         forms += [tersest(peer) for peer in forms if len(peer.split()) > 2 * written]
         for peer in forms[:_PEERS_RESTYLED]:
             forms += variants(peer, _PEER_FORMS)[1:]

@@ -6,9 +6,9 @@ from collections import Counter
 
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source import names
+from repairer.analysis import names
+from repairer.analysis.roles import Roles
 from repairer.source.program import Program
-from repairer.source.roles import Roles
 from repairer.source.tokens import tokenize
 
 _ANONYMOUS = 0

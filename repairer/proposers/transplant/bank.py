@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source.names import RESERVED
+from repairer.analysis.names import RESERVED
 from repairer.source.tokens import indent_width, rows
 
 _WORD = re.compile(r"""#.*|"[^"]*"|'[^']*'|\.?\w+|[<>=!+\-*/]+|\S""")

@@ -1,4 +1,4 @@
-"""Pieces of several donors, tried one at a time in the student's own code."""
+"""Hunks of several donors, tried one at a time in the student's own code."""
 
 import ast
 import math
@@ -9,8 +9,8 @@ from typing import Any
 
 from rapidfuzz.distance import Indel
 
+from repairer.analysis import names
 from repairer.core.verdict import Trace
-from repairer.source import names
 from repairer.source.edits import Edit
 from repairer.source.program import Block, Function, Program, is_docstring, read
 
@@ -20,7 +20,7 @@ _MOST_BLOCKS = 30
 _MOST_BODIES = 12
 
 Grafts = Iterator[tuple[Edit, float]]
-Piece = tuple[str, float]  # code, and its rarity
+Hunk = tuple[str, float]  # code, and its rarity
 Plan = tuple[float, Callable[..., Edit], tuple[Any, ...]]  # most edits are never made, so they wait
 
 
@@ -36,14 +36,14 @@ class Ingredients:
             for statement in donor.statements:
                 self._take(donor, statement)
 
-    def usable(self, known: frozenset[str]) -> tuple[list[Piece], dict[str, list[Piece]]]:
+    def usable(self, known: frozenset[str]) -> tuple[list[Hunk], dict[str, list[Hunk]]]:
         """The commonest statements, and values for each slot, that need only these names."""
         statements = [
             (code, _rarity(code, count))
             for (code, free), count in self.statements.most_common()
             if free <= known
         ]
-        values: dict[str, list[Piece]] = {}
+        values: dict[str, list[Hunk]] = {}
         for (slot, text, free), count in self.expressions.most_common(_MOST_PIECES):
             if free <= known:
                 values.setdefault(slot, []).append((text, _rarity(text, count)))
@@ -93,10 +93,10 @@ def grafts(program: Program, ingredients: Ingredients, traces: Sequence[Trace]) 
     if len(entered) > 1 and all(isinstance(s, ast.FunctionDef) for s in program.tree.body):
         blocks = [block for block in blocks if block.owner is not program.tree]
     known = {*names.variables(program.nodes), *names.definitions(program.nodes)}
-    pieces, values = ingredients.usable(frozenset(known))
+    hunks, values = ingredients.usable(frozenset(known))
     plans: list[Plan] = []
     for block in blocks[:_MOST_BLOCKS]:
-        plans += _placements(program, block, pieces)
+        plans += _placements(program, block, hunks)
         for statement in block.statements:
             plans += _substitutions(program, statement, values)
     if program.tree in entered and not all(isinstance(s, Function) for s in program.tree.body):
@@ -110,13 +110,13 @@ def _rarity(code: str, count: int) -> float:
     return _size(code) / 60 - 0.4 * math.log(count)
 
 
-def _placements(program: Program, block: Block, pieces: list[Piece]) -> Iterator[Plan]:
+def _placements(program: Program, block: Block, hunks: list[Hunk]) -> Iterator[Plan]:
     statements, splice = block.statements, program.splice
     count = len(statements)
     outermost = block.owner is program.scope_of(statements[0])
     texts = {i: program.text(s) for i, s in enumerate(statements) if not is_docstring(s)}
     is_open = not isinstance(statements[-1], ast.Return | ast.Break | ast.Continue)
-    for code, rarity in pieces:
+    for code, rarity in hunks:
         ends_block = code.rpartition("\n")[2].startswith(("return", "break", "continue"))
         for index, own in texts.items():
             likeness = Indel.normalized_similarity(own, code)
@@ -152,7 +152,7 @@ def _bodies(
 
 
 def _substitutions(
-    program: Program, statement: ast.stmt, values: dict[str, list[Piece]]
+    program: Program, statement: ast.stmt, values: dict[str, list[Hunk]]
 ) -> Iterator[Plan]:
     for slot, value in _slots(statement):
         own = program.text(value)

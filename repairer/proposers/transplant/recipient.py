@@ -3,9 +3,9 @@
 import ast
 from functools import lru_cache
 
+from repairer.analysis import names
 from repairer.proposers.transplant.alignment import Aligner
 from repairer.proposers.transplant.bank import piece
-from repairer.source import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, is_docstring, read
 from repairer.source.tokens import indent_width, indentation, row_tokens, rows, tokenize
@@ -71,9 +71,9 @@ class Recipient:
         self.program = read(source)
         self.focus = focus if self.program else None
         self.tested = tested
-        self.piece = piece(source, self.focus, tested)
-        words = [token.text for token in tokenize(self.piece)]
-        self._aligner = Aligner(self.piece, names.usable_as_variables(words))
+        self.hunk = piece(source, self.focus, tested)
+        words = [token.text for token in tokenize(self.hunk)]
+        self._aligner = Aligner(self.hunk, names.usable_as_variables(words))
 
     def align(self, donor: str) -> str | None:
         """A bare donor in the student's names and indentation."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from repairer.source import names
+from repairer.analysis import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Program, called_method, called_name, indented, read
 from repairer.source.tokens import tokenize

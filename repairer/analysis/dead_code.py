@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from repairer.source import names
+from repairer.analysis import names
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 

@@ -14,8 +14,8 @@ from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Findings, investigate
 from repairer.diagnosis.mistakes import CONCEPTS
 from repairer.diagnosis.reading import read_through
-from repairer.diagnosis.unrun import unbound_names
-from repairer.engine.workbench import Workbench
+from repairer.diagnosis.static import unbound_names
+from repairer.engine.prepared import PreparedAssignment
 from repairer.source.parsing import syntax_error
 from repairer.submissions.submission import Submission
 
@@ -27,20 +27,20 @@ _HEADROOM = 10
 _UNRUN = "No error shows in the text. With no tests, the program was not run."
 
 
-class Inquiry:
+class PatchExplainer:
     """One submission and its record. With no time or no sandbox, it finds less and never raises."""
 
     def __init__(
         self,
-        bench: Workbench,
+        prepared: PreparedAssignment,
         submission: Submission,
         record: Repair,
         deadline: Deadline,
         verdict: Verdict | None = None,
     ) -> None:
-        self._bench, self._deadline = bench, deadline
+        self._prepared, self._deadline = prepared, deadline
         self.submission, self.record = submission, record
-        self.cases = bench.assignment.suite.cases
+        self.cases = prepared.assignment.suite.cases
         native = any(case.kind == "native" for case in self.cases)
         self._runs_left = _MOST_NATIVE_RUNS if native else _MOST_RUNS
         self._verdicts = {} if verdict is None else {submission.source: verdict}
@@ -109,11 +109,11 @@ class Inquiry:
     def _give_up(self, error: Exception) -> None:
         self._runs_left = 0
         if isinstance(error, SandboxError):
-            self._bench.close()  # the next submission gets a new one
+            self._prepared.close()  # the next submission gets a new one
 
     def _screen(self, source: str, steps: int) -> Verdict:
         self._deadline.check()
-        runner = self._bench.runner(self.submission.helpers)
+        runner = self._prepared.runner(self.submission.helpers)
         outcomes: dict[Case, Outcome] = {}
         # In separate processes, so that nothing from a hidden test can be printed on a visible one.
         for hidden in (False, True):
@@ -126,7 +126,7 @@ class Inquiry:
         self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
     ) -> tuple[Trace, ...]:
         self._deadline.check()
-        runner = self._bench.runner(self.submission.helpers)
+        runner = self._prepared.runner(self.submission.helpers)
         return runner.trace(source, cases, watch=watch, steps=_MOST_STEPS, deadline=self._deadline)
 
     @cached_property
@@ -145,7 +145,7 @@ def likeliest_reading(source: str) -> str:
     return next((reading.source for reading in readings(source)), source)
 
 
-def diagnose_unrun(submission: Submission) -> Diagnosis:
+def diagnose_statically(submission: Submission) -> Diagnosis:
     """What can be known with no tests."""
     source = submission.source
     readable = likeliest_reading(source)

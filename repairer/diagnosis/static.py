@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from repairer.analysis.names import BUILTINS, definitions, variables
 from repairer.core.record import Diagnosis, Label
-from repairer.source.names import BUILTINS, definitions, variables
 from repairer.source.program import Function, read
 
 _HIDDEN_BINDERS = frozenset({"exec", "eval", "globals", "locals", "vars", "*"})

@@ -1,4 +1,4 @@
-"""A patch cut into pieces that can be applied one at a time. Neither side need parse."""
+"""A patch cut into hunks that can be applied one at a time. Neither side need parse."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class Hunk:
     kind: Kind
     line: int  # in the old text; for added rows, the line of code above them
     old: tuple[Row, ...]
@@ -98,24 +98,24 @@ def _order(edit: Edit) -> tuple[int, int, bool, bool, int]:
     return edit.start, edit.end, not text.endswith("\n"), not text.isspace(), -len(text)
 
 
-def parts_of(pieces: Iterable[Piece]) -> list[Part]:
-    return [part for piece in pieces for part in piece.parts]
+def parts_of(hunks: Iterable[Hunk]) -> list[Part]:
+    return [part for hunk in hunks for part in hunk.parts]
 
 
-def cut(source: str, patched: str) -> list[Piece]:
+def cut(source: str, patched: str) -> list[Hunk]:
     """In the order of the file. Together they give `patched`, but for comments and spacing."""
     old, new = code_rows(source), code_rows(patched)
     pairs = _pair(old, new)
-    pieces = [_changed(old[i], new[j]) for i, j in pairs if old[i].words != new[j].words]
+    hunks = [_changed(old[i], new[j]) for i, j in pairs if old[i].words != new[j].words]
     for run, shifted in groupby(pairs, lambda pair: _shift_run(old, new, *pair)):
         if run is not None:
-            pieces.append(_indented([(old[i], new[j]) for i, j in shifted]))
+            hunks.append(_indented([(old[i], new[j]) for i, j in shifted]))
     for (i, j), (stop_i, stop_j) in zip(
         [(-1, -1), *pairs], [*pairs, (len(old), len(new))], strict=True
     ):
         if stop_i > i + 1 or stop_j > j + 1:
-            pieces.append(_exchanged(old, range(i + 1, stop_i), new[j + 1 : stop_j]))
-    return sorted(_joined(pieces), key=lambda piece: (piece.line, piece.kind == "added"))
+            hunks.append(_exchanged(old, range(i + 1, stop_i), new[j + 1 : stop_j]))
+    return sorted(_joined(hunks), key=lambda hunk: (hunk.line, hunk.kind == "added"))
 
 
 def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> tuple[int, bool] | None:
@@ -164,7 +164,7 @@ def _likeness(old: Row, new: Row) -> float:
     return max(alike, _ALIKE) if same_start else alike
 
 
-def _changed(old: Row, new: Row) -> Piece:
+def _changed(old: Row, new: Row) -> Hunk:
     """Each edit takes the spacing on both sides with it, so no two tokens can run together."""
     parts: list[Part] = []
     depths: list[int] = []
@@ -188,7 +188,7 @@ def _changed(old: Row, new: Row) -> Piece:
         if spare:
             parts.append((Edit(end, end, spare),))
             depths.append(0)
-    return Piece("changed", old.line, (old,), (new,), tuple(parts))
+    return Hunk("changed", old.line, (old,), (new,), tuple(parts))
 
 
 def _between(row: Row, span: range) -> tuple[int, int]:
@@ -202,45 +202,45 @@ def _depth(words: Sequence[str]) -> int:
     return sum(_DEPTH.get(word, 0) for word in words)
 
 
-def _indented(pairs: list[tuple[Row, Row]]) -> Piece:
+def _indented(pairs: list[tuple[Row, Row]]) -> Hunk:
     old, new = zip(*pairs, strict=True)
     part = tuple(Edit(a.start, a.start + len(a.indent), b.indent) for a, b in pairs)
-    return Piece("indented", old[0].line, old, new, (part,))
+    return Hunk("indented", old[0].line, old, new, (part,))
 
 
-def _exchanged(every: list[Row], span: range, new: list[Row]) -> Piece:
+def _exchanged(every: list[Row], span: range, new: list[Row]) -> Hunk:
     old = tuple(every[span.start : span.stop])
     removals = [Edit(row.start, row.start + len(row.text) + 1, "") for row in old]
     if not new:
-        return Piece("removed", old[0].line, old, (), tuple((edit,) for edit in removals))
+        return Hunk("removed", old[0].line, old, (), tuple((edit,) for edit in removals))
     above = every[span.start - 1] if span.start else None
     position = above.start + len(above.text) + 1 if above else 0
     addition = Edit(position, position, "".join(row.text + "\n" for row in new))
     if old:
-        return Piece("replaced", old[0].line, old, tuple(new), ((addition, *removals),))
+        return Hunk("replaced", old[0].line, old, tuple(new), ((addition, *removals),))
     line = above.line if above else every[0].line if every else 1
-    return Piece("added", line, (), tuple(new), ((addition,),))
+    return Hunk("added", line, (), tuple(new), ((addition,),))
 
 
-def _joined(pieces: list[Piece]) -> Iterator[Piece]:
-    """A move is one piece, and so is a header with the body that it pushes in or lets out."""
-    left = sorted(pieces, key=lambda piece: piece.kind in ("changed", "indented", "added"))
+def _joined(hunks: list[Hunk]) -> Iterator[Hunk]:
+    """A move is one hunk, and so is a header with the body that it pushes in or lets out."""
+    left = sorted(hunks, key=lambda hunk: hunk.kind in ("changed", "indented", "added"))
     while left:
-        piece = left.pop(0)
+        hunk = left.pop(0)
         for other in left:
-            if kind := _joint_kind(piece, other) or _joint_kind(other, piece):
+            if kind := _joint_kind(hunk, other) or _joint_kind(other, hunk):
                 left.remove(other)
-                first, second = (other, piece) if piece.kind == "indented" else (piece, other)
+                first, second = (other, hunk) if hunk.kind == "indented" else (hunk, other)
                 old, new = first.old, first.new
                 if kind == "moved":
                     old, new = old + second.old, new + second.new
                 whole = tuple(edit for part in parts_of((first, second)) for edit in part)
-                piece = Piece(kind, first.line, old, new, (whole,))
+                hunk = Hunk(kind, first.line, old, new, (whole,))
                 break
-        yield piece
+        yield hunk
 
 
-def _joint_kind(first: Piece, second: Piece) -> Kind | None:
+def _joint_kind(first: Hunk, second: Hunk) -> Kind | None:
     if (first.kind, second.kind) == ("removed", "added"):
         return "moved" if [r.words for r in first.old] == [r.words for r in second.new] else None
     if second.kind == "indented" and first.kind in ("added", "removed", "replaced"):

@@ -10,7 +10,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError
 from repairer.core.suite import Case, Suite
 from repairer.engine.options import Options
-from repairer.engine.vetting import unfair_cases
+from repairer.engine.validate_tests import unfair_cases
 from repairer.submissions.helpers import Helpers
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class ExtraCases(NamedTuple):
     unlabelled: tuple[Case, ...] = ()  # inputs alone, where nothing can give that
 
 
-class Workbench:
+class PreparedAssignment:
     """Each part is made on first use and without regard to any submission.
 
     A part that a deadline interrupts is not kept, so one submission's bad luck reaches no other.

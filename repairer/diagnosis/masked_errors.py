@@ -10,7 +10,7 @@ from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Outcome, Verdict
 from repairer.diagnosis.classify import diagnose
-from repairer.diagnosis.pieces import Part, Piece, Version, apply, code_rows, parts_of
+from repairer.source.hunks import Hunk, Part, Version, apply, code_rows, parts_of
 from repairer.source.parsing import syntax_error
 
 Run = Callable[[str], Verdict | None]  # None once the time or the budget is spent
@@ -24,7 +24,7 @@ _QUOTED_NAME = re.compile(r"'(\w+)'")
 class Uncovered(NamedTuple):
     error: Diagnosis
     failure: Failure | None
-    cure: tuple[Piece, ...]
+    cure: tuple[Hunk, ...]
 
 
 class _State(NamedTuple):
@@ -40,18 +40,16 @@ class Uncovering:
     like any other, but not reported.
     """
 
-    def __init__(
-        self, source: str, pieces: Sequence[Piece], cases: Sequence[Case], run: Run
-    ) -> None:
-        self._source, self._pieces, self._cases, self._run = source, pieces, cases, run
-        self._whole = frozenset(parts_of(pieces))
+    def __init__(self, source: str, hunks: Sequence[Hunk], cases: Sequence[Case], run: Run) -> None:
+        self._source, self._hunks, self._cases, self._run = source, hunks, cases, run
+        self._whole = frozenset(parts_of(hunks))
 
     def errors(self, verdict: Verdict) -> Iterator[Uncovered]:
         state: _State | None = _State(frozenset(), apply(self._source, ()), verdict)
         answered_wrongly = False
         while state and not state.verdict.passed:
             found = self._first(state)
-            if not self._pieces:
+            if not self._hunks:
                 yield from self._side_by_side(state)
                 return
             if self._is_faithful(state):
@@ -64,7 +62,7 @@ class Uncovering:
             after = self._cure(state, found)
             used = (after.applied if after else self._whole) - state.applied
             if self._is_students(state, found):
-                yield found._replace(cure=tuple(p for p in self._pieces if used & set(p.parts)))
+                yield found._replace(cure=tuple(p for p in self._hunks if used & set(p.parts)))
             state = after
 
     def _first(self, state: _State) -> Uncovered:
@@ -82,8 +80,8 @@ class Uncovering:
             only = (o if own == label else _PASSED for o, own in zip(outcomes, labels, strict=True))
             yield self._first(state._replace(verdict=Verdict(tuple(only))))
 
-    def _left(self, state: _State) -> tuple[Piece, ...]:
-        return tuple(p for p in self._pieces if not state.applied.issuperset(p.parts))
+    def _left(self, state: _State) -> tuple[Hunk, ...]:
+        return tuple(p for p in self._hunks if not state.applied.issuperset(p.parts))
 
     def _try(self, applied: frozenset[Part]) -> _State | None:
         version = apply(self._source, applied)
@@ -105,7 +103,7 @@ class Uncovering:
     def _remedies(self, state: _State, line: int) -> Iterator[frozenset[Part]]:
         left = sorted(self._left(state), key=lambda p: (p.distance(line), p.line > line))
         here = (p for p in left if not p.distance(line) and _is_divisible(p, self._source))
-        own = [(part,) for piece in here for part in piece.parts]
+        own = [(part,) for hunk in here for part in hunk.parts]
         groups = [*own, *(p.parts for p in left), *map(parts_of, combinations(left[:4], 2))]
         for parts in dict.fromkeys(frozenset(group) - state.applied for group in groups):
             if parts and parts | state.applied != self._whole:
@@ -126,7 +124,7 @@ class Uncovering:
 
     def _is_faithful(self, state: _State) -> bool:
         """Whether it still works the student's way. Halfway to another, it answers wrongly."""
-        made = (piece for piece in self._pieces if state.applied & set(piece.parts))
+        made = (hunk for hunk in self._hunks if state.applied & set(hunk.parts))
         return not any(p.kind == "replaced" or p.is_heavy(state.applied) for p in made)
 
     def _is_students(self, state: _State, found: Uncovered) -> bool:
@@ -134,7 +132,7 @@ class Uncovering:
             return True
         if found.error.line is None:
             return not (found.failure and found.failure.lines)
-        made = [p for p in self._pieces if state.applied & set(p.parts)]
+        made = [p for p in self._hunks if state.applied & set(p.parts)]
         if any(p.line == found.error.line and p.is_heavy(state.applied) for p in made):
             return False
         if found.error.label in ("name", "unbound_local") and found.failure:
@@ -152,29 +150,29 @@ class Uncovering:
         An index or a value may be wrong only beside the rest of the patch, so those do not count.
         """
         left = self._left(state)
-        for piece in left if 1 < len(left) <= _MOST_PROBES else ():
-            others = [other for other in left if other is not piece]
-            if piece.kind != "changed" or self._words_on(piece.line) & _rebound(others):
+        for hunk in left if 1 < len(left) <= _MOST_PROBES else ():
+            others = [other for other in left if other is not hunk]
+            if hunk.kind != "changed" or self._words_on(hunk.line) & _rebound(others):
                 continue
             after = self._try(state.applied | frozenset(parts_of(others)))
             if after and not after.verdict.passed:
                 found = self._first(after)
-                if found.error.label in ("name", "type") and found.error.line == piece.line:
-                    yield found._replace(cure=(piece,))
+                if found.error.label in ("name", "type") and found.error.line == hunk.line:
+                    yield found._replace(cure=(hunk,))
 
 
-def _is_divisible(piece: Piece, source: str) -> bool:
+def _is_divisible(hunk: Hunk, source: str) -> bool:
     """Changes on both sides of one bracket are one change."""
-    edits = sorted((edit, part) for part in piece.parts for edit in part)
+    edits = sorted((edit, part) for part in hunk.parts for edit in part)
     gaps = (source[x.end : y.start] for (x, a), (y, b) in pairwise(edits) if a is not b)
     return not any(gap in ("(", "[") for gap in gaps)
 
 
-def _rebound(pieces: Sequence[Piece]) -> set[str]:
-    """The names that the rows of these pieces give a value to, before or after."""
+def _rebound(hunks: Sequence[Hunk]) -> set[str]:
+    """The names that the rows of these hunks give a value to, before or after."""
     names: set[str] = set()
-    for piece in pieces:
-        for row in (*piece.old, *piece.new):
+    for hunk in hunks:
+        for row in (*hunk.old, *hunk.new):
             words = row.words
             if words[0] in ("def", "import", "from", "global"):
                 names.update(words)
