@@ -144,7 +144,7 @@ class Sandbox:
 
 def _outcome(raw: list[Any]) -> Outcome:
     if raw[2] is None:
-        return Outcome._make(raw[:4])
+        return Outcome(*raw[:4])
     failure = Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
     return Outcome(raw[0], raw[1], failure, raw[3])
 

@@ -1,9 +1,9 @@
 """What the database holds, and its JSON form."""
 
 import json
-from dataclasses import asdict, dataclass, is_dataclass
+from dataclasses import asdict, dataclass
 from functools import cache
-from typing import Any, NamedTuple, cast, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
 from repairer.core.hints import Hint
 from repairer.core.record import Repair
@@ -55,12 +55,10 @@ def _build(kind: Any, value: Any) -> Any:
         return tuple(_build(get_args(kind)[0], item) for item in value)
     if isinstance(value, dict):
         kind = next(iter(get_args(kind)), kind)  # the record in `Record | None`
-        if not is_dataclass(kind):
+        if get_origin(kind) is dict:
             return value
         fields = _fields(kind)
-        return cast(Any, kind)(
-            **{key: _build(fields[key], value[key]) for key in fields if key in value}
-        )
+        return kind(**{key: _build(fields[key], value[key]) for key in fields if key in value})
     return value
 
 
