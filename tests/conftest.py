@@ -12,6 +12,7 @@ def private_environment(tmp_path_factory):
     """No test reads the user's cache or model settings."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("REPAIR_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("REPAIR_STRICT", "1")
         for name in ("REPAIR_BASE_URL", "REPAIR_MODEL", "OPENAI_API_KEY"):
             patch.delenv(name, raising=False)
         yield

@@ -11,7 +11,11 @@ from repairer.core.verdict import Trace, Verdict
 class Candidate(NamedTuple):
     source: str
     origin: str  # the proposer's name
-    surprise: float = 0.0  # how unlikely the edit is as a fix; breaks ties between equal patches
+    cost: float = 0.0  # how unlikely it is as a fix: 1 for a common slip, 5 for a long shot
+
+    @property
+    def surprise(self) -> float:
+        return self.cost
 
 
 @dataclass(frozen=True)
