@@ -1,8 +1,12 @@
 """Search with no donor: edits that undo the mistakes that novices make."""
 
 import ast
+import heapq
 from collections.abc import Iterator
+from itertools import count
+from math import inf
 
+from repairer.core.faults import contained
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
@@ -18,7 +22,7 @@ from repairer.proposers.mutation import (  # noqa: F401  (each fills the table a
     wording,
 )
 from repairer.proposers.mutation.site import Site
-from repairer.proposers.mutation.suspicion import doubts
+from repairer.proposers.mutation.suspicion import statement_costs
 from repairer.proposers.mutation.table import OPERATORS, Operator
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
@@ -39,29 +43,32 @@ class MutationProposer:
         if program is None:
             return
         site = Site(program, lead, self._statement)
-        surprises: dict[Edit, float] = {}
-        for node, doubt in _suspects(site):
-            for operator in _operators_on(type(node)):
-                for edit, surprise in operator.changes(node, site):
-                    if surprise + doubt < surprises.get(edit, 99):
-                        surprises[edit] = surprise + doubt
-        for edit, surprise in sorted(surprises.items(), key=lambda item: item[1]):
+        for edit, cost in _cheapest_first(site):
             if edit.text != lead.source[edit.start : edit.end]:
-                yield Candidate(edit.apply(lead.source), self.name, surprise)
+                yield Candidate(edit.apply(lead.source), self.name, cost)
 
 
-def _suspects(site: Site) -> Iterator[tuple[ast.AST, float]]:
-    """Each node worth changing, with the doubt of the statement that it is part of."""
+def _cheapest_first(site: Site) -> Iterator[tuple[Edit, float]]:
+    """A statement's edits are listed only once they are due, so a long program starts quickly."""
     program = site.program
-    suspected = doubts(site)
-    doubt_of: dict[ast.AST, float | None] = {program.tree: 0.0}
+    own: dict[ast.AST, list[ast.AST]] = {}
     for node in program.nodes:
-        if isinstance(node, ast.stmt):
-            doubt_of[node] = suspected.get(node)
-        elif node is not program.tree:
-            doubt_of[node] = doubt_of[program.parent[node]]
-        if (doubt := doubt_of[node]) is not None:
-            yield node, doubt
+        own[node] = [] if isinstance(node, ast.stmt | ast.Module) else own[program.parent[node]]
+        own[node].append(node)
+    heap: list[tuple[float, int, Edit]] = []
+    order = count()
+    seen: set[Edit] = set()
+    for statement, floor in [(program.tree, 0.0), *statement_costs(site).items(), (None, inf)]:
+        while heap and heap[0][0] <= floor:
+            cost, _, edit = heapq.heappop(heap)
+            if edit not in seen:
+                seen.add(edit)
+                yield edit, cost
+        for node in own[statement] if statement else ():
+            for operator in _operators_on(type(node)):
+                with contained(f"the fix {operator.changes.__name__}"):
+                    for edit, cost in operator.changes(node, site):
+                        heapq.heappush(heap, (floor + cost, next(order), edit))
 
 
 def _operators_on(kind: type[ast.AST]) -> list[Operator]:

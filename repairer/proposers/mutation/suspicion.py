@@ -5,12 +5,13 @@ import math
 
 from repairer.proposers.mutation.site import Site
 
-MOST_STATEMENTS = 60
+_AT_ONCE = 60  # statements whose edits take about 50 ms to list
+_PER_DOUBLING = 0.4  # small, so that a common slip far down still comes before a long shot
 _UNREACHED = 2.5
 
 
-def doubts(site: Site) -> dict[ast.stmt, float]:
-    """The statements worth changing, each with a surprise to add: 0 for the most suspicious."""
+def statement_costs(site: Site) -> dict[ast.stmt, float]:
+    """The statements worth changing, in order, each with a cost: 0 for the most suspicious."""
     program = site.program
     traces = [trace for _, trace in site.failing or site.runs]
     reached = frozenset[int]().union(*(trace.lines for trace in traces))
@@ -31,7 +32,10 @@ def doubts(site: Site) -> dict[ast.stmt, float]:
         else:
             found[statement] = _UNREACHED
     ranked = sorted(found.items(), key=lambda item: item[1])
-    return dict(ranked[:MOST_STATEMENTS] if site.runs else ranked)
+    return {
+        statement: cost + _PER_DOUBLING * math.log2(1 + rank // _AT_ONCE)
+        for rank, (statement, cost) in enumerate(ranked)
+    }
 
 
 def _ochiai(site: Site, line: int) -> float:

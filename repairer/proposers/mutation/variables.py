@@ -216,7 +216,7 @@ def never_initialised(_: ast.Module, site: Site) -> Changes:
             continue
         for scope in dict.fromkeys(map(program.scope_of, mentions)):
             first = next(node for node in mentions if program.scope_of(node) is scope)
-            outermost = next(up for up in program.ancestors(first) if up in scope.body)
+            outermost = next((up for up in program.ancestors(first) if up in scope.body), None)
             if not isinstance(outermost, ast.stmt) or outermost not in program.places:
                 continue
             block, index = program.places[outermost]
