@@ -35,7 +35,7 @@ _LONGEST_SECONDS = 86_400  # timers overflow on `--time-limit inf`
     help="The highest level of hint. Default: 3 on Gradescope, where hints climb; otherwise 2.",
 )
 @click.option("--show-patch", is_flag=True, help="Show the student the patch too.")
-@shared_options()
+@shared_options(without=("verbose",))
 def hook(
     platform: str,
     file: str,

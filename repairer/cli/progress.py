@@ -1,16 +1,36 @@
 """Signs of life on stderr, for a run that outlasts a user's patience."""
 
+import logging
 import sys
 import threading
 import time
 
 import click
 
-from repairer.report.escaping import count
+from repairer.report.escaping import count, printable
 
 _ERASE_LINE = "\r\x1b[K"
 _FIRST_SECONDS, _REDRAW_SECONDS = 2.0, 0.25
 _LOG_SECONDS = 15.0  # where stderr is a file
+
+
+class _Log(logging.Handler):
+    """Entries quote students' code, so each is made safe for a terminal."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        erase = _ERASE_LINE if sys.stderr.isatty() else ""
+        first, *rest = map(printable, record.getMessage().split("\n"))
+        lines = [
+            f"{record.relativeCreated / 1000:6.2f} s  {first}",
+            *(f"{'|':>9} {t}" for t in rest),
+        ]
+        click.echo(erase + "\n".join(lines), err=True)
+
+
+def show_log() -> None:
+    logger = logging.getLogger("repairer")
+    logger.handlers = [_Log()]
+    logger.setLevel(logging.INFO)
 
 
 class ProgressLine:

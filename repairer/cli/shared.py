@@ -19,6 +19,13 @@ def _split(context: click.Context, option: click.Parameter, text: str | None) ->
     return None if text is None else tuple(text.lower().replace(",", " ").split())
 
 
+def _show_log(context: click.Context, option: click.Parameter, verbose: bool) -> None:
+    if verbose:
+        from repairer.cli.progress import show_log
+
+        show_log()
+
+
 _OPTIONS: dict[str, dict[str, Any]] = {
     "tests": {"metavar": "PATH", "help": "A test file or folder; its format is detected."},
     "statement": {"metavar": "FILE", "help": "The task in words."},
@@ -46,6 +53,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "seed": {"metavar": "N", "type": int, "default": 0, "help": "For inputs and sampling."},
     "python": {"metavar": "PATH", "help": "The interpreter that runs student code."},
     "require-isolation": {"is_flag": True, "help": "Refuse to run code without full isolation."},
+    "verbose": {
+        "is_flag": True,
+        "expose_value": False,
+        "callback": _show_log,
+        "help": "Tell on stderr what the search tried. It shows patches, so it is for staff.",
+    },
 }
 
 

@@ -37,6 +37,7 @@ class Case:
     comparison: Comparison | None = None  # where one stdin case departs from the suite's rule
     points: float | None = None  # of its whole test, where the grader gives any; calls share them
     question: str = ""  # the grader's name for the question that its test belongs to
+    doubtful: bool = False  # generated, and the task may exclude it, so failing it proves nothing
 
 
 @dataclass(frozen=True)

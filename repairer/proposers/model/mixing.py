@@ -27,5 +27,5 @@ class MixingProposer:
         if self._ingredients[0] != len(self._answers):
             latest = list(self._answers[-_MOST_ANSWERS:])
             self._ingredients = len(self._answers), Ingredients(latest)
-        for edit, surprise in grafts(program, self._ingredients[1], lead.traces):
-            yield Candidate(edit.apply(lead.source), self.name, surprise)
+        for edit, cost in grafts(program, self._ingredients[1], lead.traces):
+            yield Candidate(edit.apply(lead.source), self.name, cost)
