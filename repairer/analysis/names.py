@@ -41,14 +41,13 @@ def definitions(nodes: Iterable[ast.AST]) -> list[str]:
 
 def uses(nodes: Iterable[ast.AST]) -> list[str]:
     """Each reading of a name among `nodes`, those inside f-strings too."""
-    found = []
+    found: dict[ast.Name, None] = {}
     for node in nodes:
         if isinstance(node, ast.Name):
-            if not isinstance(node.ctx, ast.Store):
-                found.append(node.id)
+            found[node] = None
         elif isinstance(node, ast.JoinedStr):
-            found += [inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)]
-    return found
+            found |= {inner: None for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+    return [name.id for name in found if not isinstance(name.ctx, ast.Store)]
 
 
 def usable_as_variables(words: Sequence[str]) -> list[str]:

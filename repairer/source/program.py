@@ -1,10 +1,11 @@
 """A program parsed once, with the spans that edits need."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, wraps
 from itertools import accumulate
+from typing import Any, TypeVar
 
 from repairer.source.edits import Edit
 from repairer.source.parsing import parse
@@ -12,6 +13,7 @@ from repairer.source.tokens import indentation, rows
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Located = ast.expr | ast.stmt | ast.arg | ast.keyword | ast.ExceptHandler
+_Fact = TypeVar("_Fact")
 
 ATOMS = (
     ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.Dict, ast.Set,
@@ -40,21 +42,38 @@ class Program:
         self._ascii = source.isascii()
         self.parent: dict[ast.AST, ast.AST] = {}
         self.nodes = self._walk()
+        self.facts: dict[object, Any] = {}  # see `per_program`
 
     def _walk(self) -> list[ast.AST]:
-        """Parents before children. Positions inside an f-string are unreliable before 3.12."""
+        """Parents before children. An f-string's children are the expressions in its braces."""
         found: list[ast.AST] = []
         stack: list[ast.AST] = [self.tree]
         while stack:
             node = stack.pop()
             found.append(node)
-            if isinstance(node, ast.JoinedStr | ast.Name | ast.Constant):
+            if isinstance(node, ast.Name | ast.Constant):
                 continue
-            for child in reversed(list(ast.iter_child_nodes(node))):
+            is_string = isinstance(node, ast.JoinedStr)
+            for child in reversed(
+                list((self._fields if is_string else ast.iter_child_nodes)(node))
+            ):
                 if child._fields or isinstance(child, ast.stmt):
                     self.parent[child] = node
                     stack.append(child)
         return found
+
+    def _fields(self, string: ast.AST) -> Iterator[ast.AST]:
+        """Before 3.12 a field may be misplaced, as in a string of several lines. It is left out."""
+        for part in ast.iter_child_nodes(string):
+            if isinstance(part, ast.FormattedValue) and self._is_placed(part.value):
+                yield part.value
+
+    def _is_placed(self, field: ast.expr) -> bool:
+        if field.lineno != field.end_lineno or field.lineno > len(self.lines):
+            return False
+        before = self.source[self.line_start(field.lineno) : self.start(field)]
+        names = (node for node in ast.walk(field) if isinstance(node, ast.Name))
+        return before.rstrip(" (").endswith("{") and all(self.text(n) == n.id for n in names)
 
     def within(self, root: ast.AST) -> list[ast.AST]:
         """`root` and all below it."""
@@ -188,6 +207,19 @@ class Program:
             return self.replace(statement, code.replace("\n", "; ") or "pass")
         block, index = self.places[statement]
         return self.splice(block, index, index + 1, code)
+
+
+def per_program(compute: Callable[[Program], _Fact]) -> Callable[[Program], _Fact]:
+    """Works a fact out on first use, and keeps it for as long as the program lives."""
+
+    @wraps(compute)
+    def cached(program: Program) -> _Fact:
+        if compute not in program.facts:
+            program.facts[compute] = compute(program)
+        fact: _Fact = program.facts[compute]
+        return fact
+
+    return cached
 
 
 def indented(code: str, indent: str) -> str:

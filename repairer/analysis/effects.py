@@ -1,0 +1,137 @@
+"""What code changes: methods that work in place, variables that share an object, and purity."""
+
+import ast
+from collections.abc import Iterator
+
+from repairer.analysis import types
+from repairer.analysis.classes import classes, is_dunder, is_property, last_name
+from repairer.analysis.names import BUILTINS
+from repairer.analysis.scopes import bindings_of, bound_names, scope_around
+from repairer.source.program import Program, called_method, called_name, per_program
+
+# Methods of the built-in collections and of `deque`.
+GROWING_METHODS = frozenset({"append", "extend", "insert", "add", "update", "appendleft"})
+IN_PLACE_METHODS = GROWING_METHODS | {"sort", "reverse", "remove", "discard", "clear"}  # give None
+MUTATING_METHODS = IN_PLACE_METHODS | {"pop", "popleft", "popitem", "setdefault"}
+
+_PURE_FUNCTIONS = frozenset({
+    "abs", "all", "any", "bin", "bool", "chr", "dict", "divmod", "enumerate", "filter", "float",
+    "format", "frozenset", "hash", "hex", "int", "isinstance", "len", "list", "map", "max", "min",
+    "oct", "ord", "pow", "range", "repr", "reversed", "round", "set", "slice", "sorted", "str",
+    "sum", "tuple", "type", "zip",
+})  # fmt: skip
+_READING_METHODS = frozenset({"copy", "get", "keys", "values", "items"}) | {
+    name for name in dir(str) if name[0] != "_"
+}
+# A queue's `get`, a thread's `join` and a path's `replace` all do something.
+_AMBIGUOUS_METHODS = frozenset({"get", "join", "copy", "replace", "translate", "title", "center"})
+_COPYING = frozenset({"list", "dict", "set", "sorted", "tuple", "copy", "deepcopy", "split"})
+_NEW_OBJECTS = (
+    ast.Constant, ast.List, ast.Dict, ast.Set, ast.Tuple, ast.ListComp, ast.DictComp, ast.SetComp,
+    ast.JoinedStr, ast.BinOp, ast.UnaryOp, ast.Compare,
+)  # fmt: skip
+_OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.AugAssign, ast.Call)
+
+
+def is_pure(program: Program, node: ast.AST) -> bool:
+    """Whether evaluating it surely changes nothing but the variables that it assigns."""
+    return not any(_has_effect(program, inner) for inner in program.within(node))
+
+
+def _has_effect(program: Program, node: ast.AST) -> bool:
+    if isinstance(node, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr):
+        return True
+    if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+        return True
+    hooks = _hooks(program)
+    if isinstance(node, ast.Attribute):
+        return node.attr in hooks or "__getattr__" in hooks
+    if isinstance(node, _OPERATIONS) and any(map(is_dunder, hooks)):
+        return True
+    if isinstance(node, ast.Subscript):
+        return "defaultdict" in program.source
+    if isinstance(node, ast.JoinedStr):
+        return any(isinstance(n, ast.Call) and n not in program.parent for n in ast.walk(node))
+    if isinstance(node, ast.comprehension | ast.Starred):
+        return _may_run(program, node.value if isinstance(node, ast.Starred) else node.iter)
+    return isinstance(node, ast.Call) and not _is_pure_call(program, node)
+
+
+@per_program
+def _hooks(program: Program) -> frozenset[str]:
+    """The program's methods that run without being called by name."""
+    methods = (m for c in classes(program).values() for m in c.methods.values())
+    found = {m.name for m in methods if is_property(m) or is_dunder(m.name)}
+    return frozenset(found - {"__init__"})
+
+
+def _is_pure_call(program: Program, call: ast.Call) -> bool:
+    if any(_may_run(program, given) for given in (*call.args, *(k.value for k in call.keywords))):
+        return False
+    if not isinstance(call.func, ast.Attribute):
+        name = called_name(call)
+        return name in _PURE_FUNCTIONS and name not in bound_names(program)
+    name, receiver = call.func.attr, call.func.value
+    if name not in _READING_METHODS or types.type_of(program, receiver) in types.BUILT_IN:
+        return name in _READING_METHODS
+    is_theirs = any(name in owner.methods for owner in classes(program).values())
+    return not (is_theirs or name in _AMBIGUOUS_METHODS)
+
+
+def _may_run(program: Program, given: ast.expr) -> bool:
+    """Whether handing it to a built-in may call it, or use it up."""
+    if isinstance(given, ast.Attribute):
+        methods = (owner.methods for owner in classes(program).values())
+        return given.attr in MUTATING_METHODS or any(given.attr in table for table in methods)
+    if not isinstance(given, ast.Name):
+        return False
+    binders = bindings_of(program, given)
+    if not binders:
+        return given.id in BUILTINS - _PURE_FUNCTIONS
+    is_data = all(isinstance(binder, ast.Name | ast.arg) for binder in binders)
+    return not is_data or "iterator" in types.declared_types(program, given)
+
+
+def is_new_object(value: ast.expr) -> bool:
+    """Whether nothing else can refer to what the expression gives, or else it cannot change."""
+    if isinstance(value, ast.Call):
+        return last_name(value.func) in _COPYING or types.guess_type(value) in types.BUILT_IN
+    return isinstance(value, _NEW_OBJECTS)
+
+
+def changed_object(node: ast.AST) -> ast.expr | None:
+    """`xs` for `xs.sort()`, and for the target `xs[0]` or `xs.size` of an assignment or `del`."""
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
+        return node.func.value if called_method(node) in MUTATING_METHODS else None
+    if isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load):
+        return node.value
+    return None
+
+
+def aliases(program: Program, name: ast.Name | ast.arg) -> set[str]:
+    """The variables of its scope that plain assignments, as `b = a`, tie to it. Itself too."""
+    links = list(_links(program, scope_around(program, name).node))
+    found = {name.id if isinstance(name, ast.Name) else name.arg}
+    while more := {n for link in links if not found.isdisjoint(link) for n in link} - found:
+        found |= more
+    return found
+
+
+def _links(program: Program, scope: ast.AST) -> Iterator[set[str]]:
+    for node in program.within(scope):
+        if isinstance(node, ast.Assign):
+            yield {n.id for n in (*node.targets, node.value) if isinstance(n, ast.Name)}
+
+
+def mutations(program: Program, name: ast.Name | ast.arg) -> list[ast.AST]:
+    """Where its scope changes the object that a variable holds, through any alias or part."""
+    shared = aliases(program, name)
+    nodes = program.within(scope_around(program, name).node)
+    return [n for n in nodes if (held := changed_object(n)) and root_name(held) in shared]
+
+
+def root_name(node: ast.AST) -> str | None:
+    """`grid` for `grid[i].cells`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return node.id if isinstance(node, ast.Name) else None

@@ -1,0 +1,30 @@
+"""Functions that the student has not begun."""
+
+import ast
+
+from repairer.analysis.calls import functions
+from repairer.analysis.classes import decorators, last_name
+from repairer.source.program import Function, Program
+
+
+def is_stub(function: Function | ast.ClassDef) -> bool:
+    """Nothing but `pass`, `...`, a docstring, a bare `return` or `raise NotImplementedError`."""
+    return all(map(is_placeholder, function.body))
+
+
+def is_placeholder(statement: ast.stmt) -> bool:
+    if isinstance(statement, ast.Raise) and statement.exc:
+        return last_name(getattr(statement.exc, "func", statement.exc)).startswith("NotImplemented")
+    if isinstance(statement, ast.Return):
+        return statement.value is None or getattr(statement.value, "value", 0) is None
+    is_literal = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    return is_literal or isinstance(statement, ast.Pass)
+
+
+def stubs(program: Program) -> list[str]:
+    """By qualified name. An abstract method is meant to be empty."""
+    return [
+        name
+        for name, function in functions(program).items()
+        if is_stub(function) and decorators(function).isdisjoint(("abstractmethod", "overload"))
+    ]
