@@ -18,14 +18,14 @@ import tempfile
 import time
 from pathlib import Path
 
-from repairer.batch.twins import twin_key
+from repairer.batch.duplicates import duplicate_key
 from repairer.submissions.submission import read_program
 
 FACTOR = 10
 
 
 def sample(folder: Path, size: int) -> list[Path]:
-    by_key = {twin_key(read_program(path)): path for path in sorted(folder.glob("*.py"))}
+    by_key = {duplicate_key(read_program(path)): path for path in sorted(folder.glob("*.py"))}
     if len(by_key) < size:
         sys.exit(f"{folder}: holds {len(by_key)} distinct programs, and {size} are needed")
     return [by_key[key] for key in sorted(by_key)[:size]]

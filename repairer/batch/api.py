@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from repairer.batch.classes import Class, class_of, is_term, name_after, read_classes
-from repairer.batch.crew import Crew
+from repairer.batch.dispatcher import Dispatcher
 from repairer.batch.passes import Passes, Watcher
 from repairer.batch.publishing import claim_folder, publish, stored_rows
 from repairer.core.assignment import Assignment
@@ -12,7 +12,7 @@ from repairer.core.errors import InputError
 from repairer.core.record import Repair
 from repairer.engine.loading import PathName
 from repairer.engine.options import Options
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 from repairer.store import Store
 
 
@@ -44,14 +44,14 @@ def repair_batch(
 
 def run_classes(
     classes: Sequence[Class], out: Path, jobs: int | None, scheduler: str | None, watcher: Watcher
-) -> list[Row]:
+) -> list[StudentResult]:
     claim_folder(out)
     with Store(out) as store:
-        with Crew(classes[0].options, jobs, scheduler) as crew:
+        with Dispatcher(classes[0].options, jobs, scheduler) as dispatcher:
             store.replace_entries(entry for group in classes for entry in group.entries())
             watcher.expect(sum(key is not None for group in classes for key in group.keys))
             for group in classes:
-                Passes(group, store, crew, watcher).run()
+                Passes(group, store, dispatcher, watcher).run()
         rows = stored_rows(store)
         publish(rows, out)
     return rows

@@ -1,4 +1,4 @@
-"""Lanes on the machines of a Dask cluster."""
+"""Workers on the machines of a Dask cluster."""
 
 import contextlib
 import logging
@@ -6,8 +6,8 @@ import threading
 import uuid
 from typing import Any, TypeVar
 
-from repairer.batch.lanes import Lanes, WorkerLost
-from repairer.batch.tasks import Briefing, Task
+from repairer.batch.tasks import Task, WorkerSetup
+from repairer.batch.worker_pool import WorkerLost, WorkerPool
 from repairer.core.errors import InputError, RepairerError
 
 Answer = TypeVar("Answer")
@@ -45,12 +45,12 @@ class Cluster:
         except Exception as error:
             raise RepairerError(f"{self._address}: has no workers: {error}") from None
 
-    def run(self, briefing: Briefing, task: Task[Answer]) -> Answer:
-        """The briefing goes along only to a worker that turns out to lack it."""
+    def run(self, setup: WorkerSetup, task: Task[Answer]) -> Answer:
+        """The setup goes along only to a worker that turns out to lack it."""
         try:
-            reply: Answer | RepairerError = self._submit(briefing._replace(payload=None), task)
-            if isinstance(reply, _Unbriefed):
-                reply = self._submit(briefing, task)
+            reply: Answer | RepairerError = self._submit(setup._replace(payload=None), task)
+            if isinstance(reply, _NeedsSetup):
+                reply = self._submit(setup, task)
         except WorkerLost:
             raise
         except Exception as error:  # Dask has tried other workers by now
@@ -62,15 +62,15 @@ class Cluster:
     def close(self) -> None:
         with contextlib.suppress(Exception):  # the scheduler may be gone
             if self._client.status == "running":
-                self._client.run(_leave, self._run, on_error="ignore")
+                self._client.run(_end_run, self._run, on_error="ignore")
         with contextlib.suppress(Exception):
             self._client.close(timeout=_CONNECT_SECONDS)
 
-    def _submit(self, briefing: Briefing, task: Task[Answer]) -> Any:
+    def _submit(self, setup: WorkerSetup, task: Task[Answer]) -> Any:
         """Dask's own wait never ends if the scheduler dies, so this one watches the connection."""
         self._check_connection()
         # As arguments, Dask would take the records apart to look for its own futures in them.
-        future = self._client.submit(_Errand(self._run, briefing, task), pure=False)
+        future = self._client.submit(_DaskTask(self._run, setup, task), pure=False)
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         while not done.wait(_GLANCE_SECONDS):
@@ -83,60 +83,60 @@ class Cluster:
             raise WorkerLost(f"{self._address}: the connection to the scheduler was lost")
 
 
-class _Unbriefed(RepairerError):
+class _NeedsSetup(RepairerError):
     pass
 
 
-class _Post:
+class _RunState:
     """What one run keeps on one Dask worker."""
 
     def __init__(self) -> None:
-        self.lanes = Lanes()
-        self.briefing = Briefing("", None)
+        self.pool = WorkerPool()
+        self.setup = WorkerSetup("", None)
         self.active = 0
         self.expiry: threading.Timer | None = None
 
 
-_posts: dict[str, _Post] = {}
+_states: dict[str, _RunState] = {}
 _lock = threading.Lock()
 
 
-class _Errand:
+class _DaskTask:
     """Runs on a Dask worker. Our own errors are replies, so that they are not taken for Dask's."""
 
     __name__ = "repair"  # as the dashboard shows it
 
-    def __init__(self, run: str, briefing: Briefing, task: Task[object]) -> None:
-        self._run, self._briefing, self._task = run, briefing, task
+    def __init__(self, run: str, setup: WorkerSetup, task: Task[object]) -> None:
+        self._run, self._setup, self._task = run, setup, task
 
     def __call__(self) -> object:
         with _lock:
-            post = _posts.setdefault(self._run, _Post())
-            if self._briefing.payload is not None:
-                post.briefing = self._briefing
-            briefing = post.briefing
-            if briefing.key != self._briefing.key:
-                return _Unbriefed()
-            post.active += 1
-            if post.expiry:
-                post.expiry.cancel()
+            state = _states.setdefault(self._run, _RunState())
+            if self._setup.payload is not None:
+                state.setup = self._setup
+            setup = state.setup
+            if setup.key != self._setup.key:
+                return _NeedsSetup()
+            state.active += 1
+            if state.expiry:
+                state.expiry.cancel()
         try:
-            return post.lanes.run(briefing, self._task)
+            return state.pool.run(setup, self._task)
         except RepairerError as error:
             return error
         finally:
             with _lock:
-                post.active -= 1
-                if not post.active and _posts.get(self._run) is post:
-                    post.expiry = threading.Timer(_IDLE_SECONDS, _leave, [self._run])
-                    post.expiry.daemon = True
-                    post.expiry.start()
+                state.active -= 1
+                if not state.active and _states.get(self._run) is state:
+                    state.expiry = threading.Timer(_IDLE_SECONDS, _end_run, [self._run])
+                    state.expiry.daemon = True
+                    state.expiry.start()
 
 
-def _leave(run: str) -> None:
+def _end_run(run: str) -> None:
     with _lock:
-        post = _posts.pop(run, None)
-    if post:
-        if post.expiry:
-            post.expiry.cancel()
-        post.lanes.close()
+        state = _states.pop(run, None)
+    if state:
+        if state.expiry:
+            state.expiry.cancel()
+        state.pool.close()

@@ -11,10 +11,10 @@ from functools import cache
 from typing import Protocol
 
 from repairer.batch.classes import Class
-from repairer.batch.crew import Crew
+from repairer.batch.dispatcher import Dispatcher
+from repairer.batch.duplicates import duplicate_key
 from repairer.batch.privacy import names_in_programs
-from repairer.batch.tasks import Briefing, Grade, Mend, Prepare, failure
-from repairer.batch.twins import twin_key
+from repairer.batch.tasks import GradeTask, PrepareTask, RepairTask, WorkerSetup, failure
 from repairer.core.assignment import Assignment
 from repairer.core.cache import content_key
 from repairer.core.errors import RepairerError
@@ -34,12 +34,15 @@ class Watcher(Protocol):
 
 
 class Passes:
-    def __init__(self, group: Class, store: Store, crew: Crew, watcher: Watcher) -> None:
-        self._class, self._store, self._crew, self._watcher = group, store, crew, watcher
+    def __init__(
+        self, group: Class, store: Store, dispatcher: Dispatcher, watcher: Watcher
+    ) -> None:
+        self._class, self._store = group, store
+        self._dispatcher, self._watcher = dispatcher, watcher
         self._files, self._options = group.files, group.options
         self._assignment = replace(group.assignment, warnings=())  # said once, not in each record
         self._students = Counter(key for key in group.keys if key)
-        self._twins = {key: twin_key(file) for key, file in self._files.items()}
+        self._duplicate_keys = {key: duplicate_key(file) for key, file in self._files.items()}
         self._names: tuple[str, ...] = ()
         if self._options.uses_model:
             self._names = names_in_programs(group.export.uploads, self._assignment)
@@ -47,7 +50,7 @@ class Passes:
     def run(self) -> None:
         correct = self._grade()
         assignment = self._with_class(correct)
-        programs = frozenset(self._twins[key] for key in correct)
+        programs = frozenset(self._duplicate_keys[key] for key in correct)
         donors = self._store.save_donors(programs)
         had = cache(self._store.donors)
         results: dict[str, Stored] = {}
@@ -57,7 +60,7 @@ class Passes:
                 results[key] = stored
         self._watcher.advance(sum(self._students[key] for key in results), kept=True)
         waiting = [key for key in self._files if key not in results]
-        for found in self._mend("repairing", assignment, waiting):
+        for found in self._repair("repairing", assignment, waiting):
             fresh = {key: Stored(one, donors, self._options.seconds) for key, one in found.items()}
             self._store.save_results(fresh)
             results |= fresh
@@ -69,12 +72,14 @@ class Passes:
         grades = {key: self._store.grade(key) for key in self._files}
         if waiting := [key for key, grade in grades.items() if grade is None]:
             self._watcher.stage(f"{self._class.name}: grading")
-            briefing = self._prepared(replace(self._assignment, peers=(), history=()), False)
+            setup = self._prepared(replace(self._assignment, peers=(), history=()), False)
             lots = [
                 waiting[n : n + _GRADED_AT_ONCE] for n in range(0, len(waiting), _GRADED_AT_ONCE)
             ]
-            tasks = [Grade(tuple(map(self._files.__getitem__, lot)), self._each) for lot in lots]
-            for index, answer in self._crew.do_all(briefing, tasks):
+            tasks = [
+                GradeTask(tuple(map(self._files.__getitem__, lot)), self._each) for lot in lots
+            ]
+            for index, answer in self._dispatcher.do_all(setup, tasks):
                 if not isinstance(answer, RepairerError):
                     self._store.save_grades(found := dict(zip(lots[index], answer, strict=True)))
                     grades |= found
@@ -82,7 +87,7 @@ class Passes:
 
     def _with_class(self, correct: list[str]) -> Assignment:
         """Correct programs become peers, and the attempts that led to them become history."""
-        peers = {self._twins[key]: self._files[key].source for key in correct}
+        peers = {self._duplicate_keys[key]: self._files[key].source for key in correct}
         passing = set(correct)
         history = {
             (*upload.earlier, self._files[key].source)
@@ -100,7 +105,7 @@ class Passes:
     def _still_holds(self, stored: Stored, had: frozenset[str], has: frozenset[str]) -> bool:
         """A new donor is a new chance for the unrepaired. One that goes takes its code along."""
         record = stored.result.record
-        if stored.result.spoiled or (record.deadline_hit and stored.seconds < self._each):
+        if stored.result.retryable or (record.deadline_hit and stored.seconds < self._each):
             return False
         if record.status == "not_repaired":
             return had == has
@@ -109,7 +114,7 @@ class Passes:
     def _second_pass(self, assignment: Assignment, results: dict[str, Stored]) -> None:
         """The model sees how classmates' programs were repaired, and the better result stays."""
         pairs = {
-            self._twins[key]: (file.source, file.with_text(patched).source)
+            self._duplicate_keys[key]: (file.source, file.with_text(patched).source)
             for key, file in self._files.items()
             if (patched := (record := results[key].result.record).repaired_source)
             and not record.rewrite
@@ -125,41 +130,43 @@ class Passes:
             return
         self._watcher.expect(sum(self._students[key] for key in waiting))
         assignment = replace(assignment, history=(*assignment.history, *pairs.values()))
-        for found in self._mend("asking the model again", assignment, waiting):
+        for found in self._repair("asking the model again", assignment, waiting):
             self._store.save_results(
                 {key: _better(results[key], second, examples) for key, second in found.items()}
             )
 
-    def _mend(
+    def _repair(
         self, stage: str, assignment: Assignment, keys: list[str]
     ) -> Iterable[dict[str, Result]]:
-        """Twins finish together, and so are stored together."""
+        """Duplicates finish together, and so are stored together."""
         if not keys:
             return
         self._watcher.stage(f"{self._class.name}: {stage}")
-        briefing = self._prepared(assignment, True)
-        by_twin: dict[str, list[str]] = {}
+        setup = self._prepared(assignment, True)
+        by_program: dict[str, list[str]] = {}
         for key in keys:
-            by_twin.setdefault(self._twins[key], []).append(key)
-        groups = list(by_twin.values())
-        tasks = [Mend(tuple(map(self._files.__getitem__, group)), self._each) for group in groups]
+            by_program.setdefault(self._duplicate_keys[key], []).append(key)
+        groups = list(by_program.values())
+        tasks = [
+            RepairTask(tuple(map(self._files.__getitem__, group)), self._each) for group in groups
+        ]
         asks_model = self._options.uses_model
-        for index, answer in self._crew.do_all(briefing, tasks, asks_model=asks_model):
+        for index, answer in self._dispatcher.do_all(setup, tasks, asks_model=asks_model):
             group = groups[index]
             if isinstance(answer, RepairerError):
-                answer = [failure(str(answer), spoiled=True)] * len(group)
+                answer = [failure(str(answer), retryable=True)] * len(group)
             yield dict(zip(group, answer, strict=True))
             self._watcher.advance(sum(self._students[key] for key in group))
 
-    def _prepared(self, assignment: Assignment, generate: bool) -> Briefing:
-        briefing = Briefing.of(assignment, self._options, self._names)
+    def _prepared(self, assignment: Assignment, generate: bool) -> WorkerSetup:
+        setup = WorkerSetup.of(assignment, self._options, self._names)
         try:
-            note = self._crew.do(briefing, Prepare(generate))
+            note = self._dispatcher.do(setup, PrepareTask(generate))
         except RepairerError as error:
             raise type(error)(f"{self._class.name}: {error}") from None
         if note:
             self._watcher.warn(note)
-        return briefing
+        return setup
 
     @property
     def _each(self) -> float:
@@ -175,10 +182,10 @@ def _better(first: Stored, second: Result, examples: str) -> Stored:
         disagrees = record.agrees_with_reference is False
         return record.status != "repaired", disagrees, record.edit_distance or 0
 
-    if second.spoiled:  # the first result stands, with the cause, until a later run
+    if second.retryable:  # the first result stands, with the cause, until a later run
         record, cause = first.result.record, second.record.error
         warnings = (*record.warnings, cause) if cause else second.record.warnings
         record = replace(record, warnings=warnings)
-        return first._replace(result=replace(first.result, record=record, spoiled=True))
+        return first._replace(result=replace(first.result, record=record, retryable=True))
     best = min(first.result, second, key=lambda result: rank(result.record))
     return first._replace(result=best, examples=examples)

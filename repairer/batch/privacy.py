@@ -28,7 +28,7 @@ def names_in_programs(uploads: Sequence[Upload], assignment: Assignment) -> tupl
     return tuple(sorted(found, key=lambda text: (-len(text), text)))
 
 
-class DiscreetModel:
+class AnonymisingModel:
     """Hides the names from a model, and remembers its faults.
 
     An answer need not have them put back: the minimiser undoes a change that no test needs.

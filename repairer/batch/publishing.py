@@ -9,8 +9,8 @@ from pathlib import Path
 from repairer.batch.tasks import failure
 from repairer.core.errors import InputError
 from repairer.report.page import render_page
-from repairer.report.rows import Row
 from repairer.report.student_files import feedback_files, patch_files
+from repairer.report.student_result import StudentResult
 from repairer.report.tables import render_csv, render_jsonl
 from repairer.source.decoding import decode
 from repairer.store import DATABASE, Entry, Store
@@ -37,11 +37,11 @@ def claim_folder(out: Path) -> None:
             raise InputError(f"{out / name}: would be overwritten, and no batch is stored there")
 
 
-def stored_rows(store: Store) -> list[Row]:
+def stored_rows(store: Store) -> list[StudentResult]:
     return [_row(entry, store) for entry in store.entries()]
 
 
-def publish(rows: Sequence[Row], out: Path) -> None:
+def publish(rows: Sequence[StudentResult], out: Path) -> None:
     write_atomically(out / "results.jsonl", render_jsonl(rows))
     write_atomically(out / "results.csv", render_csv(rows))
     write_atomically(out / REPORT, render_page(rows))
@@ -61,23 +61,23 @@ def publish_again(out: Path, *, anonymous: bool) -> Path:
         return out / ANONYMOUS_REPORT
 
 
-def _row(entry: Entry, store: Store) -> Row:
+def _row(entry: Entry, store: Store) -> StudentResult:
     stored = store.result(entry.key) if entry.key else None
     cause = entry.problem or _UNFINISHED
-    result = stored.result if stored else failure(cause, spoiled=entry.problem is None)
+    result = stored.result if stored else failure(cause, retryable=entry.problem is None)
     record, submission, diff = result.record, None, None
     if entry.content is not None:
         submission = Submission.from_decoded(entry.path, decode(entry.content))
         if record.repaired_source is not None:
             diff = submission.diff(submission.with_text(record.repaired_source))
     warnings = entry.warnings + record.warnings
-    return Row(
+    return StudentResult(
         entry.assignment,
         Student(entry.student_id, entry.student_name),
         submission,
         replace(record, submission=entry.path, diff=diff, warnings=warnings),
         result.hints,
-        result.spoiled,
+        result.retryable,
     )
 
 

@@ -6,8 +6,8 @@ from functools import cache
 from importlib import metadata
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from repairer.batch.privacy import DiscreetModel
-from repairer.batch.twins import adapt
+from repairer.batch.duplicates import adapt
+from repairer.batch.privacy import AnonymisingModel
 from repairer.core.assignment import Assignment
 from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
@@ -32,14 +32,14 @@ def version() -> str:
     return metadata.version("repairer")
 
 
-class Briefing(NamedTuple):
+class WorkerSetup(NamedTuple):
     """An assignment and the options, pickled once and sent to each worker once."""
 
     key: str
     payload: bytes | None  # left out where the worker is thought to have it
 
     @classmethod
-    def of(cls, assignment: Assignment, options: Options, names: tuple[str, ...]) -> "Briefing":
+    def of(cls, assignment: Assignment, options: Options, names: tuple[str, ...]) -> "WorkerSetup":
         payload = pickle.dumps((version(), assignment, options, names))
         return cls(content_key(payload), payload)
 
@@ -50,7 +50,7 @@ def open_engine(payload: bytes) -> Engine:
         raise InputError(f"a worker has repairer {version()}, and this machine has {theirs}")
     engine = Engine(assignment, options)
     if engine.model is not None:
-        engine.model = DiscreetModel(engine.model, names)
+        engine.model = AnonymisingModel(engine.model, names)
     return engine
 
 
@@ -63,7 +63,7 @@ class Task(Protocol, Generic[Answer]):
 
 
 @dataclass(frozen=True)
-class Prepare:
+class PrepareTask:
     """Runs alone before the rest: it shows up a bad set-up, and fills the cache for the others."""
 
     generate: bool
@@ -75,7 +75,7 @@ class Prepare:
 
 
 @dataclass(frozen=True)
-class Grade:
+class GradeTask:
     """Which programs pass on the fast path, and so may lend code to the others."""
 
     submissions: tuple[Submission, ...]
@@ -104,7 +104,7 @@ class Grade:
 
 
 @dataclass(frozen=True)
-class Mend:
+class RepairTask:
     """Programs that differ only in comments and spacing. The first is searched for them all."""
 
     submissions: tuple[Submission, ...]
@@ -116,13 +116,15 @@ class Mend:
 
     def run(self, engine: Engine) -> list[Result]:
         _prepare(engine, generate=True)  # outside any one submission's time limit
-        first, *twins = self.submissions
-        results = [_mend(engine, first)]
-        return results + [_mend(engine, twin, (first, results[0])) for twin in twins]
+        first, *duplicates = self.submissions
+        results = [_repair(engine, first)]
+        return results + [
+            _repair(engine, duplicate, (first, results[0])) for duplicate in duplicates
+        ]
 
 
-def failure(cause: str, *, spoiled: bool) -> Result:
-    return Result(Repair("", "error", TestCounts(0, 0, 0), None, error=cause), spoiled=spoiled)
+def failure(cause: str, *, retryable: bool) -> Result:
+    return Result(Repair("", "error", TestCounts(0, 0, 0), None, error=cause), retryable=retryable)
 
 
 def _prepare(engine: Engine, generate: bool) -> None:
@@ -136,20 +138,20 @@ def _prepare(engine: Engine, generate: bool) -> None:
         raise SandboxError(f"preparing the tests took over {_PREPARING_SECONDS:.0f} s") from None
 
 
-def _mend(
-    engine: Engine, submission: Submission, twin: tuple[Submission, Result] | None = None
+def _repair(
+    engine: Engine, submission: Submission, duplicate: tuple[Submission, Result] | None = None
 ) -> Result:
     try:
-        record = twin and adapt(engine, submission, twin[0], twin[1].record)
-        spoiled = bool(record and twin and twin[1].spoiled)
+        record = duplicate and adapt(engine, submission, duplicate[0], duplicate[1].record)
+        retryable = bool(record and duplicate and duplicate[1].retryable)
         record = record or engine.repair(submission)
     except InputError as error:
-        return failure(str(error), spoiled=False)
+        return failure(str(error), retryable=False)
     try:
         hints = build_ladder(engine, submission, record, with_model=False).hints
     except Exception as error:  # a fault in the hints must not cost the patch
         hints = ()
         record = replace(record, warnings=(*record.warnings, f"no hints: internal {error!r}"))
-    faults = engine.model.faults if isinstance(engine.model, DiscreetModel) else set()
-    spoiled |= record.status == "error" or not faults.isdisjoint(record.warnings)
-    return Result(replace(record, submission="", diff=None), hints, spoiled)
+    faults = engine.model.faults if isinstance(engine.model, AnonymisingModel) else set()
+    retryable |= record.status == "error" or not faults.isdisjoint(record.warnings)
+    return Result(replace(record, submission="", diff=None), hints, retryable)

@@ -1,4 +1,4 @@
-"""The process that does tasks, with one engine that lasts for as long as its briefing."""
+"""The process that does tasks, with one engine that lasts for as long as its setup."""
 
 import contextlib
 import os
@@ -12,7 +12,7 @@ from repairer.core.errors import RepairerError
 
 
 def serve(descriptor: int) -> None:
-    """Each request is a new briefing or None, and a task. Each reply is an answer or an error."""
+    """Each request is a new setup or None, and a task. Each reply is an answer or an error."""
     signal.signal(signal.SIGTERM, _stop)
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     connection = Connection(descriptor)

@@ -14,7 +14,7 @@ from repairer.cli.endings import Exit, complain
 from repairer.cli.shared import manifest_from, options_from, shared_options
 from repairer.core.errors import InputError
 from repairer.report.escaping import count, printable
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 
 _PER_ASSIGNMENT = ("tests", "statement", "reference", "peers", "history", "assignment")
 
@@ -48,11 +48,13 @@ def batch(
         rows = run_classes(classes, out, jobs, scheduler, progress)
     click.echo(_summary(rows, progress.kept))
     click.echo(f"Report: {printable(str(out / REPORT))}")
-    spoiled = [row.record for row in rows if row.spoiled]
-    if spoiled:
-        cause = spoiled[0].error or "".join(spoiled[0].warnings[-1:])
-        complain(f"run this again to redo {count(len(spoiled), 'submission')} spoiled by: {cause}")
-    unrepaired = any(record.status in ("error", "not_repaired") for record in spoiled)
+    retryable = [row.record for row in rows if row.retryable]
+    if retryable:
+        cause = retryable[0].error or "".join(retryable[0].warnings[-1:])
+        complain(
+            f"run this again to redo {count(len(retryable), 'submission')} cut short by: {cause}"
+        )
+    unrepaired = any(record.status in ("error", "not_repaired") for record in retryable)
     return Exit.OUR_FAULT if unrepaired else Exit.DONE
 
 
@@ -67,7 +69,7 @@ def _read(submissions: Path, out: Path, shared: dict[str, Any]) -> list[Class]:
     return read_classes(submissions, options, out)
 
 
-def _summary(rows: list[Row], kept: int) -> str:
+def _summary(rows: list[StudentResult], kept: int) -> str:
     counts = Counter(row.record.status for row in rows)
     return (
         f"{count(len(rows), 'submission')}: {counts['already_correct']:,} already correct,"

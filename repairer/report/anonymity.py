@@ -9,7 +9,7 @@ from repairer.analysis.names import RESERVED
 from repairer.core.record import Counterexample
 from repairer.report.listing import Listing, listing_of
 from repairer.report.overview import people_of
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 from repairer.source.tokens import indentation, row_tokens, rows
 from repairer.submissions.layouts import Student
 from repairer.submissions.submission import Submission
@@ -20,7 +20,7 @@ _SIGNATURE = re.compile(r"__(?:author|email|student|copyright|credits|maintainer
 _WORD = re.compile(r"[^\W_]{3,}")
 
 
-def anonymised(batch: Sequence[Row]) -> list[tuple[Row, Listing]]:
+def anonymised(batch: Sequence[StudentResult]) -> list[tuple[StudentResult, Listing]]:
     """Students are numbered at random, since the order of a class list would give them away."""
     people = people_of(batch)
     distinct = list(set(people))
@@ -34,7 +34,7 @@ def anonymised(batch: Sequence[Row]) -> list[tuple[Row, Listing]]:
     return [_anonymised(row, f"Student {number}") for row, number in numbered]
 
 
-def _anonymised(row: Row, alias: str) -> tuple[Row, Listing]:
+def _anonymised(row: StudentResult, alias: str) -> tuple[StudentResult, Listing]:
     hide, record = _hider(row.student), row.record
 
     def hidden(example: Counterexample | None) -> Counterexample | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from repairer.analysis.names import RESERVED
 from repairer.core.record import Repair
 from repairer.report.escaping import printable
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 from repairer.source.diffs import Span, changed_spans, changes
 from repairer.source.tokens import row_tokens
 from repairer.submissions.submission import Submission
@@ -28,7 +28,9 @@ class Listing(NamedTuple):
     shape: tuple[str, ...] = ()  # equal for patches that differ only in variables' names
 
 
-def listing_of(row: Row, text_of: Callable[[Submission], list[str]] = lambda s: s.lines) -> Listing:
+def listing_of(
+    row: StudentResult, text_of: Callable[[Submission], list[str]] = lambda s: s.lines
+) -> Listing:
     """`text_of` may rewrite the lines, but must keep their number."""
     before, record = row.submission, row.record
     if before is None:

@@ -7,7 +7,7 @@ from typing import Any
 from repairer.core.record import Counterexample, Repair
 from repairer.diagnosis.mistakes import UNKNOWN
 from repairer.report.listing import Listing
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 
 SMALL_EDIT = 3  # tokens
 
@@ -15,7 +15,10 @@ _MOST_GAPS = 6
 
 
 def overview(
-    name: str | None, indexes: Sequence[int], rows: Sequence[Row], listings: Sequence[Listing]
+    name: str | None,
+    indexes: Sequence[int],
+    rows: Sequence[StudentResult],
+    listings: Sequence[Listing],
 ) -> dict[str, Any]:
     """One assignment, or with no name the whole term. Rows are referred to by their index."""
     return {
@@ -31,7 +34,7 @@ def is_near_miss(record: Repair) -> bool:
     return small and record.agrees_with_reference is not False
 
 
-def people_of(rows: Sequence[Row]) -> list[int]:
+def people_of(rows: Sequence[StudentResult]) -> list[int]:
     """A number for each row's student, the same across assignments.
 
     Moodle gives a student a new id for each assignment, so an unshared name counts first.
@@ -51,7 +54,7 @@ def people_of(rows: Sequence[Row]) -> list[int]:
 
 
 def _common_mistakes(
-    indexes: Sequence[int], rows: Sequence[Row], listings: Sequence[Listing]
+    indexes: Sequence[int], rows: Sequence[StudentResult], listings: Sequence[Listing]
 ) -> list[dict[str, Any]]:
     """Patches are grouped by the mistake that they mend, or by their shape if it has no name."""
     groups: dict[tuple[str, str, tuple[str, ...]], list[int]] = {}
@@ -73,7 +76,7 @@ def _common_mistakes(
     ]
 
 
-def _example(members: list[int], rows: Sequence[Row], listings: Sequence[Listing]) -> int:
+def _example(members: list[int], rows: Sequence[StudentResult], listings: Sequence[Listing]) -> int:
     """A patch that mends this mistake alone, of the commonest shape, and short."""
     shapes = Counter(listings[n].shape for n in members)
 
@@ -90,7 +93,7 @@ def _example(members: list[int], rows: Sequence[Row], listings: Sequence[Listing
     return min(members, key=rank)
 
 
-def _gaps(indexes: Sequence[int], rows: Sequence[Row]) -> list[dict[str, Any]]:
+def _gaps(indexes: Sequence[int], rows: Sequence[StudentResult]) -> list[dict[str, Any]]:
     """Inputs that expose wrong programs which pass the tests; first, those with full marks."""
     found: dict[tuple[str, str], list[tuple[int, Counterexample]]] = {}
     for n in indexes:

@@ -16,10 +16,10 @@ from repairer.diagnosis.mistakes import MEANINGS
 from repairer.report.anonymity import anonymised
 from repairer.report.listing import Listing, error_place, listing_of
 from repairer.report.overview import is_near_miss, overview, people_of
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 
 
-def render_page(rows: Sequence[Row], *, anonymous: bool = False) -> bytes:
+def render_page(rows: Sequence[StudentResult], *, anonymous: bool = False) -> bytes:
     shown = anonymised(rows) if anonymous else [(row, listing_of(row)) for row in rows]
     style, script = _asset("page.css"), _asset("page.js")
     page = Template(_asset("page.html")).substitute(
@@ -32,7 +32,7 @@ def render_page(rows: Sequence[Row], *, anonymous: bool = False) -> bytes:
     return page.encode()
 
 
-def _data(shown: list[tuple[Row, Listing]]) -> dict[str, Any]:
+def _data(shown: list[tuple[StudentResult, Listing]]) -> dict[str, Any]:
     rows, listings = [row for row, _ in shown], [listing for _, listing in shown]
     names = list(dict.fromkeys(row.assignment for row in rows))
     views = [
@@ -48,7 +48,7 @@ def _data(shown: list[tuple[Row, Listing]]) -> dict[str, Any]:
     }
 
 
-def _row(row: Row, listing: Listing, person: int) -> dict[str, Any]:
+def _row(row: StudentResult, listing: Listing, person: int) -> dict[str, Any]:
     record, diagnosis = row.record, row.record.diagnosis
     notes = [*filter(None, [record.error]), *record.warnings]
     if record.rewrite:

@@ -13,7 +13,7 @@ from repairer.core.hints import Draft, Ladder, Plan, Review
 from repairer.hints.prompts import WEIGHTS
 from repairer.report.escaping import printable
 
-Row = dict[str, Any]
+Fields = dict[str, Any]
 
 _COLUMNS = (
     "submission", "model", "concepts", "bloom", "misconceptions", "attempt", "questions",
@@ -31,7 +31,7 @@ def exporter(path: Path) -> Callable[[Iterable[tuple[str, Ladder]]], str]:
     return lambda ladders: render([row for pair in ladders for row in _rows(*pair)])
 
 
-def _rows(submission: str, ladder: Ladder) -> Iterator[Row]:
+def _rows(submission: str, ladder: Ladder) -> Iterator[Fields]:
     """One for each draft, or one with only the hint where a model wrote none."""
     review = ladder.review or Review("", Plan((), "", ()), ())
     drafts = (
@@ -50,11 +50,11 @@ def _flat(value: object) -> str:
     return printable(text)
 
 
-def _jsonl(rows: list[Row]) -> str:
+def _jsonl(rows: list[Fields]) -> str:
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def _csv(rows: list[Row]) -> str:
+def _csv(rows: list[Fields]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(_COLUMNS)
@@ -64,7 +64,7 @@ def _csv(rows: list[Row]) -> str:
     return text.getvalue()
 
 
-def _markdown(rows: list[Row]) -> str:
+def _markdown(rows: list[Fields]) -> str:
     sections = []
     for row in rows:
         plain = {key: _MARKUP.sub(_escaped, _flat(value)) for key, value in row.items()}

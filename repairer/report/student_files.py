@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 
 from repairer.core.cache import content_key
 from repairer.report.escaping import printable
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 
 _UNSAFE = re.compile(r"[^\w@.-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$)", re.IGNORECASE)
 _LONGEST_NAME = 50  # characters, of up to four bytes each
 
 
-def patch_files(rows: Sequence[Row]) -> dict[str, bytes]:
+def patch_files(rows: Sequence[StudentResult]) -> dict[str, bytes]:
     """Each is in its file's own encoding, so that `git apply` takes it."""
     files = {}
     for row, path in _with_paths(rows):
@@ -25,12 +25,12 @@ def patch_files(rows: Sequence[Row]) -> dict[str, bytes]:
     return files
 
 
-def feedback_files(rows: Sequence[Row]) -> dict[str, bytes]:
+def feedback_files(rows: Sequence[StudentResult]) -> dict[str, bytes]:
     """Safe to hand to the student: hints, and never the patch or anything of a hidden test."""
     return {f"{path}.txt": _feedback(row).encode() for row, path in _with_paths(rows)}
 
 
-def _feedback(row: Row) -> str:
+def _feedback(row: StudentResult) -> str:
     record = row.record
     if record.status == "already_correct":
         paragraphs = ["Your program passes every test."]
@@ -47,7 +47,7 @@ def _feedback(row: Row) -> str:
     return "".join(f"{printable(line)}\n" for line in text.split("\n"))
 
 
-def _with_paths(rows: Sequence[Row]) -> Iterator[tuple[Row, str]]:
+def _with_paths(rows: Sequence[StudentResult]) -> Iterator[tuple[StudentResult, str]]:
     folders = _file_names([row.assignment for row in rows])
     names = _file_names([row.student.id for row in rows])
     return ((row, f"{folders[row.assignment]}/{names[row.student.id]}") for row in rows)

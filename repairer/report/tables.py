@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from repairer.report.escaping import printable
-from repairer.report.rows import Row
+from repairer.report.student_result import StudentResult
 
 COLUMNS = (
     "assignment", "student_id", "student_name", "submission", "status", "tests",
@@ -19,7 +19,7 @@ COLUMNS = (
 _FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
-def render_jsonl(rows: Sequence[Row]) -> bytes:
+def render_jsonl(rows: Sequence[StudentResult]) -> bytes:
     lines = (
         {
             **row.record.to_json(),
@@ -33,7 +33,7 @@ def render_jsonl(rows: Sequence[Row]) -> bytes:
     return b"".join(json.dumps(line).encode() + b"\n" for line in lines)
 
 
-def render_csv(rows: Sequence[Row]) -> bytes:
+def render_csv(rows: Sequence[StudentResult]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(COLUMNS)
@@ -41,7 +41,7 @@ def render_csv(rows: Sequence[Row]) -> bytes:
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read accents
 
 
-def _cells(row: Row) -> tuple[str | int | None, ...]:
+def _cells(row: StudentResult) -> tuple[str | int | None, ...]:
     record, tests = row.record, row.record.tests
     # A blank, unlike a zero, cannot be uploaded as a mark for a program that was never run.
     ran = record.diagnosis is not None and tests.total

@@ -48,7 +48,7 @@ class Store:
 
     def save_results(self, results: Mapping[str, Stored]) -> None:
         rows = [
-            (key, to_text(result), result.spoiled, *circumstances)
+            (key, to_text(result), result.retryable, *circumstances)
             for key, (result, *circumstances) in results.items()
         ]
         self._write("INSERT OR REPLACE INTO results VALUES (?,?,?,?,?,?)", rows)

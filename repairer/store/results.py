@@ -28,7 +28,7 @@ class Result:
 
     record: Repair
     hints: tuple[Hint, ...] = ()
-    spoiled: bool = False  # by a fault of a server, a sandbox or a worker, so worth another try
+    retryable: bool = False  # a server, a sandbox or a worker failed
 
 
 class Stored(NamedTuple):
@@ -41,11 +41,11 @@ class Stored(NamedTuple):
 
 
 def to_text(result: Result) -> str:
-    return json.dumps({key: value for key, value in asdict(result).items() if key != "spoiled"})
+    return json.dumps({key: value for key, value in asdict(result).items() if key != "retryable"})
 
 
-def from_text(text: str, spoiled: bool) -> Result:
-    result: Result = _build(Result, {**json.loads(text), "spoiled": spoiled})
+def from_text(text: str, retryable: bool) -> Result:
+    result: Result = _build(Result, {**json.loads(text), "retryable": retryable})
     return result
 
 

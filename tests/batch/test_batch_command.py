@@ -45,7 +45,7 @@ def test_a_correct_classmate_lends_code(finished):
     assert (record["status"], record["origin"]) == ("repaired", "transplant")
 
 
-def test_twins_keep_their_own_layout_and_line_numbers(finished):
+def test_duplicates_keep_their_own_layout_and_line_numbers(finished):
     bo, copy, cy = map(finished.records().get, ("bo", "bo-copy", "cy"))
     assert cy["repaired_source"] == CLASS["cy.py"].decode("cp1252").replace("n>0", "n>0:")
     assert [r["diagnosis"]["line"] for r in (bo, cy)] == [2, 4]

@@ -19,8 +19,8 @@ from batching import PATIENCE, RIGHT, Course, finish, wait_until
 from scripted import ScriptedServer, fenced, refusal
 
 from repairer import Options, load_assignment
-from repairer.batch.crew import Crew
-from repairer.batch.tasks import Briefing, Grade, Prepare
+from repairer.batch.dispatcher import Dispatcher
+from repairer.batch.tasks import GradeTask, PrepareTask, WorkerSetup
 from repairer.submissions.submission import Submission
 
 NAMES = {"early", "late"}
@@ -119,10 +119,10 @@ def test_a_second_run_is_refused_and_ctrl_c_keeps_what_is_done(course, gate):
     assert "the run stopped before" in course.records()["late"]["error"]
 
 
-def test_what_a_server_fault_spoiled_is_done_again(course, gate, undisturbed):
+def test_what_a_server_fault_cut_short_is_done_again(course, gate, undisturbed):
     gate.quirk = lambda request: refusal(403, "no")
     failed = course.batch(*options(gate))
-    assert failed.returncode == 3 and "redo 1 submission spoiled" in failed.stderr
+    assert failed.returncode == 3 and "redo 1 submission cut short" in failed.stderr
     gate.quirk = None
     assert "Kept 1" in course.batch(*options(gate)).stdout
     assert course.outputs() == undisturbed
@@ -130,11 +130,11 @@ def test_what_a_server_fault_spoiled_is_done_again(course, gate, undisturbed):
 
 def test_a_task_that_never_answers_is_an_error_and_the_rest_go_on(course):
     options = Options()
-    briefing = Briefing.of(load_assignment(tests=course.folder / "tests"), options, ())
+    setup = WorkerSetup.of(load_assignment(tests=course.folder / "tests"), options, ())
     program = Submission.from_text("student.py", RIGHT)
-    tasks = [Prepare(generate=False, seconds=0), Grade((program,), PATIENCE)]
-    with Crew(options, 1, None) as crew:
-        answers = dict(crew.do_all(briefing, tasks))
+    tasks = [PrepareTask(generate=False, seconds=0), GradeTask((program,), PATIENCE)]
+    with Dispatcher(options, 1, None) as dispatcher:
+        answers = dict(dispatcher.do_all(setup, tasks))
     assert "gave no answer" in str(answers[0]) and answers[1] == [True]
 
 

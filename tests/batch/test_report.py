@@ -9,8 +9,8 @@ import pytest
 from repairer.core.hints import Hint
 from repairer.core.record import Counterexample, Diagnosis, Mistake, Repair, TestCounts
 from repairer.report.page import render_page
-from repairer.report.rows import Row
 from repairer.report.student_files import feedback_files
+from repairer.report.student_result import StudentResult
 from repairer.report.tables import render_csv
 from repairer.submissions.layouts import Student
 from repairer.submissions.submission import Submission
@@ -25,7 +25,9 @@ def row(id, name="", *, assignment="week 1", code="", mistake=OFF_BY_ONE, edits=
     fields |= {"repaired_source": source.replace("+ 1", "+ 2"), "edit_distance": edits}
     record = Repair(f"{id}.py", "repaired", TestCounts(4, 1, 4), diagnosis, **fields)
     submission = Submission.from_text(record.submission, source)
-    return Row(assignment, Student(id, name), submission, record, (Hint(1, f"Why? {name}"),))
+    return StudentResult(
+        assignment, Student(id, name), submission, record, (Hint(1, f"Why? {name}"),)
+    )
 
 
 @pytest.fixture(scope="module")

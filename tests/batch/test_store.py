@@ -10,7 +10,7 @@ from repairer.store import DATABASE, Result, Store, Stored, schema
 
 DIAGNOSIS = Diagnosis("logic", "logic", 2, "é\ud800", ("logic",), mistakes=(Mistake("a", "b", 1),))
 RECORD = Repair("", "repaired", TestCounts(3, 1, 3), DIAGNOSIS, test_gap=Counterexample(*"abc"))
-STORED = Stored(Result(RECORD, (Hint(1, "Why?"),), spoiled=True), "donors", 60.0)
+STORED = Stored(Result(RECORD, (Hint(1, "Why?"),), retryable=True), "donors", 60.0)
 
 
 @pytest.fixture

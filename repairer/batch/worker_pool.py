@@ -11,7 +11,7 @@ import sys
 import threading
 from typing import TypeVar
 
-from repairer.batch.tasks import Briefing, Task
+from repairer.batch.tasks import Task, WorkerSetup
 from repairer.core.errors import RepairerError
 
 Answer = TypeVar("Answer")
@@ -28,9 +28,9 @@ class WorkerLost(RepairerError):
     """A worker died or got stuck, which another may not."""
 
 
-class Lane:
+class Worker:
     def __init__(self) -> None:
-        self._briefed = ""
+        self._setup_key = ""
         self._connection, theirs = multiprocessing.Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -41,11 +41,11 @@ class Lane:
                 start_new_session=True,  # Ctrl-C is for the parent, which then stops us in order
             )
 
-    def run(self, briefing: Briefing, task: Task[Answer]) -> Answer:
+    def run(self, setup: WorkerSetup, task: Task[Answer]) -> Answer:
         try:
-            payload = None if briefing.key == self._briefed else briefing.payload
+            payload = None if setup.key == self._setup_key else setup.payload
             self._connection.send((payload, task))
-            self._briefed = briefing.key
+            self._setup_key = setup.key
             if not self._connection.poll(min(task.seconds, 10**6)):
                 raise WorkerLost(f"a worker gave no answer in {task.seconds:.0f} s")
             reply: Answer | RepairerError = self._connection.recv()
@@ -67,38 +67,38 @@ class Lane:
         self._process.wait()
 
 
-class Lanes:
-    """As many lanes as there are threads calling `run` at once. Each starts when first needed."""
+class WorkerPool:
+    """As many workers as there are threads calling `run` at once. Each starts when first needed."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._idle: list[Lane] = []
-        self._busy: set[Lane] = set()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
         self._closed = False
 
-    def run(self, briefing: Briefing, task: Task[Answer]) -> Answer:
+    def run(self, setup: WorkerSetup, task: Task[Answer]) -> Answer:
         with self._lock:
             if self._closed:
                 raise WorkerLost("the workers were stopped")
-            lane = self._idle.pop() if self._idle else Lane()
-            self._busy.add(lane)
+            worker = self._idle.pop() if self._idle else Worker()
+            self._busy.add(worker)
         try:
-            answer = lane.run(briefing, task)
+            answer = worker.run(setup, task)
         except BaseException:
-            lane.stop()  # whatever went wrong, the next task starts afresh
+            worker.stop()  # whatever went wrong, the next task starts afresh
             with self._lock:
-                self._busy.discard(lane)
+                self._busy.discard(worker)
             raise
         with self._lock:
-            self._busy.discard(lane)
-            self._idle.append(lane)
+            self._busy.discard(worker)
+            self._idle.append(worker)
         return answer
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
-            lanes = [*self._idle, *self._busy]
-        for lane in lanes:
-            lane.ask_to_stop()
-        for lane in lanes:
-            lane.stop()
+            workers = [*self._idle, *self._busy]
+        for worker in workers:
+            worker.ask_to_stop()
+        for worker in workers:
+            worker.stop()

@@ -9,13 +9,13 @@ from repairer.submissions.submission import Submission
 
 
 @dataclass(frozen=True)
-class Row:
+class StudentResult:
     assignment: str
     student: Student
     submission: Submission | None  # None where no program could be read
     record: Repair
     hints: tuple[Hint, ...] = ()
-    spoiled: bool = False  # by a fault on our side, so that the next run does it again
+    retryable: bool = False  # something failed on our side, so the next run does it again
 
     @property
     def mistakes(self) -> tuple[Mistake, ...]:

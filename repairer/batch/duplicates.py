@@ -15,13 +15,15 @@ from repairer.source.tokens import tokenize
 from repairer.submissions.submission import Submission
 
 
-def twin_key(submission: Submission) -> str:
+def duplicate_key(submission: Submission) -> str:
     tokens = [token.text or token.kind.upper() + "\n" for token in tokenize(submission.source)]
     return content_key(tokens, submission.helpers)
 
 
-def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -> Repair | None:
-    """The first's record in the twin's own layout and line numbers, or None if it does not fit.
+def adapt(
+    engine: Engine, duplicate: Submission, first: Submission, record: Repair
+) -> Repair | None:
+    """The first's record in the duplicate's layout and line numbers, or None if it does not fit.
 
     Spacing can matter, as with tabs or a test that reads the file, so both texts are run again.
     """
@@ -30,18 +32,18 @@ def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -
     deadline = Deadline.after(engine.options.seconds)
     try:
         with room_to_recurse():
-            _, verdict, diagnosis = engine.examine(twin, deadline)
+            _, verdict, diagnosis = engine.examine(duplicate, deadline)
             fails_alike = diagnosis.label == record.diagnosis.label
             if not fails_alike or verdict.passes != record.tests.passed_before:
                 return None
             if record.repaired_source is not None:
                 patched = restore_layout(
-                    twin.source, first.with_text(record.repaired_source).source
+                    duplicate.source, first.with_text(record.repaired_source).source
                 )
-                if not _fits(engine, twin, patched, record, deadline):
+                if not _fits(engine, duplicate, patched, record, deadline):
                     return None
-                record = replace(record, repaired_source=twin.patched(patched).file.saved)
-            return PatchExplainer(engine.prepared, twin, record, deadline, verdict).explained(
+                record = replace(record, repaired_source=duplicate.patched(patched).file.saved)
+            return PatchExplainer(engine.prepared, duplicate, record, deadline, verdict).explained(
                 diagnosis
             )
     except (OutOfTime, SandboxError):
@@ -49,12 +51,12 @@ def adapt(engine: Engine, twin: Submission, first: Submission, record: Repair) -
 
 
 def _fits(
-    engine: Engine, twin: Submission, patched: str, record: Repair, deadline: Deadline
+    engine: Engine, duplicate: Submission, patched: str, record: Repair, deadline: Deadline
 ) -> bool:
     return (
-        token_distance(twin.source, patched) == record.edit_distance
-        and _comments(patched) <= _comments(twin.source)  # any other is the first student's
-        and engine.prepared.runner(twin.helpers).confirm(patched, deadline=deadline).passed
+        token_distance(duplicate.source, patched) == record.edit_distance
+        and _comments(patched) <= _comments(duplicate.source)  # any other is the first student's
+        and engine.prepared.runner(duplicate.helpers).confirm(patched, deadline=deadline).passed
     )
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from repairer.batch.cluster import Cluster
-from repairer.batch.lanes import Lanes, WorkerLost
-from repairer.batch.tasks import Briefing, Task
+from repairer.batch.tasks import Task, WorkerSetup
+from repairer.batch.worker_pool import WorkerLost, WorkerPool
 from repairer.core.errors import RepairerError
 from repairer.engine.options import Options
 
@@ -20,32 +20,32 @@ _WAITING_PER_CORE, _MOST_WAITING = 2, 16  # further workers, to search while oth
 _QUEUED_PER_THREAD = 2  # so that no thread of a cluster waits for us
 
 
-class Crew:
+class Dispatcher:
     """A context manager. Leaving it stops the workers, whatever they are doing."""
 
     def __init__(self, options: Options, jobs: int | None, scheduler: str | None) -> None:
         self._options, self._jobs = options, jobs
-        self._workers = Lanes() if scheduler is None else Cluster(scheduler)
+        self._workers = WorkerPool() if scheduler is None else Cluster(scheduler)
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "Dispatcher":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._workers.close()
 
-    def do(self, briefing: Briefing, task: Task[Answer]) -> Answer:
+    def do(self, setup: WorkerSetup, task: Task[Answer]) -> Answer:
         for _ in range(_TRIES - 1):
             with contextlib.suppress(WorkerLost):
-                return self._workers.run(briefing, task)
-        return self._workers.run(briefing, task)
+                return self._workers.run(setup, task)
+        return self._workers.run(setup, task)
 
     def do_all(
-        self, briefing: Briefing, tasks: Sequence[Task[Answer]], *, asks_model: bool = False
+        self, setup: WorkerSetup, tasks: Sequence[Task[Answer]], *, asks_model: bool = False
     ) -> Iterator[tuple[int, Answer | RepairerError]]:
         """Each task's index and what came of it, in the order of finishing."""
         threads = ThreadPoolExecutor(self._width(asks_model))
         try:
-            futures = {threads.submit(self.do, briefing, task): n for n, task in enumerate(tasks)}
+            futures = {threads.submit(self.do, setup, task): n for n, task in enumerate(tasks)}
             for future in as_completed(futures):
                 try:
                     yield futures[future], future.result()
