@@ -1,40 +1,29 @@
-"""Code that does nothing. A patch may not leave the student's code like that to save distance."""
+"""Code that does nothing. Where an alias or a call might give it an effect, it is not listed."""
 
 import ast
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 from repairer.analysis import names
+from repairer.analysis.calls import MODULE, reached
+from repairer.analysis.classes import classes
+from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
+from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, Program, called_method, called_name, is_docstring
+from repairer.source.program import Function, Program, called_method, is_docstring
 
-_JUMPS = (ast.Return, ast.Break, ast.Continue)
-_PURE_FUNCTIONS = names.BUILTINS - {
-    "input",
-    "print",
-    "open",
-    "next",
-    "exit",
-    "quit",
-    "eval",
-    "exec",
-    "setattr",
-}
-_PURE_METHODS = {m for m in dir(str) if m[0] != "_"} | {"copy", "get", "keys", "values", "items"}
-_COLLECTING = ("append", "extend", "add", "insert")
+_JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 # A kind of deadness, with whatever names it, and the statement that is dead.
 Dead = tuple[str, ast.stmt]
 
 
 def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dead]:
-    """What can be seen without running. `tested` is None where any function may be a test's."""
+    """What can be seen without running. `tested` is None where tests may use any global."""
     found = [
         *_unreachable(program),
         *_pointless(program),
         *_idle_jumps(program),
-        *_unread(program),
+        *_unread(program, tested),
         *_overwritten(program),
         *_inner_uncalled(program),
     ]
@@ -46,12 +35,15 @@ def _unreachable(program: Program) -> Iterator[Dead]:
         ended = False
         defined: dict[str, ast.stmt] = {}
         for statement in block.statements:
-            if ended and not (
-                isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
-            ):
+            is_idle = isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
+            # A `yield` that never runs still makes its function a generator.
+            if ended and not is_idle and not isinstance(getattr(statement, "value", 0), ast.Yield):
                 yield "unreachable", statement
             ended = ended or _always_leaves(statement)
-            if isinstance(statement, Function) and not statement.decorator_list:
+            if not isinstance(statement, Function):
+                for name in names.uses(program.within(statement)) if defined else ():
+                    defined.pop(name, None)
+            elif not statement.decorator_list:
                 if statement.name in defined:
                     yield "redefined", defined[statement.name]
                 defined[statement.name] = statement
@@ -68,20 +60,21 @@ def _always_leaves(statement: ast.stmt) -> bool:
     return isinstance(statement, _JUMPS)
 
 
-def _is_pure(program: Program, node: ast.AST) -> bool:
-    calls = (inner for inner in program.within(node) if isinstance(inner, ast.Call | ast.Yield))
-    return all(
-        called_name(c) in _PURE_FUNCTIONS or called_method(c) in _PURE_METHODS for c in calls
+def _is_inert(program: Program, node: ast.AST) -> bool:
+    """It changes nothing, and no `try` or `with` around it is waiting to see whether it raises."""
+    return is_pure(program, node) and not any(
+        hasattr(up, "handlers") or isinstance(up, ast.With) for up in program.ancestors(node)
     )
 
 
 def _pointless(program: Program) -> Iterator[Dead]:
     for node in program.statements:
         if isinstance(node, ast.Expr) and not isinstance(node.value, ast.Constant):
-            if _is_pure(program, node):
+            if _is_inert(program, node):
                 yield "no effect", node
-        elif isinstance(node, ast.Assign):
-            if program.text(node.targets[0]) == program.text(node.value):
+        elif isinstance(node, ast.Assign) and not isinstance(program.parent[node], ast.ClassDef):
+            is_to_itself = [program.text(t) for t in node.targets] == [program.text(node.value)]
+            if is_to_itself and _is_inert(program, node.value):
                 yield "no effect", node
         elif isinstance(node, ast.If | ast.While):
             forever = isinstance(node, ast.While) and getattr(node.test, "value", None) in (True, 1)
@@ -110,26 +103,21 @@ def _ends_a_turn(program: Program, node: ast.AST) -> bool:
 
 
 def _is_constant(program: Program, test: ast.expr) -> bool:
-    if isinstance(test, ast.Compare) and program.text(test.left) == program.text(
-        test.comparators[0]
-    ):
-        return True
-    return all(_never_changes(program, test, name) for name in names.uses(program.within(test)))
+    sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
+    if len(sides) == 2 and program.text(sides[0]) == program.text(sides[1]):
+        return is_pure(program, test)
+    read = (node for node in ast.walk(test) if isinstance(node, ast.Name))
+    return all(_never_changes(program, name) for name in read)
 
 
-def _never_changes(program: Program, test: ast.expr, name: str) -> bool:
+def _never_changes(program: Program, name: ast.Name) -> bool:
     """A function's variable that only ever holds one literal, as a counter that lost its step."""
-    scope = program.scope_of(test)
-    if scope is program.tree:
+    binders = bindings_of(program, name)
+    only = program.parent.get(binders[0]) if len(binders) == 1 else None
+    if not (isinstance(only, ast.Assign) and isinstance(only.value, ast.Constant)):
         return False
-    nodes = program.within(scope)
-    shared = (n.names for n in program.statements if isinstance(n, ast.Global | ast.Nonlocal))
-    captured = (n.name for n in nodes if isinstance(n, ast.MatchAs | ast.MatchStar))
-    if name in (*chain.from_iterable(shared), *captured, *names.definitions(nodes)):
-        return False
-    bindings = [program.parent[n] for n in nodes if names.variables([n]) == [name]]
-    only = bindings[0] if len(bindings) == 1 else None
-    return isinstance(only, ast.Assign) and isinstance(only.value, ast.Constant)
+    scope = scope_around(program, only)
+    return isinstance(scope.node, Function) and name.id not in scope.declared
 
 
 def _updated(statement: ast.stmt) -> str | None:
@@ -139,65 +127,89 @@ def _updated(statement: ast.stmt) -> str | None:
         target = statement.targets[0]
     elif isinstance(statement, ast.AugAssign):
         target = statement.target
-    elif isinstance(statement, ast.Expr) and called_method(statement.value) in _COLLECTING:
-        target = statement.value.func.value  # type: ignore[attr-defined]
+    elif isinstance(statement, ast.Expr) and called_method(statement.value) in GROWING_METHODS:
+        target = changed_object(statement.value)
     return target.id if isinstance(target, ast.Name) else None
 
 
-def _unread(program: Program) -> Iterator[Dead]:
+def _unread(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
     """Variables that feed nothing but themselves."""
-    updates: dict[tuple[ast.AST, str], list[ast.stmt]] = {}
+    updates: dict[tuple[Scope, str], list[ast.stmt]] = {}
     for statement in program.statements:
-        in_class = isinstance(program.parent[statement], ast.ClassDef)
-        if (name := _updated(statement)) and not in_class:
-            updates.setdefault((program.scope_of(statement), name), []).append(statement)
-    reads = {scope: Counter(names.uses(program.within(scope))) for scope, _ in updates}
-    shared = {
-        n for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal) for n in s.names
-    }
+        if (name := _updated(statement)) and (
+            owner := scope_around(program, statement).resolve(name)
+        ):
+            updates.setdefault((owner, name), []).append(statement)
+    attributes = {node.attr for node in program.nodes if isinstance(node, ast.Attribute)}
     for (scope, name), statements in updates.items():
-        own_reads = sum(names.uses(program.within(s)).count(name) for s in statements)
-        assigned = any(isinstance(statement, ast.Assign) for statement in statements)
-        if reads[scope][name] == own_reads and assigned and name not in shared:
-            for statement in statements:
-                if isinstance(statement, ast.Expr) or _is_pure(program, statement):
-                    yield f"unread {name}", statement
+        is_exported = tested is None or name in tested or name in attributes
+        if isinstance(scope.node, ast.ClassDef) or (scope.node is program.tree and is_exported):
+            continue
+        own = {node for statement in statements for node in program.within(statement)}
+        if own.issuperset(scope.reads.get(name, ())) and not is_dynamic(program):
+            is_private = own.issuperset(scope.bindings[name]) and all(
+                is_new_object(s.value) for s in statements if isinstance(s, ast.Assign)
+            )
+            yield from ((f"unread {name}", s) for s in _needless(program, statements, is_private))
+
+
+def _needless(program: Program, updates: list[ast.stmt], is_private: bool) -> list[ast.stmt]:
+    """Of an unread variable's updates. Unless its object is private, others see it change."""
+
+    def is_needed(statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.Assign):
+            return not _is_inert(program, statement)
+        *_, value = ast.iter_child_nodes(statement)
+        given = getattr(value, "args", []) if isinstance(statement, ast.Expr) else [value]
+        return not (is_private and all(_is_inert(program, one) for one in given))
+
+    needed = list(filter(is_needed, updates))
+    name = _updated(updates[0])
+    if any(isinstance(s, ast.AugAssign) or name in names.uses(program.within(s)) for s in needed):
+        return []
+    return [statement for statement in updates if statement not in needed]
 
 
 def _overwritten(program: Program) -> Iterator[Dead]:
     for block in program.blocks:
         pending: dict[str, ast.stmt] = {}
         for statement in block.statements:
-            if not isinstance(statement, ast.Assign):
-                if not isinstance(statement, ast.Expr) or not _is_pure(program, statement):
-                    pending.clear()
+            if not isinstance(statement, ast.Assign | ast.Expr):
+                pending.clear()
                 continue
+            is_inert = _is_inert(program, statement)
             for name in names.uses(program.within(statement)):
                 pending.pop(name, None)
-            if name_set := _updated(statement):
+            if not is_inert:
+                pending = {n: s for n, s in pending.items() if _is_unseen(program, s, n)}
+            if isinstance(statement, ast.Assign) and (name_set := _updated(statement)):
                 if name_set in pending:
                     yield "overwritten", pending.pop(name_set)
-                if _is_pure(program, statement):
+                if is_inert:
                     pending[name_set] = statement
+
+
+def _is_unseen(program: Program, statement: ast.stmt, name: str) -> bool:
+    """No other scope reads the variable, so no call can."""
+    scope = scope_around(program, statement)
+    reads = scope.reads.get(name, ())
+    return name in scope.bindings and all(scope_around(program, read) is scope for read in reads)
 
 
 def _inner_uncalled(program: Program) -> Iterator[Dead]:
     for node in program.statements:
         if isinstance(node, Function) and not node.decorator_list:
-            outer = program.parent[node]
-            if outer is not program.tree and not isinstance(outer, ast.ClassDef):
-                elsewhere = set(program.within(program.scope_of(node))) - set(program.within(node))
-                if node.name not in names.uses(elsewhere):
-                    yield f"uncalled inner {node.name}", node
+            scope = scope_around(program, node)
+            is_local = isinstance(scope.node, Function) and node.name in scope.bindings
+            if is_local and set(ast.walk(node)).issuperset(scope.reads.get(node.name, ())):
+                yield f"uncalled inner {node.name}", node
 
 
 def _uncalled(program: Program, tested: frozenset[str]) -> Iterator[Dead]:
-    outside = names.uses(names.own_nodes(program, program.tree))
-    classes = [s for s in program.tree.body if isinstance(s, ast.ClassDef)]
-    roots = {*tested, *outside, *(n for c in classes for n in names.uses(program.within(c)))}
-    reached = {callee for root in roots for callee in names.callees(program, root)}
+    registered = (name for name, f in program.functions.items() if f.decorator_list)
+    used = reached(program, MODULE, *tested, *registered, *classes(program))
     for name, function in program.functions.items():
-        if name not in reached:
+        if name not in used and not is_dynamic(program):
             yield f"uncalled {name}", function
 
 

@@ -7,7 +7,7 @@ from itertools import chain, filterfalse, islice
 
 from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.analysis.names import callees
-from repairer.search import padding
+from repairer.search import simplify
 from repairer.search.exam import Exam
 from repairer.search.rules import Rulebook
 from repairer.source.program import Program, called_name, is_docstring, read
@@ -30,7 +30,7 @@ class Authorship:
         self._rulebook = rulebook
         self._tested = tested
         self._start = program = read(start)
-        self._start_text = "".join(map(padding.squeezed, start.split("\n")))
+        self._start_text = "".join(map(simplify.squeezed, start.split("\n")))
         dead = dead_statements(program, tested) if program else []
         self._dead_at_start = Counter(kind for kind, _ in dead)
         self._closing_notes = _closing_notes(program) if program else {}
@@ -90,26 +90,26 @@ class Authorship:
     def _unpadded(self, program: Program) -> str | None:
         """Less some code that runs but that nothing needs."""
         in_scope = self._in_scope(program)
-        written = [s for s in padding.written(program, self._start) if s in in_scope]
+        written = [s for s in simplify.written(program, self._start) if s in in_scope]
         rewritten = _rewritten_scopes(program, written, in_scope)
 
         def is_excused(statement: ast.stmt) -> bool:
             """In a rewrite, a line that the student never got as far as running is only filler."""
             is_filler = program.scope_of(statement) in rewritten
             was_inert = (
-                not is_filler and padding.first_line(program, statement) in self._inert_at_start
+                not is_filler and simplify.first_line(program, statement) in self._inert_at_start
             )
             return statement not in written and (was_inert or _converts(program, statement))
 
         suspects = list(filterfalse(is_excused, self._removable(program)))
         suspects.sort(key=lambda statement: statement not in written)
         trials = chain(
-            padding.plainer_expressions(program, written, self._start_text),
-            padding.without_aliases(program, written + padding.stilled(program, self._start)),
-            padding.without_shadowing(program, written),
-            padding.without_idle_bodies(program, written),
-            padding.plainer_answers(program, written),
-            padding.plainer_blocks(program, in_scope, self._start),
+            simplify.plainer_expressions(program, written, self._start_text),
+            simplify.without_aliases(program, written + simplify.stilled(program, self._start)),
+            simplify.without_shadowing(program, written),
+            simplify.without_idle_bodies(program, written),
+            simplify.plainer_answers(program, written),
+            simplify.plainer_blocks(program, in_scope, self._start),
             (without(program, [statement]) for statement in suspects),
         )
         passing = self._exam.passing_known(list(dict.fromkeys(islice(trials, _MOST_TRIALS))))
@@ -140,7 +140,7 @@ class Authorship:
         sources = [program.source, *(without(program, [statement]) for statement in tried)]
         own, *others = ([o[:2] for o in v.outcomes] for v in exam.run(sources, exam.scored))
         inert = [s for s, other in zip(tried, others, strict=True) if other == own]
-        return {padding.first_line(program, statement) for statement in inert + untried}
+        return {simplify.first_line(program, statement) for statement in inert + untried}
 
     def _switched_off(self, program: Program) -> list[ast.stmt]:
         """Statements that no input reaches any more."""
@@ -190,7 +190,8 @@ def _converts(program: Program, statement: ast.stmt) -> bool:
         return False
     name = program.text(statement.targets[0])
     return (
-        padding.squeezed(program.text(statement.value)) == f"{called_name(statement.value)}({name})"
+        simplify.squeezed(program.text(statement.value))
+        == f"{called_name(statement.value)}({name})"
     )
 
 
@@ -201,5 +202,5 @@ def _closing_notes(program: Program) -> dict[str, str]:
 
 def _setting(program: Program, statement: ast.stmt) -> tuple[str, str]:
     parent = program.parent[statement]
-    header = padding.first_line(program, parent) if isinstance(parent, ast.stmt) else ""
-    return header, padding.first_line(program, statement)
+    header = simplify.first_line(program, parent) if isinstance(parent, ast.stmt) else ""
+    return header, simplify.first_line(program, statement)

@@ -6,9 +6,9 @@ from itertools import chain, islice
 
 from repairer.core.protocols import Proposer
 from repairer.core.search import Candidate
-from repairer.search.comparison import Comparison, Outline
 from repairer.search.ledger import Entry, Ledger, Measured
-from repairer.search.reverts import PASSES, words_back
+from repairer.search.revert_edits import PASSES, words_back
+from repairer.search.row_diff import Comparison, Outline
 from repairer.source.edits import Edit, combine
 from repairer.source.program import is_docstring, read
 

@@ -5,37 +5,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Indel
-
+from repairer.source.alignment import Row, align, code_rows
 from repairer.source.diffs import changes
 from repairer.source.edits import Edit
-from repairer.source.tokens import Token, indentation, row_tokens, rows
+from repairer.source.tokens import row_tokens
 
 Kind = Literal["changed", "indented", "added", "removed", "replaced", "moved"]
 Part = tuple[Edit, ...]  # edits that make sense only together, such as two brackets
 
-_ALIKE = 0.5
-_MOST_PAIRS = 2500
 _LIGHT_TOUCH = 1  # new names and literals
 _DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
-
-
-class Row(NamedTuple):
-    """A line that holds code."""
-
-    line: int
-    start: int
-    text: str
-    tokens: list[Token]
-    words: tuple[str, ...]
-
-    @property
-    def indent(self) -> str:
-        return indentation(self.text)
-
-    @property
-    def code(self) -> str:
-        return self.text[len(self.indent) : self.tokens[-1].end - self.start]
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,16 +43,6 @@ class Version(NamedTuple):
 
     def origin(self, line: int | None) -> int | None:
         return self.origins[min(line, len(self.origins)) - 1] if line and self.origins else None
-
-
-def code_rows(source: str) -> list[Row]:
-    found = []
-    line, start = 1, 0
-    for text in rows(source):
-        if tokens := row_tokens(text, start):
-            found.append(Row(line, start, text, tokens, tuple(token.text for token in tokens)))
-        line, start = line + text.count("\n") + 1, start + len(text) + 1
-    return found
 
 
 def apply(source: str, parts: Iterable[Part]) -> Version:
@@ -105,7 +74,7 @@ def parts_of(hunks: Iterable[Hunk]) -> list[Part]:
 def cut(source: str, patched: str) -> list[Hunk]:
     """In the order of the file. Together they give `patched`, but for comments and spacing."""
     old, new = code_rows(source), code_rows(patched)
-    pairs = _pair(old, new)
+    pairs = align(old, new)
     hunks = [_changed(old[i], new[j]) for i, j in pairs if old[i].words != new[j].words]
     for run, shifted in groupby(pairs, lambda pair: _shift_run(old, new, *pair)):
         if run is not None:
@@ -125,52 +94,13 @@ def _shift_run(old: list[Row], new: list[Row], i: int, j: int) -> tuple[int, boo
     )
 
 
-def _pair(old: list[Row], new: list[Row]) -> list[tuple[int, int]]:
-    """Equal rows first, then the most alike among those between."""
-    keys = [[" ".join((row.indent, *row.words)) for row in side] for side in (old, new)]
-    pairs: list[tuple[int, int]] = []
-    i = j = 0
-    for gap in changes(*keys):
-        pairs += zip(range(i, gap.old.start), range(j, gap.new.start), strict=True)
-        if _same_shape([old[a] for a in gap.old], [new[b] for b in gap.new]):
-            pairs += zip(gap.old, gap.new, strict=True)
-        elif len(gap.old) * len(gap.new) <= _MOST_PAIRS:
-            scores = {(a, b): _likeness(old[a], new[b]) for a in gap.old for b in gap.new}
-            pairs += _best_pairs(scores)
-        i, j = gap.old.stop, gap.new.stop
-    return sorted([*pairs, *zip(range(i, len(old)), range(j, len(new)), strict=True)])
-
-
-def _same_shape(old: list[Row], new: list[Row]) -> bool:
-    """Each row was changed where it stands, however little the two have in common."""
-    return [row.indent for row in old] == [row.indent for row in new]
-
-
-def _best_pairs(scores: dict[tuple[int, int], float]) -> list[tuple[int, int]]:
-    chosen: list[tuple[int, int]] = []
-    for i, j in sorted(scores, key=lambda pair: -scores[pair]):
-        if scores[i, j] >= _ALIKE and all((i - a) * (j - b) > 0 for a, b in chosen):
-            chosen.append((i, j))
-    return chosen
-
-
-def _likeness(old: Row, new: Row) -> float:
-    """Characters count too, since a lost quote changes every token after it."""
-    alike = max(
-        Indel.normalized_similarity(old.words, new.words),
-        Indel.normalized_similarity(old.code, new.code),
-    )
-    same_start = old.words[0] == new.words[0] and old.indent == new.indent
-    return max(alike, _ALIKE) if same_start else alike
-
-
 def _changed(old: Row, new: Row) -> Hunk:
     """Each edit takes the spacing on both sides with it, so no two tokens can run together."""
     parts: list[Part] = []
     depths: list[int] = []
     for gone, come in changes(old.words, new.words):
         start, end = _between(old, gone)
-        text = new.text[slice(*(offset - new.start for offset in _between(new, come)))]
+        text = new.between(*_between(new, come))
         depth = _depth(new.words[come.start : come.stop]) - _depth(
             old.words[gone.start : gone.stop]
         )
@@ -210,11 +140,11 @@ def _indented(pairs: list[tuple[Row, Row]]) -> Hunk:
 
 def _exchanged(every: list[Row], span: range, new: list[Row]) -> Hunk:
     old = tuple(every[span.start : span.stop])
-    removals = [Edit(row.start, row.start + len(row.text) + 1, "") for row in old]
+    removals = [Edit(row.start, row.end, "") for row in old]
     if not new:
         return Hunk("removed", old[0].line, old, (), tuple((edit,) for edit in removals))
     above = every[span.start - 1] if span.start else None
-    position = above.start + len(above.text) + 1 if above else 0
+    position = above.end if above else 0
     addition = Edit(position, position, "".join(row.text + "\n" for row in new))
     if old:
         return Hunk("replaced", old[0].line, old, tuple(new), ((addition, *removals),))

@@ -3,28 +3,13 @@
 import keyword
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
+from repairer.source.alignment import Row, align, code_rows
 from repairer.source.parsing import dump, parse
-from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
-
-_SIMILAR_ENOUGH = 0.4
-_MOST_PAIRS = 10_000
-
-
-@dataclass(frozen=True)
-class _Row:
-    text: str
-    tokens: list[Token]
-    words: tuple[str, ...]
-    above: tuple[str, ...]  # the blank and comment lines before it
-
-    @property
-    def tail(self) -> str:
-        return self.text[self.tokens[-1].end :]
+from repairer.source.tokens import Token, indent_width, rows
 
 
 def restore_layout(original: str, patched: str) -> str:
@@ -41,58 +26,58 @@ def restore_layout(original: str, patched: str) -> str:
 
 
 def _restore(original: str, patched: str, keep_indents: bool) -> str:
-    old, trailer = _code_rows(original)
-    new, _ = _code_rows(patched)
-    partner = _pair_rows(old, new)
+    old, new = code_rows(original), code_rows(patched)
+    notes, new_notes = _notes(original, old), _notes(patched, new)
+    partner = {j: i for i, j in align(old, new)}
     known_comments = {row.strip() for row in rows(original)}
-    indents = _indents(old, new, partner) if keep_indents else [indentation(r.text) for r in new]
+    indents = _indents(old, new, partner) if keep_indents else [row.indent for row in new]
     lines: list[str] = []
     done = 0
     if old:  # the comments that open a file stay above any new code
-        lines += old[0].above
-        old[0] = replace(old[0], above=())
+        lines, notes[0] = notes[0], []
+
+    def remains(stop: int) -> Iterator[str]:
+        """The comments of deleted rows."""
+        for index in range(done, stop):
+            yield from notes[index] if any(map(str.strip, notes[index])) else ()
+            yield from _comment_alone(old[index])
+
     for index, row in enumerate(new):
         if index in partner:
-            for skipped in old[done : partner[index]]:
-                lines += _remains(skipped)
-            mine, done = old[partner[index]], partner[index] + 1
-            lines += [*mine.above, indents[index] + _merge(mine, row)]
+            mine = partner[index]
+            lines += [*remains(mine), *notes[mine], indents[index] + _merge(old[mine], row)]
+            done = mine + 1
             continue
-        replaced = done < len(old) and done not in partner.values()
-        if replaced:
-            lines += [*old[done].above, *_remains(old[done], with_above=False)]
+        if done < len(old) and done not in partner.values():
+            lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
-        elif row.words[0] in ("def", "class") and lines and lines[-1].strip():
-            lines += [line for line in row.above if not line.strip()]
-        lines += [c for c in row.above if c.strip() not in known_comments and _is_kept_code(c, old)]
-        lines.append(indents[index] + row.text[row.tokens[0].start : row.tokens[-1].end])
-    for skipped in old[done:]:
-        lines += _remains(skipped)
-    return "\n".join([*lines, *trailer])
+        elif row.words[0] in ("def", "class", "@") and lines and lines[-1].strip():
+            lines += [line for line in new_notes[index] if not line.strip()]
+        fresh = (note for note in new_notes[index] if note.strip() not in known_comments)
+        lines += [note for note in fresh if _is_kept_code(note, old)]
+        lines.append(indents[index] + row.code)
+    return "\n".join([*lines, *remains(len(old)), *notes[-1]])
 
 
-def _is_kept_code(comment: str, old: list[_Row]) -> bool:
+def _is_kept_code(comment: str, old: list[Row]) -> bool:
     """True for one of the author's own lines that the patch turned into a comment."""
     text = comment.strip().lstrip("#").strip()
     return bool(text) and any(text == row.text.strip() for row in old)
 
 
-def _remains(row: _Row, with_above: bool = True) -> list[str]:
-    """The comments of a deleted row."""
-    kept = list(row.above) if with_above and any(map(str.strip, row.above)) else []
-    return [*kept, indentation(row.text) + row.tail.strip()] if "#" in row.tail else kept
+def _tail(row: Row) -> str:
+    return row.between(row.tokens[-1].end, row.end)
 
 
-def _code_rows(source: str) -> tuple[list[_Row], list[str]]:
-    found = []
-    above: list[str] = []
-    for text in rows(source):
-        if tokens := row_tokens(text):
-            found.append(_Row(text, tokens, tuple(_word(t) for t in tokens), tuple(above)))
-            above = []
-        else:
-            above.append(text)
-    return found, above
+def _comment_alone(row: Row) -> list[str]:
+    return [row.indent + _tail(row).strip()] if "#" in _tail(row) else []
+
+
+def _notes(source: str, found: list[Row]) -> list[list[str]]:
+    """The blank and comment lines above each row, and last those below them all."""
+    ends, starts = [0, *(row.end for row in found)], [*(row.start for row in found), None]
+    spans = zip(ends, starts, strict=True)
+    return [(source + "\n")[end:start].split("\n")[:-1] for end, start in spans]
 
 
 def _word(token: Token) -> str:
@@ -102,65 +87,37 @@ def _word(token: Token) -> str:
     return f"'{text[1:-1]}'" if plain else text
 
 
-def _pair_rows(old: list[_Row], new: list[_Row]) -> dict[int, int]:
-    """Each new row's counterpart, in order: equal rows first, then similar ones between those."""
-    partner: dict[int, int] = {}
-    old_at = new_at = 0
-    blocks = Indel.opcodes([r.words for r in old], [r.words for r in new]).as_matching_blocks()
-    for block in blocks:
-        gap = _pair_similar(old[old_at : block.a], new[new_at : block.b])
-        partner.update({new_at + j: old_at + i for i, j in gap})
-        partner.update({block.b + step: block.a + step for step in range(block.size)})
-        old_at, new_at = block.a + block.size, block.b + block.size
-    return partner
-
-
-def _pair_similar(old: list[_Row], new: list[_Row]) -> list[tuple[int, int]]:
-    if len(old) * len(new) > _MOST_PAIRS:
-        return []
-    best: list[tuple[float, list[tuple[int, int]]]] = [(0.0, [])] * (len(new) + 1)
-    for i, mine in enumerate(old):
-        previous, best = best, [(0.0, [])]
-        for j, theirs in enumerate(new):
-            options = [previous[j + 1], best[j]]
-            likeness = Indel.normalized_similarity(mine.words, theirs.words)
-            if likeness >= _SIMILAR_ENOUGH:
-                options.append((previous[j][0] + likeness, [*previous[j][1], (i, j)]))
-            best.append(max(options, key=lambda option: option[0]))
-    return best[-1][1]
-
-
-def _indents(old: list[_Row], new: list[_Row], partner: dict[int, int]) -> list[str]:
+def _indents(old: list[Row], new: list[Row], partner: dict[int, int]) -> list[str]:
     """Each block steps in as far as it did for the author, and a new one as most of theirs do."""
     steps = _steps(old)
     usual = Counter(filter(None, steps)).most_common(1)
     chosen = []
     levels = [(0, "")]  # the patch's width, and the text that stands for it
     for index, row in enumerate(new):
-        width = indent_width(row.text)
+        width = row.width
         while width < levels[-1][0]:
             levels.pop()
         if width > levels[-1][0]:
             kin = [partner[i] for i in _siblings(new, index) if i in partner]
             step = next(filter(None, (steps[i] for i in kin)), usual[0][0] if usual else "    ")
-            own, outer = indentation(row.text), levels[-1][1]
+            own, outer = row.indent, levels[-1][1]
             # Tabs among spaces are no step from the enclosing row, yet may still lie beyond it.
             is_mixed = not own.startswith(outer) and indent_width(outer) == levels[-1][0]
-            as_before = is_mixed and any(indentation(old[i].text) == own for i in kin)
+            as_before = is_mixed and any(old[i].indent == own for i in kin)
             # A row that stood where it should keeps its place, though its header has moved.
-            if usual and any(indentation(old[i].text) == outer + usual[0][0] for i in kin[:1]):
+            if usual and any(old[i].indent == outer + usual[0][0] for i in kin[:1]):
                 step = usual[0][0]
             levels.append((width, own if as_before else outer + step))
         chosen.append(levels[-1][1])
     return chosen
 
 
-def _steps(found: list[_Row]) -> list[str]:
+def _steps(found: list[Row]) -> list[str]:
     """How much further in each row is than the row that encloses it."""
     steps = []
     levels = [""]
     for row in found:
-        own = indentation(row.text)
+        own = row.indent
         while not own.startswith(levels[-1]):
             levels.pop()
         if own != levels[-1]:
@@ -169,16 +126,16 @@ def _steps(found: list[_Row]) -> list[str]:
     return steps
 
 
-def _siblings(found: list[_Row], first: int) -> Iterator[int]:
-    width = indent_width(found[first].text)
-    block = takewhile(lambda i: indent_width(found[i].text) >= width, range(first, len(found)))
-    return (index for index in block if indent_width(found[index].text) == width)
+def _siblings(found: list[Row], first: int) -> Iterator[int]:
+    width = found[first].width
+    block = takewhile(lambda i: found[i].width >= width, range(first, len(found)))
+    return (index for index in block if found[index].width == width)
 
 
-def _merge(mine: _Row, theirs: _Row) -> str:
+def _merge(mine: Row, theirs: Row) -> str:
     """The new row's tokens, spaced as the author did those that stood in their places."""
     kept, places = {}, {}
-    for op in Levenshtein.opcodes(mine.words, theirs.words):
+    for op in Levenshtein.opcodes(*(list(map(_word, row.tokens)) for row in (mine, theirs))):
         pairs = zip(
             range(op.src_start, op.src_end), range(op.dest_start, op.dest_end), strict=False
         )
@@ -192,12 +149,12 @@ def _merge(mine: _Row, theirs: _Row) -> str:
         if index:
             own = _own_gap(mine, places.get(index - 1), places.get(index), token)
             row, at = (theirs, index - 1) if own is None else (mine, own)
-            parts.append(row.text[row.tokens[at].end : row.tokens[at + 1].start])
+            parts.append(row.between(row.tokens[at].end, row.tokens[at + 1].start))
         parts.append(mine.tokens[kept[index]].text if index in kept else token.text)
-    return "".join(parts) + mine.tail
+    return "".join(parts) + _tail(mine)
 
 
-def _own_gap(mine: _Row, before: int | None, place: int | None, token: Token) -> int | None:
+def _own_gap(mine: Row, before: int | None, place: int | None, token: Token) -> int | None:
     """The author's token whose following gap suits `token`, given its place and its neighbour's."""
     if place and (before == place - 1 or _sort(token) == "sign"):
         return place - 1

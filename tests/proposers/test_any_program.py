@@ -9,9 +9,9 @@ from repairer.core.search import Lead
 from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
-from repairer.search import padding
-from repairer.search.comparison import Comparison, Outline
-from repairer.search.reverts import PASSES
+from repairer.search import simplify
+from repairer.search.revert_edits import PASSES
+from repairer.search.row_diff import Comparison, Outline
 from repairer.search.rules import Rulebook
 from repairer.source.program import read
 
@@ -85,8 +85,8 @@ def test_checks_and_reverts(source):
     dead = [statement for _, statement in dead_statements(program, frozenset("f"))]
     smaller = [
         without(program, dead + never_run(program, frozenset(range(0, 40, 2)))),
-        *padding.plainer_expressions(program, program.statements, ""),
-        *padding.plainer_blocks(program, program.statements, None),
+        *simplify.plainer_expressions(program, program.statements, ""),
+        *simplify.plainer_blocks(program, program.statements, None),
     ]
     assert all(len(text) <= len(source) + len("pass") for text in smaller)
     pair = Comparison(source + "\n", Outline(student), frozenset())

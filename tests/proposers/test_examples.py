@@ -8,7 +8,7 @@ from repairer.core.search import Lead
 from repairer.core.verdict import Verdict
 from repairer.proposers.mutation import OPERATORS, mutants
 from repairer.proposers.mutation.site import Site
-from repairer.proposers.transplant.restyling import RESTYLINGS
+from repairer.proposers.transplant.equivalent_forms import RESTYLINGS
 from repairer.sandbox import Sandbox
 from repairer.search.budget import Meter
 from repairer.search.exam import Exam, Goal

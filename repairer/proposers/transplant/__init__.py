@@ -6,10 +6,10 @@ from itertools import islice
 from repairer.core.assignment import Assignment
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead, tested_functions
-from repairer.proposers.transplant.bank import bank_of
+from repairer.proposers.transplant.equivalent_forms import restyled, tersest, variants
 from repairer.proposers.transplant.grafts import Ingredients, grafts
-from repairer.proposers.transplant.recipient import Recipient, bare
-from repairer.proposers.transplant.restyling import restyled, tersest, variants
+from repairer.proposers.transplant.merging import Recipient, bare
+from repairer.proposers.transplant.nearest import bank_of
 from repairer.source.distance import Ruler
 from repairer.source.program import read
 

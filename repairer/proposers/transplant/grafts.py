@@ -16,7 +16,6 @@ from repairer.source.program import Block, Function, Program, is_docstring, read
 
 _LONGEST_PIECE = 200  # characters, indentation aside
 _MOST_PIECES = 60
-_MOST_BLOCKS = 30
 _MOST_BODIES = 12
 
 Grafts = Iterator[tuple[Edit, float]]
@@ -95,7 +94,7 @@ def grafts(program: Program, ingredients: Ingredients, traces: Sequence[Trace]) 
     known = {*names.variables(program.nodes), *names.definitions(program.nodes)}
     hunks, values = ingredients.usable(frozenset(known))
     plans: list[Plan] = []
-    for block in blocks[:_MOST_BLOCKS]:
+    for block in blocks:
         plans += _placements(program, block, hunks)
         for statement in block.statements:
             plans += _substitutions(program, statement, values)

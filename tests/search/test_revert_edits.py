@@ -1,8 +1,8 @@
 """Ways of putting the student's own text and names back."""
 
-from repairer.proposers.transplant.alignment import Aligner
-from repairer.search.comparison import Comparison, Outline
-from repairer.search.reverts import names_back, words_back
+from repairer.proposers.transplant.renaming import Aligner
+from repairer.search.revert_edits import names_back, words_back
+from repairer.search.row_diff import Comparison, Outline
 from repairer.source.program import read
 
 

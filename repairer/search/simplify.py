@@ -9,10 +9,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rapidfuzz.distance import Indel
-
 from repairer.analysis import names
 from repairer.analysis.dead_code import without
+from repairer.source.alignment import written_lines
 from repairer.source.edits import combine
 from repairer.source.program import Program, called_name, read
 from repairer.source.tokens import row_tokens
@@ -42,9 +41,7 @@ def first_line(program: Program, statement: ast.stmt) -> str:
 
 def written(program: Program, start: Program | None) -> list[ast.stmt]:
     """The statements whose first line the patch wrote, moved or altered."""
-    before = [squeezed(line) for line in start.lines] if start else []
-    differences = Indel.editops([squeezed(line) for line in program.lines], before)
-    lines = {op.src_pos + 1 for op in differences if op.tag == "delete"}
+    lines = written_lines(start.source if start else "", program.source)
     return [statement for statement in program.statements if statement.lineno in lines]
 
 

@@ -1,35 +1,16 @@
 """A patched program beside the student's, as rows of tokens."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
+from itertools import accumulate
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
-from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
+from repairer.source.alignment import code_rows, differences
 
 _NEAR = 22  # tokens between two places that may stand for each other
 _LONGEST_RUN = 3
 _SLACK = 3  # tokens such as brackets and line ends, which match by chance
-
-_tokens = lru_cache(maxsize=4096)(row_tokens)
-
-
-@dataclass(frozen=True)
-class Row:
-    start: int
-    text: str
-    width: int
-    tokens: list[Token]
-    words: tuple[str, ...]
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text) + 1
-
-    @property
-    def code(self) -> str:
-        return self.text[self.tokens[0].start : self.tokens[-1].end]
 
 
 class Outline:
@@ -37,16 +18,9 @@ class Outline:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.rows: list[Row] = []
-        self.first_token = [0]
+        self.rows = code_rows(source)
+        self.first_token = [0, *accumulate(len(row.words) + 1 for row in self.rows)]
         self._runs: dict[int, list[int]] = {}
-        offset = 0
-        for text in rows(source):
-            if tokens := _tokens(text):
-                words = tuple(token.text for token in tokens)
-                self.rows.append(Row(offset, text, indent_width(text), tokens, words))
-                self.first_token.append(self.first_token[-1] + len(words) + 1)
-            offset += len(text) + 1
         self.words = [word for row in self.rows for word in (*row.words, "\n")]
 
     def after(self, index: int) -> int:
@@ -76,9 +50,9 @@ class Outline:
 
     def shifted(self, first: int, stop: int, indent: str) -> str:
         """A run of rows, moved sideways to start at `indent`."""
-        margin = len(indentation(self.rows[first].text)) if first < stop else 0
+        margin = len(self.rows[first].indent) if first < stop else 0
         chosen = self.rows[first:stop]
-        return "".join(indent + indentation(row.text)[margin:] + row.code + "\n" for row in chosen)
+        return "".join(indent + row.indent[margin:] + row.code + "\n" for row in chosen)
 
     def enclosing(self, index: int, width: int) -> tuple[str, ...]:
         """The keywords of the blocks that hold a statement of this width, put before this row."""
@@ -94,13 +68,13 @@ class Outline:
     def indents_before(self, index: int) -> list[str]:
         """The levels at which a statement could go in before this row."""
         floor = self.rows[index].width if index < len(self.rows) else 0
-        found = [indentation(self.rows[index].text) if index < len(self.rows) else ""]
+        found = [self.rows[index].indent if index < len(self.rows) else ""]
         ceiling = float("inf")
         for row in reversed(self.rows[:index]):
             if row.width <= floor:
                 break
             if row.width < ceiling:
-                found.append(indentation(row.text))
+                found.append(row.indent)
                 ceiling = row.width
         return found
 
@@ -134,10 +108,8 @@ class Comparison:
     @cached_property
     def changed(self) -> list[int]:
         """The rows of the patch at or beside a difference. The last index is its end."""
-        mine = [(row.width, row.words) for row in self.patched.rows]
-        theirs = [(row.width, row.words) for row in self.student.rows]
-        differences = (op for op in Indel.opcodes(mine, theirs) if op.tag != "equal")
-        spans = (range(max(op.src_start - 1, 0), op.src_end + 1) for op in differences)
+        gaps = differences(self.patched.rows, self.student.rows)
+        spans = (range(max(own.start - 1, 0), own.stop + 1) for own, _ in gaps)
         patched = self.patched
         closed = {
             inside

@@ -4,8 +4,8 @@ import ast
 from functools import lru_cache
 
 from repairer.analysis import names
-from repairer.proposers.transplant.alignment import Aligner
-from repairer.proposers.transplant.bank import piece
+from repairer.proposers.transplant.nearest import piece
+from repairer.proposers.transplant.renaming import Aligner
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, is_docstring, read
 from repairer.source.tokens import indent_width, indentation, row_tokens, rows, tokenize

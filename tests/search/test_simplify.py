@@ -3,7 +3,7 @@
 import pytest
 from repairing import code
 
-from repairer.search import padding
+from repairer.search import simplify
 from repairer.search.helpers import with_own_helpers
 from repairer.source.program import read
 
@@ -25,10 +25,10 @@ from repairer.source.program import read
 def test_an_expression_is_tried_without_what_the_patch_added_to_it(padded, plain):
     def forms(start):
         program = read(f"y = {padded}\n")
-        return list(padding.plainer_expressions(program, program.statements, start))
+        return list(simplify.plainer_expressions(program, program.statements, start))
 
     assert f"y = {plain}\n" in forms("y=n")
-    assert forms(padding.squeezed(f"y = {padded}")) == []
+    assert forms(simplify.squeezed(f"y = {padded}")) == []
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_an_expression_is_tried_without_what_the_patch_added_to_it(padded, plain
 )
 def test_two_names_for_one_value_are_tried_as_one(padded, plain):
     program = read(padded)
-    assert list(padding.without_aliases(program, program.statements)) == [plain]
+    assert list(simplify.without_aliases(program, program.statements)) == [plain]
 
 
 @pytest.mark.parametrize(
@@ -50,28 +50,28 @@ def test_two_names_for_one_value_are_tried_as_one(padded, plain):
 def test_a_branch_is_tried_without_once_its_condition_is_bent(condition, is_the_students):
     start = "n = f()\nif n < 5:\n    print(n)\nprint(0)\n"
     program = read(start.replace("n < 5", condition))
-    forms = list(padding.plainer_blocks(program, program.statements, read(start)))
+    forms = list(simplify.plainer_blocks(program, program.statements, read(start)))
     assert ("n = f()\nprint(0)\n" not in forms) == is_the_students
 
 
 def test_a_copy_that_the_patch_no_longer_changes_is_a_suspect():
     start, program = read("t = n\nt -= 1\n"), read("t = n\n")
-    assert padding.stilled(program, start) == program.statements
-    assert padding.stilled(start, start) == []
+    assert simplify.stilled(program, start) == program.statements
+    assert simplify.stilled(start, start) == []
 
 
 def test_nested_loops_are_tried_with_a_variable_each():
     program = read("for i in a:\n    for i in b:\n        print(i)\n")
-    assert list(padding.without_shadowing(program, program.statements)) == [
+    assert list(simplify.without_shadowing(program, program.statements)) == [
         "for _ in a:\n    for i in b:\n        print(i)\n",
         "for i in a:\n    for j in b:\n        print(j)\n",
     ]
-    assert list(padding.without_shadowing(program, [])) == []
+    assert list(simplify.without_shadowing(program, [])) == []
 
 
 def test_a_written_answer_is_tried_as_a_constant():
     program = read("def f(n):\n    return n == ()\n")
-    assert "def f(n):\n    return False\n" in padding.plainer_answers(program, program.statements)
+    assert "def f(n):\n    return False\n" in simplify.plainer_answers(program, program.statements)
 
 
 def test_a_donor_is_tried_around_the_students_own_helper():

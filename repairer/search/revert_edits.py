@@ -13,10 +13,11 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from repairer.analysis import names
 from repairer.analysis.roles import Roles
-from repairer.search.comparison import Comparison, Outline, Row
+from repairer.search.row_diff import Comparison, Outline
+from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
 from repairer.source.program import read
-from repairer.source.tokens import Token, indent_width, indentation
+from repairer.source.tokens import Token, indent_width
 
 _MOST_HUNKS = 6
 _SAME_LINE = 0.55
@@ -31,7 +32,7 @@ def words_back(pair: Comparison) -> Iterator[Edit]:
         if not others or others[0].words == row.words:
             continue
         for code in (*(other.code for other in others[:4]), *_less_one_call(others[0], row)):
-            yield Edit(row.start + row.tokens[0].start, row.start + row.tokens[-1].end, code)
+            yield Edit(row.tokens[0].start, row.tokens[-1].end, code)
         for other in others[:2]:
             hunks = list(_hunks(row, other))
             if Indel.normalized_similarity(row.words, other.words) < _SAME_LINE:
@@ -53,9 +54,9 @@ def _less_one_call(own: Row, patched: Row) -> Iterator[str]:
         elif token.text == ")" and opened and (first := opened.pop()) > 1:
             name = tokens[first - 1]
             if name.text.isidentifier() and name.text not in patched.words and index > first + 1:
-                inside = own.text[tokens[first].end : token.start]
-                after = own.text[token.end : tokens[-1].end]
-                yield own.text[tokens[0].start : name.start] + inside + after
+                inside = own.between(tokens[first].end, token.start)
+                after = own.between(token.end, tokens[-1].end)
+                yield own.between(tokens[0].start, name.start) + inside + after
 
 
 def _hunks(row: Row, other: Row) -> Iterator[Edit]:
@@ -63,14 +64,14 @@ def _hunks(row: Row, other: Row) -> Iterator[Edit]:
         if op.tag == "equal":
             continue
         theirs = other.tokens[op.dest_start : op.dest_end]
-        text = other.text[theirs[0].start : theirs[-1].end] if theirs else ""
+        text = other.between(theirs[0].start, theirs[-1].end) if theirs else ""
         before = row.tokens[op.src_start - 1] if op.src_start else None
         after = row.tokens[op.src_end] if op.src_end < len(row.tokens) else None
         start = before.end if before else row.tokens[0].start
         end = after.start if after else row.tokens[-1].end
         lead = _gap(other, op.dest_start, before, text or (after.text if after else ""))
         trail = _gap(other, op.dest_end, theirs[-1], after.text if after else "") if theirs else ""
-        yield Edit(row.start + start, row.start + end, lead + text + trail)
+        yield Edit(start, end, lead + text + trail)
 
 
 def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
@@ -78,7 +79,7 @@ def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
     if before is None or not after:
         return ""
     inside = 0 < index < len(row.tokens)
-    gap = row.text[row.tokens[index - 1].end : row.tokens[index].start] if inside else ""
+    gap = row.between(row.tokens[index - 1].end, row.tokens[index].start) if inside else ""
     return gap or " " * (before.kind != "operator" and (after[0].isalnum() or after[0] in "_'\""))
 
 
@@ -88,7 +89,7 @@ def _single_words(row: Row, other: Row) -> Iterator[Edit]:
             other.tokens[op.dest_pos]
         ):
             token = row.tokens[op.src_pos]
-            yield Edit(row.start + token.start, row.start + token.end, other.words[op.dest_pos])
+            yield Edit(token.start, token.end, other.words[op.dest_pos])
 
 
 def _sort(token: Token) -> str:
@@ -101,7 +102,7 @@ def statements_out(pair: Comparison) -> Iterator[Edit]:
     for first in pair.changed_rows:
         for stop in patched.runs(first):
             yield Edit(*patched.span(first, stop), "")
-        stop, indent = patched.after(first), indentation(patched.rows[first].text)
+        stop, indent = patched.after(first), patched.rows[first].indent
         if stop > first + 1:
             yield Edit(*patched.span(first, stop), patched.shifted(first + 1, stop, indent))
 
@@ -134,8 +135,8 @@ def nesting_back(pair: Comparison) -> Iterator[Edit]:
     patched, student = pair.patched, pair.student
     present = {row.words for row in patched.rows} - {("else", ":")}
     for first in pair.changed_rows:
-        own = indentation(patched.rows[first].text)
-        outer = {indentation(row.text) for row in patched.rows[:first] if row.width < len(own)}
+        own = patched.rows[first].indent
+        outer = {row.indent for row in patched.rows[:first] if row.width < len(own)}
         opening = patched.rows[first].words[0]
         headers = [
             header.code
@@ -197,12 +198,12 @@ def variables_back(pair: Comparison) -> Iterator[Edit]:
         if places:
             edits = [_words_replaced(row, at, at + len(value), name) for row, at in places]
             first = places[0][0]
-            assignment = f"{indentation(first.text)}{own.code}\n"
+            assignment = f"{first.indent}{own.code}\n"
             yield combine(patched.source, [Edit(first.start, first.start, assignment), *edits])
 
 
 def _words_replaced(row: Row, first: int, stop: int, text: str) -> Edit:
-    return Edit(row.start + row.tokens[first].start, row.start + row.tokens[stop - 1].end, text)
+    return Edit(row.tokens[first].start, row.tokens[stop - 1].end, text)
 
 
 def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:

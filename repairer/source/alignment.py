@@ -1,0 +1,127 @@
+"""A text's rows of code, and which row of one text stands for which of another.
+
+Neither text need parse.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from rapidfuzz.distance import Indel
+
+from repairer.source.diffs import Change, changes
+from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
+
+Pair = tuple[int, int]
+
+_ALIKE = 0.5  # a row that keeps half of its text was edited, and any other was replaced
+_MOST_PAIRS = 10_000  # a hundred changed rows on each side take about 30 ms to compare
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line that holds code. A long string or a backslash keeps its lines in one row."""
+
+    line: int
+    start: int
+    text: str
+    words: tuple[str, ...]
+    width: int  # of its indentation
+
+    @cached_property
+    def tokens(self) -> list[Token]:
+        """With their offsets in the whole text."""
+        return row_tokens(self.text, self.start)
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text) + 1
+
+    @property
+    def indent(self) -> str:
+        return indentation(self.text)
+
+    @property
+    def code(self) -> str:
+        """Without its indentation and its comment."""
+        return self.between(self.tokens[0].start, self.tokens[-1].end)
+
+    def between(self, start: int, end: int) -> str:
+        return self.text[start - self.start : end - self.start]
+
+
+def code_rows(source: str) -> list[Row]:
+    found = []
+    line, start = 1, 0
+    for text in rows(source):
+        words, width = _spelt(text)
+        if words:
+            found.append(Row(line, start, text, words, width))
+        line, start = line + text.count("\n") + 1, start + len(text) + 1
+    return found
+
+
+@lru_cache(maxsize=8192)  # one candidate differs from the last in a row or two
+def _spelt(text: str) -> tuple[tuple[str, ...], int]:
+    return tuple(token.text for token in row_tokens(text)), indent_width(text)
+
+
+def differences(old: Sequence[Row], new: Sequence[Row], indents: bool = True) -> list[Change]:
+    """The runs of rows that differ, by index. Comments and spacing do not count."""
+    keys = ([" ".join((row.indent * indents, *row.words)) for row in side] for side in (old, new))
+    return changes(*keys)
+
+
+def written_lines(before: str, after: str) -> set[int]:
+    """The lines of `after` on which a row starts that was added, moved or altered."""
+    new = code_rows(after)
+    gaps = differences(code_rows(before), new, indents=False)
+    return {new[index].line for gap in gaps for index in gap.new}
+
+
+def align(old: Sequence[Row], new: Sequence[Row]) -> list[Pair]:
+    """Counterparts, in order: equal rows, then those that only moved sideways, then alike ones."""
+    return list(_around(differences(old, new), old, new, _within_gap))
+
+
+def _around(
+    gaps: list[Change],
+    old: Sequence[Row],
+    new: Sequence[Row],
+    within: Callable[[Sequence[Row], Sequence[Row]], list[Pair]],
+) -> Iterator[Pair]:
+    i = j = 0
+    for gone, come in gaps:
+        yield from zip(range(i, gone.start), range(j, come.start), strict=True)
+        inner = within(old[gone.start : gone.stop], new[come.start : come.stop])
+        yield from ((gone[a], come[b]) for a, b in inner)
+        i, j = gone.stop, come.stop
+    yield from zip(range(i, len(old)), range(j, len(new)), strict=True)
+
+
+def _within_gap(old: Sequence[Row], new: Sequence[Row]) -> list[Pair]:
+    if [row.indent for row in old] == [row.indent for row in new]:
+        # Each row was changed where it stands, however little the two have in common.
+        return [(index, index) for index in range(len(old))]
+    return list(_around(differences(old, new, indents=False), old, new, _most_alike))
+
+
+def _most_alike(old: Sequence[Row], new: Sequence[Row]) -> list[Pair]:
+    if len(old) * len(new) > _MOST_PAIRS:
+        return []
+    scores = {(i, j): _likeness(a, b) for i, a in enumerate(old) for j, b in enumerate(new)}
+    chosen: list[Pair] = []
+    for i, j in sorted(scores, key=lambda pair: -scores[pair]):
+        if scores[i, j] >= _ALIKE and all((i - a) * (j - b) > 0 for a, b in chosen):
+            chosen.append((i, j))
+    return sorted(chosen)
+
+
+def _likeness(old: Row, new: Row) -> float:
+    """Characters count too, since a lost quote changes every token after it."""
+    alike = max(
+        Indel.normalized_similarity(old.words, new.words),
+        Indel.normalized_similarity(old.code, new.code),
+    )
+    same_start = old.words[0] == new.words[0] and old.indent == new.indent
+    return max(alike, _ALIKE) if same_start else alike

@@ -1,0 +1,63 @@
+"""Code that is listed as dead can go, and code that only looks dead is not listed."""
+
+from textwrap import indent
+
+import pytest
+
+from repairer.analysis.dead_code import dead_statements, without
+from repairer.source.program import read
+
+TESTED = frozenset({"f"})
+
+
+def function(body):
+    return "def f(out, q):\n" + indent(body, "    ") + "\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "row = out.setdefault(1, [])\nrow.append(q)",
+        "row = out[0]\nrow += [q]",
+        "row = out\nrow.append(q)",
+        "for row in out:\n    row.append(q)\nrow = []",
+        "out.append(1)\nout = []\nreturn out",
+        "out[0] = row = []\nrow.append(q)",
+        "q.get()",
+        "first = q.get()",
+        "taken = []\ntaken.append(q.get())",
+        "total = 0\ntotal += q.pop()",
+        "if q.get() == q.get():\n    return 1",
+        "try:\n    int(q)\nexcept ValueError:\n    return 1",
+        "try:\n    n = out[q]\nexcept KeyError:\n    return 1",
+        "def peek():\n    return n\nn = 1\nseen = peek()\nn = 2\nreturn seen + n",
+        "n = 0\ndef step():\n    nonlocal n\n    n += 1\nstep()\nif n:\n    return 1",
+        "n = 1\nreturn f'{q:{n}}'",
+        "n = 1\nreturn locals()",
+        "return\nyield",
+    ],
+)
+def test_code_with_a_hidden_effect_is_not_dead(body):
+    assert dead_statements(read(function(body)), TESTED) == []
+
+
+@pytest.mark.parametrize(
+    "dead",
+    [
+        "row = []\nrow.append(q)",
+        "row = list(out)\nrow += [q]",
+        "row = out[0]",
+        "q.strip()",
+        "def inner():\n    return inner()",
+    ],
+)
+def test_its_harmless_twin_is_dead(dead):
+    program = read(function(f"{dead}\nreturn q"))
+    found = [statement for _, statement in dead_statements(program, TESTED)]
+    assert without(program, found) == function("return q")
+
+
+def test_a_global_is_live_where_tests_may_read_it():
+    program = read("LIMIT = 3\n")
+    assert dead_statements(program, None) == []
+    assert [kind for kind, _ in dead_statements(program, TESTED)] == ["unread LIMIT"]
