@@ -32,7 +32,7 @@ _LONGEST_SECONDS = 86_400  # timers overflow on `--time-limit inf`
 @click.option(
     "--level",
     type=click.IntRange(1, 3),
-    help="The highest level of hint. Default: 3 on Gradescope, where hints climb; otherwise 2.",
+    help="The highest level of hint. Default: 3 on Gradescope, one at a time; otherwise 2.",
 )
 @click.option("--show-patch", is_flag=True, help="Show the student the patch too.")
 @shared_options(without=("verbose",))

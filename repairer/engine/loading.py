@@ -79,7 +79,7 @@ def read_assignment(
         history=history,
         rules=manifest.rules,
         strategy=read_text(paths["strategy"]) if "strategy" in paths else None,
-        warnings=peer_warnings + history_warnings,
+        warnings=suite.warnings + peer_warnings + history_warnings,
     )
 
 

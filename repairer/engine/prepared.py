@@ -12,6 +12,7 @@ from repairer.core.suite import Case, Suite
 from repairer.engine.options import Options
 from repairer.engine.validate_tests import unfair_cases
 from repairer.submissions.helpers import Helpers
+from repairer.suites import labelled
 
 if TYPE_CHECKING:
     from repairer.sandbox import Sandbox
@@ -67,7 +68,7 @@ class PreparedAssignment:
         from repairer.sandbox import collect_cases, infer_settings
 
         reference = self.assignment.reference
-        self._adopt(collect_cases(self.runner(), reference, deadline))
+        self._adopt(labelled(collect_cases(self.runner(), reference, deadline)))
         if reference is not None:
             self._adopt(infer_settings(self.runner(), reference, deadline))
         # A set has no stable spelling, and the suite is part of every cache key.

@@ -30,6 +30,7 @@ class Advice:
     bug: str = ""
     program: str = ""  # a digest, which tells a changed resubmission from the same one again
     diff: str = ""
+    is_partial: bool = False  # the patch passes more tests, though not all
     problem: str = ""  # fit for a log that students read
     detail: str = ""  # for staff: it may name a hidden test
 
@@ -45,9 +46,13 @@ class Advice:
         cut = "\n(the rest is left out)" if len(self.diff) > _LONGEST_PATCH else ""
         return "\n".join(map(printable, lines)).rstrip("\n") + cut
 
+    @property
+    def patch_title(self) -> str:
+        return f"A patch that passes {'more of ' * self.is_partial}the tests:"
+
     def text(self, level: int, *, with_patch: bool = False) -> str:
         """Plain text, with no control character but line ends and tabs."""
-        patch = [f"A patch that passes the tests:\n{self.patch}"] * bool(with_patch and self.diff)
+        patch = [f"{self.patch_title}\n{self.patch}"] * bool(with_patch and self.diff)
         return "\n\n".join(self.paragraphs(level) + patch)
 
     def to_line(self) -> str:

@@ -102,7 +102,8 @@ def _advice(engine: Engine, submission: Submission, record: Repair, deadline: De
     if not ladder.hints:
         raise OutOfTime
     program = content_key(submission.source, submission.helpers)[:16]
-    advice = Advice(ladder.hints, ladder.bug or "", program, record.diff or "")
+    patch = record.partial or record
+    advice = Advice(ladder.hints, ladder.bug or "", program, patch.diff or "", patch is not record)
     if ladder.review and ladder.review.error:
         return replace(
             advice, problem="the model did not word the hint", detail=ladder.review.error
@@ -113,11 +114,8 @@ def _advice(engine: Engine, submission: Submission, record: Repair, deadline: De
 def _hide_tests(engine: Engine, request: Request) -> Assignment:
     prepared = engine.prepared
     if request.visibility.hidden:
-        if (
-            not prepared.assignment.suite.collected
-        ):  # until then, a case may stand for several tests
-            prepared.settle(request.deadline)
-            prepared.close()
+        prepared.settle(request.deadline)  # until then, a case may stand for several tests
+        prepared.close()
         suite = request.visibility.applied_to(prepared.assignment.suite)
         prepared.assignment = replace(prepared.assignment, suite=suite)
     return prepared.assignment
@@ -134,9 +132,12 @@ def _new_complaints(first: Repair, second: Repair) -> list[str]:
     ]
 
 
-def _size(record: Repair) -> tuple[bool, bool, int]:
-    """A patch beats none, and one that agrees with the reference beats a smaller one."""
-    return record.diff is None, record.agrees_with_reference is False, record.edit_distance or 0
+def _size(record: Repair) -> tuple[bool, int, bool, int]:
+    """The more tests a patch passes the better, and agreeing with the reference beats size."""
+    patch = record.partial or record
+    passed = record.partial.passed if record.partial else 0
+    disagrees = record.agrees_with_reference is False
+    return record.diff is None, -passed, disagrees, patch.edit_distance or 0
 
 
 def _share(deadline: Deadline, share: float) -> Deadline:

@@ -39,7 +39,8 @@ class GitHub:
         hint = advice.up_to(self._level)[-1]
         # A line within a notebook's cell is no line of the file.
         line = f",line={hint.line}" if hint.line and hint.cell is None else ""
-        file = printable(self._file).translate(_IN_PROPERTY)
+        path = os.path.normpath(os.path.join(self._file, hint.path or ""))
+        file = printable(path).translate(_IN_PROPERTY)
         message = advice.text(self._level).translate(_IN_MESSAGE)
         return f"::notice file={file}{line},title=Hint::{message}"
 
@@ -50,5 +51,6 @@ class GitHub:
             text = html.escape(paragraph, quote=False).replace("\n", "<br>")
             blocks.append("<p>" + _QUOTED_CODE.sub(r"<code>\1</code>", text) + "</p>")
         if self._choices.show_patch and advice.diff:
+            blocks.append(f"<p>{advice.patch_title}</p>")
             blocks.append(f"<pre>{html.escape(advice.patch, quote=False)}</pre>")
         return "".join(f"\n{block}\n" for block in blocks) + "\n"

@@ -7,7 +7,7 @@ from typing import Protocol
 from repairer.hooks.advice import Advice
 from repairer.hooks.visibility import Visibility
 
-USUAL_LEVEL = 2  # where hints cannot climb: the question, and the line to look at
+USUAL_LEVEL = 2  # where no level is remembered: the question, and the line to look at
 USUAL_SECONDS = 60.0
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from repairer.core.errors import InputError
-from repairer.hooks import climbing
+from repairer.hooks import hint_level
 from repairer.hooks.advice import Advice
 from repairer.hooks.grader import USUAL_SECONDS, Choices
 from repairer.hooks.results import Results, is_number
@@ -25,30 +25,30 @@ class Gradescope:
             raise InputError(f"{path}: its `tests` is not a list of objects")
         if not entries and "score" not in fields:  # an entry would turn this error into a zero
             raise InputError(f"{path}: has no score and no tests")
-        tests = [entry for entry in entries if not climbing.rungs_in(entry)]
+        tests = [entry for entry in entries if not hint_level.levels_in(entry)]
         self.visibility = _visibility(tests, fields.get("visibility") or "visible")
         self.all_passed = bool(tests) and all(map(_has_passed, tests))
         self.private_log = fields.get("stdout_visibility") in (None, "hidden")
 
     def deliver(self, advice: Advice) -> None:
-        earlier = climbing.earlier_rungs(self._results.path)
+        earlier = hint_level.earlier_levels(self._results.path)
         if advice.hints:
             self._add_hint(advice, earlier)
         elif earlier:
             self._carry_forward(earlier)
 
-    def _add_hint(self, advice: Advice, earlier: list[climbing.Rung]) -> None:
+    def _add_hint(self, advice: Advice, earlier: list[hint_level.HintLevel]) -> None:
         results, choices = self._results, self._choices
         top = choices.level or advice.hints[-1].level
-        rung = climbing.next_rung(earlier, advice, top)
-        if any(rung in climbing.rungs_in(entry) for entry in results.fields.get("tests", [])):
+        reached = hint_level.next_level(earlier, advice, top)
+        if any(reached in hint_level.levels_in(entry) for entry in results.fields.get("tests", [])):
             return  # the hook has run already
         entry = {
-            "name": f"Hint {rung.level} of {top}",
-            "output": advice.text(rung.level, with_patch=choices.show_patch),
+            "name": f"Hint {reached.level} of {top}",
+            "output": advice.text(reached.level, with_patch=choices.show_patch),
             "output_format": "text",
             "visibility": "visible",  # a hidden entry would hide the student's total
-            "extra_data": climbing.as_extra_data([rung]),
+            "extra_data": hint_level.as_extra_data([reached]),
         }
         if "tests" not in results.fields:
             results.add_field("tests", [])
@@ -57,14 +57,14 @@ class Gradescope:
         if self.private_log and advice.diff:
             click.echo(advice.patch)
 
-    def _carry_forward(self, rungs: list[climbing.Rung]) -> None:
+    def _carry_forward(self, levels: list[hint_level.HintLevel]) -> None:
         """The next submission sees these results and no older ones."""
-        results, ours = self._results, climbing.as_extra_data(rungs)
+        results, ours = self._results, hint_level.as_extra_data(levels)
         theirs = results.fields.get("extra_data")
         if "extra_data" not in results.fields:
             results.add_field("extra_data", ours)
-        elif isinstance(theirs, dict) and climbing.KEY not in theirs:
-            results.add_field(climbing.KEY, ours[climbing.KEY], "extra_data")
+        elif isinstance(theirs, dict) and hint_level.KEY not in theirs:
+            results.add_field(hint_level.KEY, ours[hint_level.KEY], "extra_data")
         else:
             return
         results.save()

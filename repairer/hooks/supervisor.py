@@ -42,7 +42,7 @@ def seek_advice(request: Request) -> Advice:
 
 def _last_places_to_look(file: str) -> list[str]:
     """A grader's PYTHONPATH may lead to our dependencies, but just as well to the submission."""
-    theirs = {Path.cwd(), Path(file).resolve().parent}
+    theirs = {Path.cwd(), Path(file).resolve(), Path(file).resolve().parent}
     named = (Path(entry).resolve() for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep))
     return [str(Path(__file__).parents[2]), *(str(path) for path in named if path not in theirs)]
 

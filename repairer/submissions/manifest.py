@@ -22,6 +22,10 @@ _PATHS = ("tests", "statement", "reference", "peers", "history", "strategy")
 _Kind = tuple[str, Callable[[Any], bool]]
 TEXT: _Kind = ("text in quotes", lambda value: isinstance(value, str) and value.isprintable())
 _AMOUNT: _Kind = ("a number, 0 or more", lambda value: type(value) in (int, float) and value >= 0)
+_SECONDS: _Kind = (
+    "a number above 0, and at most 600",
+    lambda value: type(value) in (int, float) and 0 < value <= 600,
+)
 _LIST: _Kind = (
     "a list of quoted texts",
     lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
@@ -46,6 +50,9 @@ _SETTINGS = {
     "comparison": _one_of(get_args(Comparison)),
     "prompts": _one_of(get_args(Prompts)),
     "tolerance": _AMOUNT,
+    "seconds": _SECONDS,
+    "hidden": _LIST,
+    "visible": _LIST,
 }
 _KEYS = {**dict.fromkeys(_PATHS, TEXT), **_SETTINGS, "rules": _TABLE}
 _RULES = dict.fromkeys(("banned_names", "banned_imports", "protected_lines"), _LIST)

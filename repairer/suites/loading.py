@@ -1,14 +1,15 @@
 """Detects the format of an instructor's tests, and applies the course's settings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from repairer.core.errors import InputError
-from repairer.core.suite import Comparison, Prompts, Suite
+from repairer.core.suite import Comparison, Hiding, Prompts, Suite
 from repairer.suites.autograding import read_autograding
 from repairer.suites.doctests import read_doctests
 from repairer.suites.files import Folder, Source
+from repairer.suites.labels import labelled, lies_in_hiding
 from repairer.suites.otter import read_otter
 from repairer.suites.pairs import read_pairs
 from repairer.suites.python_suites import read_python_tests
@@ -28,6 +29,9 @@ def load_suite(
     prompts: Prompts | None = None,
     tolerance: float | None = None,
     module: str | None = None,
+    seconds: float | None = None,
+    hidden: Sequence[str] = (),
+    visible: Sequence[str] = (),
 ) -> Suite:
     """`exclude` names files and folders that student code must not see, such as the reference."""
     if not path.is_dir() and not path.is_file():
@@ -46,10 +50,20 @@ def load_suite(
     if len(suite.cases) > MAX_CASES:
         raise InputError(f"{path}: holds more than the limit of {MAX_CASES:,} tests")
     settings = {"comparison": comparison, "prompts": prompts, "tolerance": tolerance}
-    return replace(
+    by_default = suite.hiding.by_default or lies_in_hiding(path, submission)
+    suite = replace(
         suite,
         comparison=comparison or suite.comparison,
         prompts=prompts or suite.prompts,
         tolerance=tolerance,
         unsettled=frozenset(name for name in suite.unsettled if settings[name] is None),
+        seconds=seconds or suite.seconds,
+        hiding=Hiding(_patterns(hidden, root), _patterns(visible, root), by_default),
     )
+    return labelled(suite, listed=suite.collected)
+
+
+def _patterns(names: Sequence[str], root: Path) -> tuple[str, ...]:
+    """A path may start at the tests' own folder, and be written as on Windows."""
+    paths = (name.replace("\\", "/").removeprefix("./") for name in names)
+    return tuple(path.removeprefix(f"{root.resolve().name}/").rstrip("/") or "*" for path in paths)
