@@ -1,6 +1,5 @@
 """Every error of a program and the mistake behind each hunk of its patch."""
 
-import ast
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -11,9 +10,9 @@ from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis.masked_errors import Run, Uncovered, Uncovering
-from repairer.diagnosis.mistakes import UNKNOWN, name_hunk, name_obstacle
-from repairer.diagnosis.mistakes.difference import same
 from repairer.diagnosis.reading import Obstacle, read_through
+from repairer.mistakes import UNKNOWN, PatchNames, name_parse_error
+from repairer.mistakes.shapes import same
 from repairer.source.distance import token_distance
 from repairer.source.hunks import Hunk, Version, apply, code_rows, cut
 from repairer.source.parsing import parse
@@ -83,7 +82,7 @@ def _cost(source: str, version: Version | None) -> float:
 
 
 def _parse_fault(source: str, obstacle: Obstacle, index: int) -> Fault:
-    name, subject = name_obstacle(obstacle, source)
+    name, subject = name_parse_error(obstacle.complaint, obstacle.cure, source)
     hunk = obstacle.cure[0] if obstacle.cure else None
     line = obstacle.error.line
     # A hunk of many rows is right about the place only if the complaint lies outside it.
@@ -114,6 +113,7 @@ def _run_faults(
     if before is None or after is None:
         return
     faults = []
+    names = PatchNames(before, after, hunks, (one.failure for one in uncovered))
     reworked = _reworked(hunks, before)
     for hunk in hunks:
         if _only_respells(hunk, before):
@@ -123,12 +123,8 @@ def _run_faults(
         failure = uncovered[cured[0]].failure if cured else None
         sole_cure = failure is not None and uncovered[cured[0]].cure == (hunk,)
         afresh = rewrite or (hunk in reworked and not (sole_cure and not hunk.is_heavy()))
-        namings = name_hunk(hunk, before, after, failure, rewrite=afresh)
-        first = hunk.line
-        if namings[0].name == "return_inside_loop":  # it may have moved with the lines above it
-            returns = (s.lineno for s in before.statements if isinstance(s, ast.Return))
-            first = next((line for line in returns if line >= first), first)
-        lines = (version.origin(line) for line in range(first, 0, -1))
+        namings = names.of(hunk, failure, rewrite=afresh)
+        lines = (version.origin(line) for line in range(names.line_of(hunk), 0, -1))
         line = next(filter(None, lines), None)
         error = first_index + cured[0] if cured else None
         faults += [

@@ -12,10 +12,10 @@ from repairer.core.record import Diagnosis, FoundError, Mistake, Repair
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Findings, investigate
-from repairer.diagnosis.mistakes import CONCEPTS
 from repairer.diagnosis.reading import read_through
 from repairer.diagnosis.static import unbound_names
 from repairer.engine.prepared import PreparedAssignment
+from repairer.mistakes import CONCEPTS
 from repairer.source.parsing import syntax_error
 from repairer.submissions.submission import Submission
 

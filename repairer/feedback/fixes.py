@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from repairer.analysis.calls import function_at
 from repairer.analysis.rewrites import MODULE, rewritten
 from repairer.core.record import Mistake, Repair
-from repairer.diagnosis.mistakes import UNKNOWN
 from repairer.feedback.wording import describe
+from repairer.mistakes import UNKNOWN
 from repairer.source.hunks import Hunk, cut
 from repairer.source.program import read
 from repairer.submissions.submission import Place, Submission

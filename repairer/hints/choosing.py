@@ -8,10 +8,10 @@ from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.diagnosis.findings import Fault, Findings
-from repairer.diagnosis.mistakes import UNKNOWN
 from repairer.hints.evidence import UNREADABLE, Failing, visible_failures
 from repairer.hints.ladder import Bug
 from repairer.hints.symptoms import empty_argument, from_symptoms
+from repairer.mistakes import UNKNOWN
 from repairer.source.hunks import Hunk, apply, code_rows, parts_of
 from repairer.source.parsing import syntax_error
 

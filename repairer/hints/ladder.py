@@ -9,10 +9,10 @@ from repairer.analysis.names import RESERVED, variables
 from repairer.core.cache import content_key
 from repairer.core.record import Diagnosis
 from repairer.diagnosis.exceptions import shorten
-from repairer.diagnosis.mistakes import CONCEPTS, UNKNOWN
 from repairer.hints import changes, questions
 from repairer.hints.contrast import contrast
 from repairer.hints.evidence import UNREADABLE, Failing, describe
+from repairer.mistakes import CONCEPTS, KINDS, UNKNOWN
 from repairer.source.hunks import Kind, Row, code_rows
 from repairer.source.program import read
 
@@ -97,7 +97,9 @@ def _trips_over_none(bug: Bug) -> bool:
 def question(bug: Bug) -> str:
     if _trips_over_none(bug):
         return questions.NONE_USED
-    return questions.BY_MISTAKE.get(bug.mistake) or questions.BY_LABEL[bug.error.label]
+    return (
+        KINDS[bug.mistake].question if bug.mistake in KINDS else questions.BY_LABEL[bug.error.label]
+    )
 
 
 def place(bug: Bug, name_line: Callable[[int], str]) -> str:
@@ -158,7 +160,9 @@ def change(bug: Bug, name_line: Callable[[int], str]) -> str:
     if unexplained and bug.example and (difference := contrast(bug.example)):
         return difference
     line = name_line(bug.line) if bug.line else "the step that gives the result"
-    template = changes.BY_MISTAKE.get(bug.mistake) or changes.BY_LABEL[bug.error.label]
+    template = (
+        KINDS[bug.mistake].change if bug.mistake in KINDS else changes.BY_LABEL[bug.error.label]
+    )
     if _trips_over_none(bug):
         template = changes.NONE_USED
     elif bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:

@@ -9,8 +9,8 @@ from typing import Any
 
 from repairer.core.hints import Draft, Plan
 from repairer.core.protocols import Prompt
-from repairer.diagnosis.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 from repairer.hints.ladder import Bug, example_of
+from repairer.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 from repairer.source.hunks import code_rows
 
 BLOOM = ("remember", "understand", "apply", "analyze", "evaluate", "create")

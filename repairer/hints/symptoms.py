@@ -6,15 +6,15 @@ from dataclasses import replace
 
 from rapidfuzz.distance import Prefix
 
+from repairer.analysis.stubs import is_stub
 from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Trace
 from repairer.diagnosis.exceptions import missing_name
-from repairer.diagnosis.mistakes import UNKNOWN, Naming
-from repairer.diagnosis.mistakes.difference import is_empty_literal, is_stub
-from repairer.diagnosis.mistakes.unbound import name_unbound, resembles
 from repairer.hints.evidence import Failing
 from repairer.hints.ladder import Bug
+from repairer.mistakes import UNKNOWN, Naming, name_crash
+from repairer.mistakes.shapes import is_empty_literal, resembles
 from repairer.source.program import Program, called_name, read
 
 Tracer = Callable[[Case, frozenset[int]], Trace | None]
@@ -48,7 +48,7 @@ def empty_argument(source: str, example: Failing) -> str | None:
 def _by_crash(failure: Failure, program: Program) -> Naming:
     if name := missing_name(failure):
         return Naming("wrong_signature" if resembles(name, program) else "unwritten_function", name)
-    return name_unbound(failure, program) or Naming(UNKNOWN)
+    return name_crash(failure, program) or Naming(UNKNOWN)
 
 
 def _by_answer(example: Failing, program: Program) -> Naming:

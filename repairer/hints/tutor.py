@@ -9,10 +9,10 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import ModelError, OutOfTime
 from repairer.core.hints import Draft, Plan, Review
 from repairer.core.protocols import Model, Prompt
-from repairer.diagnosis.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 from repairer.hints import prompts
 from repairer.hints.ladder import Bug, question
 from repairer.hints.leaks import Secrets
+from repairer.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 
 _DRAFTS = 2
 _PASS_MARK = 3.5

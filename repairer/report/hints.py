@@ -7,7 +7,7 @@ from click import style
 
 from repairer.core.hints import Hint
 from repairer.core.record import Diagnosis, Mistake
-from repairer.diagnosis.mistakes import MEANINGS, UNKNOWN
+from repairer.mistakes import MEANINGS, UNKNOWN
 from repairer.report.escaping import printable
 from repairer.report.terminal import render_diagnosis
 from repairer.submissions.submission import Submission

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from repairer.core.record import Counterexample, Repair
-from repairer.diagnosis.mistakes import UNKNOWN
+from repairer.mistakes import UNKNOWN
 from repairer.report.listing import Listing
 from repairer.report.student_result import StudentResult
 

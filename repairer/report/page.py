@@ -12,7 +12,7 @@ from importlib import resources
 from string import Template
 from typing import Any
 
-from repairer.diagnosis.mistakes import MEANINGS
+from repairer.mistakes import MEANINGS
 from repairer.report.anonymity import anonymised
 from repairer.report.listing import Listing, error_place, listing_of
 from repairer.report.overview import is_near_miss, overview, people_of

@@ -134,10 +134,10 @@ def test_fixes_name_their_rule_and_line():
     }
 
 
-def test_losing_code_is_the_greatest_surprise():
+def test_losing_code_is_the_greatest_cost():
     *kept, dropped = readings("print(1, 2")
     assert dropped.source == ""
-    assert dropped.surprise > 2 + kept[0].surprise
+    assert dropped.cost > 2 + kept[0].cost
 
 
 def test_a_fault_that_only_the_whole_program_shows():
@@ -176,5 +176,5 @@ def test_any_text_gives_distinct_programs_in_a_repeatable_order(text):
     assert bool(found) == (syntax_error(text) is not None)
     assert all(syntax_error(candidate.source) is None for candidate in found)
     assert len({candidate.source for candidate in found}) == len(found) <= 30
-    assert found == sorted(found, key=lambda candidate: candidate.surprise)
+    assert found == sorted(found, key=lambda candidate: candidate.cost)
     assert found == list(readings(text))

@@ -29,7 +29,7 @@ _EDITS_PER_DRAFT = 2000
 _MOST_SEARCHES = 100  # later statements get only a few edits, so junk costs little
 _GLANCE = 4
 _OUTLINE_BUDGET = 150_000
-_SURPRISE_RANGE = 6.0  # readings this much worse than the best are not worth a test
+_COST_RANGE = 6.0  # readings this much worse than the best are not worth a test
 _LATE_DROP = 3.0
 
 Numbered = list[tuple[int, str]]
@@ -46,7 +46,7 @@ class SyntaxProposer:
 def readings(source: str) -> Iterator[Candidate]:
     """Distinct programs that compile, the likeliest first. None if the source compiles."""
     for reading in explained_readings(source):
-        yield Candidate(reading.source, NAME, reading.surprise)
+        yield Candidate(reading.source, NAME, reading.cost)
 
 
 def explained_readings(source: str) -> Iterator[Reading]:
@@ -60,14 +60,14 @@ def _distinct(source: str) -> Iterator[Reading]:
     streams = [_complete(draft, outlines) for draft in _drafts(source)]
     seen: set[str] = set()
     limit = float("inf")
-    for surprise, text, fixes in heapq.merge(*streams, key=lambda reading: reading.surprise):
-        if surprise > limit:
+    for cost, text, fixes in heapq.merge(*streams, key=lambda reading: reading.cost):
+        if cost > limit:
             return
-        limit = min(limit, surprise + _SURPRISE_RANGE)
+        limit = min(limit, cost + _COST_RANGE)
         if text not in seen:
             seen.add(text)
             in_order = sorted(dict.fromkeys(fixes), key=lambda fix: fix.line)
-            yield Reading(round(max(surprise, 0.0), 2), text, tuple(in_order))
+            yield Reading(round(max(cost, 0.0), 2), text, tuple(in_order))
 
 
 def _drafts(source: str) -> list[Reading]:
@@ -79,11 +79,11 @@ def _drafts(source: str) -> list[Reading]:
             edits = [(c, text) for c, text in rule.apply(draft.source) if text != draft.source]
             for cost, text in edits:
                 fix = Fix(rule.name, _first_difference(draft.source, text))
-                following.append(Reading(draft.surprise + cost, text, (*draft.fixes, fix)))
+                following.append(Reading(draft.cost + cost, text, (*draft.fixes, fix)))
             if all(cost for cost, _ in edits):
                 following.append(draft)
         if len(following) > _MOST_DRAFTS:
-            following.sort(key=lambda d: d.surprise + sum(not is_sound(s) for s in split(d.source)))
+            following.sort(key=lambda d: d.cost + sum(not is_sound(s) for s in split(d.source)))
         drafts = following[:_MOST_DRAFTS]
     return drafts
 
@@ -98,13 +98,11 @@ def _complete(draft: Reading, outlines: OutlineSearch) -> Iterator[Reading]:
     ready: list[Reading] = []
     any_found = False
     for cost, statements, fixes in islice(_combinations(draft.source), _MOST_COMBINATIONS):
-        while ready and ready[0].surprise <= draft.surprise + cost:
+        while ready and ready[0].cost <= draft.cost + cost:
             yield heapq.heappop(ready)
         for layout in _programs(statements, outlines):
-            surprise = draft.surprise + cost + layout.surprise
-            heapq.heappush(
-                ready, Reading(surprise, layout.source, draft.fixes + fixes + layout.fixes)
-            )
+            total = draft.cost + cost + layout.cost
+            heapq.heappush(ready, Reading(total, layout.source, draft.fixes + fixes + layout.fixes))
             any_found = True
         if outlines.is_spent or not (any_found or fixes):
             break
@@ -121,8 +119,8 @@ def _programs(statements: Numbered, outlines: OutlineSearch) -> list[Reading]:
         errors = [syntax_error(layout.source) for layout in layouts]
         if errors[0] is None or None in errors:
             return [
-                Reading(surprise + _LATE_DROP * len(dropped), source, dropped + fixes)
-                for (surprise, source, fixes), error in zip(layouts, errors, strict=True)
+                Reading(cost + _LATE_DROP * len(dropped), source, dropped + fixes)
+                for (cost, source, fixes), error in zip(layouts, errors, strict=True)
                 if error is None
             ]
         numbered = _numbered(layouts[0].source)

@@ -17,7 +17,7 @@ class Fix(NamedTuple):
 
 
 class Reading(NamedTuple):
-    surprise: float
+    cost: float
     source: str
     fixes: tuple[Fix, ...] = ()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from repairer.proposers.syntax.line import Line, line_of
-from repairer.proposers.syntax.oddness import oddness
+from repairer.proposers.syntax.plausibility import penalty
 from repairer.proposers.syntax.rule import Rule
 from repairer.proposers.syntax.rules import GUESSES, LAST_RESORTS, STATEMENT_RULES
 from repairer.proposers.syntax.site import Site
@@ -47,7 +47,7 @@ class StatementSearch:
         self._queue = [_Step(0.0, 0.0, site.line.text)]
         self._found: dict[str, Option] = {}  # by tree, so that the options differ in behaviour
         self._best = float("inf")
-        self._best_oddness = 0.0
+        self._best_penalty = 0.0
 
     def options(self) -> list[Option]:
         """Cheapest first, and never empty."""
@@ -63,7 +63,7 @@ class StatementSearch:
                 heapq.heappush(self._queue, step._replace(estimate=estimate, is_guess=True))
         found = sorted(self._found.values(), key=lambda option: option.cost)[:_MOST_OPTIONS]
         # What is odd about even the best reading is mostly a second fault, for a later search.
-        shared = 0.6 * min(self._best_oddness, 3.0)
+        shared = 0.6 * min(self._best_penalty, 3.0)
         found = [option._replace(cost=option.cost - shared) for option in found]
         found += [
             Option(cost, text or None, (rule.name,))
@@ -96,7 +96,7 @@ class StatementSearch:
         if (tree := tree_of(line)) is None:
             return
         try:
-            meaning, odd = dump(tree), oddness(tree, self._start.vocabulary)
+            meaning, odd = dump(tree), penalty(tree, self._start.vocabulary)
         except (RecursionError, ValueError):  # very deep, or a number too long to print
             meaning, odd = line.text, 0.0
         if self._start.heads_block != line.opens_block:
@@ -106,7 +106,7 @@ class StatementSearch:
         if meaning not in self._found or option.cost < self._found[meaning].cost:
             self._found[meaning] = option
         if option.cost < self._best:
-            self._best, self._best_oddness = option.cost, odd
+            self._best, self._best_penalty = option.cost, odd
 
 
 def _is_typed(line: Line) -> bool:

@@ -1,4 +1,4 @@
-"""Mistakes in the wording of what a script prints, found from its expected output."""
+"""Writing a `print` whose wording is that of the expected output."""
 
 import ast
 import itertools
@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel
 
-from repairer.proposers.mutation.fitting import fitting_expressions
-from repairer.proposers.mutation.site import Site
-from repairer.proposers.mutation.table import Changes, operator
-from repairer.proposers.mutation.templates import Sample, Template, templates
+from repairer.mistakes.fitting import fitting_expressions
+from repairer.mistakes.site import Site
+from repairer.mistakes.templates import Sample, Template, templates
 from repairer.source.distance import Ruler
-from repairer.source.edits import Edit, combine
+from repairer.source.edits import Edit
 from repairer.source.parsing import unparse
-from repairer.source.program import called_method, called_name
+from repairer.source.program import (
+    called_method,
+    called_name,
+)
 
 
 def _shown_values(site: Site, node: ast.expr) -> Iterator[str]:
@@ -103,12 +105,12 @@ def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[
     return styles
 
 
-def _style_of(text: str) -> str:
+def style_of(text: str) -> str:
     marks = {".format(": "format", "sep": "sep", "%": "percent", "+": "plus", "{": "f"}
     return next((style for mark, style in marks.items() if mark in text), "commas")
 
 
-def _rewordings(
+def rewordings(
     site: Site, at: ast.AST, line: int, own: list[str], style: str
 ) -> Iterator[tuple[str, float]]:
     for rank, template in enumerate(templates(_samples(site, line))[:3]):
@@ -121,53 +123,7 @@ def _rewordings(
                 yield arguments, 0.3 + 0.5 * rank + 0.2 * order + 0.6 * (name != natural)
 
 
-@operator(
-    ast.Call,
-    before="n = int(input())\nprint('double:', n * 2)",
-    after="n = int(input())\nprint('Twice that is', n * 2)",
-    tests=(("2", "Twice that is 4"), ("5", "Twice that is 10")),
-)
-def wrong_wording(node: ast.Call, site: Site) -> Changes:
-    if called_name(node) != "print":
-        return
-    own, (start, end) = _own_values(site, node), _arguments_span(site, node)
-    style = _style_of(site.program.text(node))
-    for arguments, surprise in _rewordings(site, node, node.lineno, own, style):
-        yield Edit(start, end, arguments), surprise
-
-
-@operator(
-    ast.Module,
-    before="n = int(input())\nif n:\n  print(n, 'is big')\nelse:\n  print(n, 'is not big')",
-    after="n = int(input())\nif n:\n  print(n, 'is BIG.')\nelse:\n  print(n, 'is not BIG.')",
-    tests=(("5", "5 is BIG."), ("0", "0 is not BIG.")),
-)
-def every_message_misworded(node: ast.Module, site: Site) -> Changes:
-    """Each `print` takes the expected wording most like its own, whenever it happens to run.
-
-    That leaves the logic to be judged on its merits, which one message at a time would not.
-    """
-    program = site.program
-    lines = (
-        Sample(case.given, line.rstrip(), trace.snapshots[-1].values if trace.snapshots else {})
-        for case, trace in site.runs
-        if case.kind == "stdin"
-        for line in case.expected.strip("\n").split("\n")[:10]
-    )
-    wordings = templates(lines)[:8]
-    calls = [n for n in program.nodes if isinstance(n, ast.Call) and called_name(n) == "print"]
-    pairs = [(_likeness(call, wording), call, wording) for call in calls for wording in wordings]
-    chosen: dict[ast.Call, Template] = {}
-    for reuse in (False, True):
-        for likeness, call, wording in sorted(pairs, key=lambda pair: -pair[0]):
-            if likeness > 0.5 and (reuse or wording not in chosen.values()):
-                chosen.setdefault(call, wording)
-    for order in (0, 1):
-        edits = [_reworded(site, call, wording, order) for call, wording in chosen.items()]
-        yield combine(program.source, filter(None, edits)), 0.1 + 0.5 * order
-
-
-def _likeness(call: ast.Call, wording: Template) -> float:
+def likeness(call: ast.Call, wording: Template) -> float:
     texts = (getattr(n, "value", None) for n in _in_order(call))
     own = " ".join(text for text in texts if isinstance(text, str))
     return Indel.normalized_similarity(
@@ -181,9 +137,9 @@ def _in_order(node: ast.AST) -> Iterator[ast.AST]:
         yield from _in_order(child)
 
 
-def _reworded(site: Site, call: ast.Call, wording: Template, order: int) -> Edit | None:
-    start, end = _arguments_span(site, call)
-    fillings = _fillings(site, call, wording, _own_values(site, call))[: order + 1]
+def reworded(site: Site, call: ast.Call, wording: Template, order: int) -> Edit | None:
+    start, end = arguments_span(site, call)
+    fillings = _fillings(site, call, wording, own_values(site, call))[: order + 1]
     if not fillings:
         return None
     ruler = Ruler(site.program.source[start:end])
@@ -192,33 +148,11 @@ def _reworded(site: Site, call: ast.Call, wording: Template, order: int) -> Edit
     )
 
 
-def _own_values(site: Site, call: ast.Call) -> list[str]:
+def own_values(site: Site, call: ast.Call) -> list[str]:
     return [value for argument in call.args for value in _shown_values(site, argument)]
 
 
-def _arguments_span(site: Site, call: ast.Call) -> tuple[int, int]:
+def arguments_span(site: Site, call: ast.Call) -> tuple[int, int]:
     return site.program.source.index("(", site.program.end(call.func)) + 1, site.program.end(
         call
     ) - 1
-
-
-@operator(
-    ast.Module,
-    before="n = int(input())\nd = n * 2\n",
-    after="n = int(input())\nd = n * 2\nprint('Twice:', d)\n",
-    tests=(("2", "Twice: 4"), ("5", "Twice: 10")),
-)
-def missing_output(node: ast.Module, site: Site) -> Changes:
-    short = (
-        trace.outcome.result == "wrong"
-        and len(trace.outcome.actual.strip().splitlines()) < len(case.expected.strip().splitlines())
-        for case, trace in site.failing
-    )
-    if not (site.is_script and any(short) and node.body and node.body[-1] in site.program.places):
-        return
-    block, index = site.program.places[node.body[-1]]
-    for arguments, surprise in _rewordings(site, node, 0, [], "commas"):
-        yield site.program.insert(block, index + 1, f"print({arguments})"), surprise + 0.7
-    for name, function in site.program.functions.items():
-        if not function.args.args:
-            yield site.program.insert(block, index + 1, f"{name}()"), 0.7

@@ -51,7 +51,7 @@ _NODE_KINDS: dict[type, str] = {
 }  # fmt: skip
 
 
-def oddness(tree: ast.AST, vocabulary: Vocabulary) -> float:
+def penalty(tree: ast.AST, vocabulary: Vocabulary) -> float:
     """About 1 for each thing that would fail, or do nothing, when run."""
     nodes = list(ast.walk(tree))
     judge = _Judge(vocabulary, nodes)

@@ -1,38 +1,25 @@
-"""What an operator may know: the program, the names in scope, and what its runs showed."""
+"""What a fix may know: the program, the names in scope, and what its runs showed."""
 
 import ast
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from repairer.analysis import names
+from repairer.analysis.types import CONTAINERS, NUMBERS, type_of, type_of_repr
+from repairer.core.faults import contained
 from repairer.core.search import Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Trace
+from repairer.mistakes.kind import Fix, fixes_on
 from repairer.source.edits import Edit
-from repairer.source.program import Function, Program, called_method, called_name
+from repairer.source.program import Function, Program, is_docstring
 
-NUMBERS = frozenset({"int", "float"})
-SEQUENCES = frozenset({"list", "tuple", "str"})
-CONTAINERS = SEQUENCES | {"dict", "set"}
 ANYTHING = NUMBERS | CONTAINERS | {"bool"}
 
 _MOST_NAMES = 12
-_KIND_BY_OPENING = {"[": "list", "(": "tuple", "{": "dict", "'": "str", '"': "str"}
-_KIND_BY_CALL = {
-    "input": "str", "str": "str", "int": "int", "len": "int", "float": "float", "round": "float",
-    "list": "list", "sorted": "list", "tuple": "tuple", "range": "range", "split": "list",
-    "lower": "str", "upper": "str", "strip": "str", "format": "str", "print": "none",
-}  # fmt: skip
-
-
-def kind_of(shown: str) -> str:
-    """The type of a value, from its repr."""
-    if shown[:1] in _KIND_BY_OPENING:
-        return _KIND_BY_OPENING[shown[:1]]
-    if shown in ("True", "False", "None"):
-        return "none" if shown == "None" else "bool"
-    return "float" if "." in shown else "int"
 
 
 class Site:
@@ -43,6 +30,33 @@ class Site:
         self.failing = [(case, trace) for case, trace in self.runs if not trace.outcome.passed]
         self.is_script = any(case.kind == "stdin" for case in lead.cases)
         self._variables: dict[ast.AST, list[str]] = {}
+
+    def edits_at(self, node: ast.AST) -> Iterator[tuple[Fix, Edit, float]]:
+        """What every fix offers at a node."""
+        program = self.program
+        if node in self._annotations:
+            return
+        string = self._strings.get(node)
+        for fix in fixes_on(node):
+            offers: list[tuple[Edit, float]] = []
+            with contained(f"the fix {fix.name}"):
+                offers += fix.edits(node, self)
+            for edit, cost in offers:
+                if edit.text != program.source[edit.start : edit.end]:
+                    yield fix, _requoted(edit, program.text(string)[-1]) if string else edit, cost
+
+    @cached_property
+    def _annotations(self) -> set[ast.AST]:
+        """They change no result."""
+        nodes = self.program.nodes
+        roots = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in nodes)
+        return {node for root in roots if root for node in self.program.within(root)}
+
+    @cached_property
+    def _strings(self) -> dict[ast.AST, ast.JoinedStr]:
+        """The f-string around each node that is in one."""
+        strings = (node for node in self.program.nodes if isinstance(node, ast.JoinedStr))
+        return {node: s for s in strings for node in self.program.within(s)[1:]}
 
     @cached_property
     def failures(self) -> list[Failure]:
@@ -56,17 +70,37 @@ class Site:
             for failure in self.failures
         )
 
+    def complaints(self, pattern: str) -> list[Any]:
+        """What the pattern finds in the messages of the exceptions."""
+        found = (one for failure in self.failures for one in re.findall(pattern, failure.message))
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def undefined_names(self) -> list[str]:
+        """The names that a run failed to find."""
+        patterns = ("(?:name|variable) '(\\w+)'", "^module .* attribute '(\\w+)'")
+        return list(dict.fromkeys(name for one in patterns for name in self.complaints(one)))
+
+    @cached_property
+    def answers(self) -> list[tuple[str, str]]:
+        """What each failing run gave, and what it should have: printed text, or two reprs."""
+        pairs = ((t.outcome.actual, c.expected or t.outcome.expected) for c, t in self.failing)
+        return list(dict.fromkeys(pair for pair in pairs if pair[1]))
+
     @cached_property
     def timed_out(self) -> bool:
         return any(trace.outcome.result in ("timeout", "stopped") for _, trace in self.failing)
 
     @cached_property
     def returned_none(self) -> bool:
-        return any(c.kind == "call" and t.outcome.actual == "None" for c, t in self.failing)
+        gave = any(c.kind != "stdin" and t.outcome.actual == "None" for c, t in self.failing)
+        return gave or bool(self.complaints("'NoneType'"))
 
     @cached_property
     def expected_kinds(self) -> frozenset[str]:
-        kinds = frozenset(kind_of(case.expected) for case, _ in self.runs if case.kind == "call")
+        kinds = frozenset(
+            type_of_repr(case.expected) for case, _ in self.runs if case.kind == "call"
+        )
         return kinds or ANYTHING
 
     @cached_property
@@ -100,26 +134,20 @@ class Site:
         for _, trace in self.runs:
             for snapshot in trace.snapshots[-3:]:
                 for name, shown in snapshot.values.items():
-                    seen[name].add(kind_of(shown))
+                    seen[name].add(type_of_repr(shown))
         return seen
 
     def kinds_of_name(self, name: str) -> frozenset[str]:
         return frozenset(self._observed.get(name) or ANYTHING)
 
     def kinds(self, node: ast.expr) -> frozenset[str]:
-        """The types that an expression may have; every type where there is no telling."""
-        if isinstance(node, ast.Name):
+        """The types that an expression may have; every built-in one where there is no telling."""
+        if isinstance(node, ast.Name) and node.id in self._observed:
             return self.kinds_of_name(node.id)
-        if isinstance(node, ast.Constant):
-            return frozenset({kind_of(repr(node.value))})
-        if isinstance(node, ast.Compare):
-            return frozenset({"bool"})
-        if isinstance(node, ast.List | ast.ListComp | ast.Tuple):
-            return frozenset({"tuple" if isinstance(node, ast.Tuple) else "list"})
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Div | ast.Pow):
-            return NUMBERS
-        kind = _KIND_BY_CALL.get(called_name(node) or called_method(node) or "")
-        return frozenset({kind}) if kind else ANYTHING
+        if kind := type_of(self.program, node):
+            return frozenset({kind})
+        is_number = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.Pow)
+        return NUMBERS if is_number else ANYTHING
 
     def is_value(self, node: ast.expr) -> bool:
         """True where another expression could stand: not a target, a callee or a statement."""
@@ -135,6 +163,17 @@ class Site:
         if isinstance(parent, ast.BinOp):
             tight = not isinstance(parent.op, ast.Add)
         return self.program.replace(node, f"({text})" if tight else text)
+
+    def prepend(self, function: Function, code: str) -> Edit:
+        """Makes it the function's first step, after any docstring."""
+        if function.body[0] not in self.program.places:
+            return Edit(0, 0, "")
+        block, _ = self.program.places[function.body[0]]
+        return self.program.insert(block, int(is_docstring(function.body[0])), code)
+
+    def with_attribute(self, node: ast.Attribute, name: str) -> Edit:
+        end = self.program.end(node)
+        return Edit(end - len(node.attr), end, name)
 
     def between(self, left: ast.expr, right: ast.expr, text: str) -> Edit:
         """Replaces the operator between two operands."""
@@ -155,3 +194,8 @@ class Site:
         """A string literal in the program's own quotes."""
         shown = repr(text)
         return f'"{shown[1:-1]}"' if self.quote == '"' and '"' not in shown else shown
+
+
+def _requoted(edit: Edit, quote: str) -> Edit:
+    """Before 3.12, an f-string's field cannot hold the string's own quote."""
+    return edit._replace(text=edit.text.replace(quote, "'" if quote == '"' else '"'))

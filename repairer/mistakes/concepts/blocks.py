@@ -1,0 +1,234 @@
+"""Mistakes in the shape of the code: indentation, order, and steps that only do harm."""
+
+import ast
+
+from repairer.mistakes.change import Change
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.parse_error import ParseError
+from repairer.mistakes.shapes import (
+    else_line,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
+from repairer.source.program import (
+    Block,
+    Program,
+    called_name,
+    indented,
+    is_docstring,
+)
+from repairer.source.tokens import indentation
+
+_MOST_NEEDLESS_ROWS = 3
+
+
+BAD_INDENTATION = MistakeKind(
+    "bad_indentation",
+    "Python cannot tell which block a line is in",
+    question="How does Python know which lines belong to a block, and where the block ends?",
+    change=(
+        "Change the indentation at {line}. The lines of one block start in the same column,"
+        " further in than the line that opens it, and `else` lines up with its `if`."
+    ),
+    examples=["x = 1\n«  |»y = 2"],
+)
+
+
+@BAD_INDENTATION.recogniser(1)
+def _(error: ParseError) -> Subject:
+    return error.shape == "indented"
+
+
+@BAD_INDENTATION.recogniser(9)
+def _(error: ParseError) -> Subject:
+    return error.says("unexpected indent|unindent does not") and error.spot
+
+
+MIXED_TABS = MistakeKind(
+    "mixed_tabs",
+    "Indentation mixes tabs and spaces",
+    question="Two lines can look lined up and yet differ. What is your indentation made of?",
+    change="Indent {line} and the lines around it in one way only: with spaces.",
+    examples=["if x:\n        y = 1\n«\t|        »z = 2"],
+)
+
+
+@MIXED_TABS.recogniser()
+def _(error: ParseError) -> Subject:
+    return error.says("inconsistent use of tabs")
+
+
+EMPTY_BLOCK = MistakeKind(
+    "empty_block",
+    "A block has no body",
+    question="After a line that ends in a colon, what does Python expect to find?",
+    change="The block that opens at {line} has nothing in it. Give it a body, or drop it.",
+    examples=["if x:\n«|  pass\n»y = 1"],
+)
+
+
+@EMPTY_BLOCK.recogniser()
+def _(error: ParseError) -> Subject:
+    in_place = error.shape in (None, "changed", "indented")
+    return error.says("expected an indented block") and not in_place
+
+
+WRONG_BLOCK = MistakeKind(
+    "wrong_block",
+    "A statement is indented into the wrong block",
+    question="How often, and in which cases, should each step run? How often does it?",
+    change="The code at {line} is in the wrong block. Think about how far it is indented.",
+    experiment=(
+        'Write a loop over `"ab"` with a `print` in it. Run it with the `print` indented, and'
+        " then not."
+    ),
+    examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
+)
+
+
+@WRONG_BLOCK.fix("for x in xs:\n    t += x\n«    |»print(t)\n")
+def dedent(node: ast.stmt, site: Site) -> Edits:
+    """This statement, and those after it, belong after the enclosing loop or branch."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block is None or index == 0:
+        return
+    moved = block.statements[index:]
+    removal = program.splice(block, index, len(block.statements), "")
+    cost = 0.8 if isinstance(moved[-1], ast.Return) and len(moved) == 1 else 1.8
+    while outer := _enclosing(program, block):
+        block, position = outer
+        insertion = program.insert(block, position + 1, program.code(moved))
+        yield combine(program.source, [removal, insertion]), cost
+        cost += 0.7
+
+
+@WRONG_BLOCK.fix("for x in xs:\n    t += x\n«|    »print(t)\n")
+def indent(node: ast.For | ast.While | ast.If, site: Site) -> Edits:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block is None:
+        return
+    inside = set(program.within(node))
+    endings = [
+        inner
+        for inner in program.blocks
+        if inner.owner in inside and inner.statements[-1].end_lineno == node.end_lineno
+    ]
+    for stop in range(index + 2, min(index + 6, len(block.statements) + 1)):
+        moved = block.statements[index + 1 : stop]
+        for inner in endings:
+            text = indented(program.code(moved), inner.indent) + "\n"
+            yield Edit(*program.extent(moved), text), 1.5 if site.timed_out else 2.8
+
+
+@WRONG_BLOCK.fix("for x in xs:\n    if x:\n        y = 1\n«|    »else:\n«    |        »y = 2\n")
+def give_else_to_the_if(node: ast.For, site: Site) -> Edits:
+    if node.orelse and isinstance(node.body[-1], ast.If):
+        program = site.program
+        start, end = program.line_start(else_line(program, node)), program.extent([node])[1]
+        clause = f"else:\n{indented(program.code(node.orelse), program.step)}"
+        margin = indentation(program.lines[node.body[-1].lineno - 1])
+        yield Edit(start, end, indented(clause, margin) + "\n"), 2
+
+
+def _head_of_chain(program: Program, node: ast.AST) -> ast.AST:
+    """The `if` to which an `elif` belongs."""
+    while program.is_elif(node):
+        node = program.parent[node]
+    return node
+
+
+def _enclosing(program: Program, block: Block) -> tuple[Block, int] | None:
+    owner = _head_of_chain(program, block.owner)
+    if isinstance(owner, ast.If | ast.For | ast.While | ast.With):
+        return program.places.get(owner)
+    return None
+
+
+@WRONG_BLOCK.recogniser(3)
+def _(change: Change) -> Subject:
+    return change.hunk.kind in ("indented", "moved")
+
+
+WRONG_ORDER = MistakeKind(
+    "wrong_order",
+    "A statement comes too early or too late",
+    question="Which of your steps depend on another having happened first?",
+    change="The code at {line} is right, but runs at the wrong moment. It needs to move.",
+    experiment="Try `k = 1`, `print(k)`, `k += 1`, and then swap the last two. What changes?",
+    examples=["«print(x)\n|»x = 1\ny = 2\n«|print(x)\n»"],
+)
+
+
+@WRONG_ORDER.fix("t = 0\n«print(t)\n|»t += 1\n«|print(t)\n»")
+def move(node: ast.Assign | ast.AugAssign | ast.Expr | ast.If, site: Site) -> Edits:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block is None or len(block.statements) == 1 or is_docstring(node):
+        return
+    targets = [(block, index + 2, 3.0), (block, index - 1, 3.0), (block, 0, 3.3)]
+    if outer := _enclosing(program, block):
+        targets += [(outer[0], outer[1], 2 if index == 0 else 3.5), (outer[0], outer[1] + 1, 3.5)]
+    if isinstance(node, ast.Assign):
+        loops = [s for s in block.statements[index + 1 :] if isinstance(s, ast.For | ast.While)]
+        if loops and loops[0].body[0] in program.places:
+            targets.append((program.places[loops[0].body[0]][0], 0, 2.5))
+    removal = program.splice(block, index, index + 1, "")
+    for target, position, cost in targets:
+        if 0 <= position <= len(target.statements):
+            insertion = program.insert(target, position, program.code([node]))
+            yield combine(program.source, [removal, insertion]), cost
+
+
+@WRONG_ORDER.recogniser(2)
+def _(change: Change) -> Subject:
+    hunk = change.hunk
+    return hunk.kind == "moved" and hunk.old[0].indent == hunk.new[0].indent
+
+
+NEEDLESS_CODE = MistakeKind(
+    "needless_code",
+    "A statement does harm, and nothing is needed in its place",
+    question="Can you say what each of your statements adds to the answer?",
+    change="The code at {line} gets in the way. Work out what would happen without it.",
+    examples=["x = 1\n«x = x * 2\n|»print(x)"],
+)
+
+
+@NEEDLESS_CODE.fix("x = 1\n«x += 2\n|»print(x)\n")
+def delete(node: ast.stmt, site: Site) -> Edits:
+    program = site.program
+    if is_docstring(node) or isinstance(node, ast.FunctionDef | ast.Pass):
+        return
+    printing = isinstance(node, ast.Expr) and called_name(node.value) == "print"
+    cost = 1.5 if printing and site.is_script else 2.8
+    if node not in program.places:
+        return
+    block, index = program.places[node]
+    if len(block.statements) > 1:
+        yield program.splice(block, index, index + 1, ""), cost
+    if len(block.statements) > 2 and index + 1 < len(block.statements):
+        yield program.splice(block, index, index + 2, ""), cost + 1.5
+
+
+@NEEDLESS_CODE.fix("if a:\n    x = 1\n«else:\n    x = 2\n|»")
+def delete_branch(node: ast.If, site: Site) -> Edits:
+    program = site.program
+    start, end = program.extent([node])
+    if node.orelse:
+        rest = program.line_start(else_line(program, node))
+        yield Edit(rest, end, ""), 2.5
+        if program.is_elif(node):
+            yield Edit(start, rest, ""), 3
+        elif program.is_elif(node.orelse[0]):
+            yield Edit(program.start(node), program.start(node.orelse[0]) + 2, ""), 3
+    if node in program.places:
+        yield program.restate(node, program.code(node.body)), 3
+        if node.orelse and not program.is_elif(node.orelse[0]):
+            yield program.restate(node, program.code(node.orelse)), 3
+
+
+@NEEDLESS_CODE.recogniser(9)
+def _(change: Change) -> Subject:
+    return bool(change.removed) and len(change.hunk.old) <= _MOST_NEEDLESS_ROWS

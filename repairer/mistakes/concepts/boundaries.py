@@ -1,0 +1,241 @@
+"""Mistakes at the edges: the first and last value, equal values, and empty input."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from repairer.analysis.types import CONTAINERS
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    calls,
+    emptiness_subject,
+    holds,
+    same,
+    swapped_comparisons,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import combine
+from repairer.source.parsing import unparse
+from repairer.source.program import (
+    called_name,
+    is_docstring,
+)
+
+_AT_EQUALITY: dict[type[ast.cmpop], str] = {ast.Lt: "<=", ast.LtE: "<", ast.Gt: ">=", ast.GtE: ">"}
+_EMPTY = ("[]", "()", "''", '""', "{}")
+
+
+OFF_BY_ONE = MistakeKind(
+    "off_by_one",
+    "A bound, position or count is one too high or too low",
+    question="What are the very first and the very last values that you count or visit?",
+    change="{it} is out by one. Try the first and last values by hand to see which way.",
+    experiment="Try `list(range(3))` and `list(range(2, 5))`. Where does a range start and stop?",
+    examples=["n = 1\nfor i in range(n«| + 1»):\n  pass"],
+)
+
+
+@OFF_BY_ONE.fix("n = 3\nfor i in range(1, n«| + 1»): pass")
+def shift(node: ast.Name | ast.Call | ast.Subscript, site: Site) -> Edits:
+    if not (site.is_value(node) and "int" in site.kinds(node)):
+        return
+    parent = site.program.parent[node]
+    if called_name(parent) == "range":
+        cost = 1.0
+    elif isinstance(parent, ast.Slice | ast.Return) or getattr(parent, "slice", None) is node:
+        cost = 2.0
+    elif isinstance(parent, ast.Compare | ast.Assign | ast.BinOp | ast.Call):
+        cost = 3.5
+    else:
+        return
+    for sign in "+-":
+        yield site.put(node, f"{site.program.text(node)} {sign} 1"), cost
+
+
+@OFF_BY_ONE.recogniser(3)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    parent = found.parent
+    (base, offset), (other_base, other_offset) = _split_offset(old), _split_offset(new)
+    if abs(offset - other_offset) != 1 or not same(base, other_base) or parent is None:
+        return None
+    if called_name(parent) == "range":
+        return found.text(parent)
+    if base is not None:
+        return found.text(old)
+    if isinstance(parent, ast.Slice):
+        return found.text(found.before.parent[parent])
+    adds = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
+    bounds = isinstance(parent, ast.Compare) and type(parent.ops[0]) in _AT_EQUALITY
+    return (adds or bounds) and found.text(parent)
+
+
+def _split_offset(node: ast.AST) -> tuple[ast.AST | None, int]:
+    """`n - 1` is `n` and -1; `3` is nothing and 3."""
+    if isinstance(node, ast.Constant) and type(node.value) is int:
+        return None, node.value
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
+        base, offset = _split_offset(node.right)
+        if base is None:
+            return node.left, offset if isinstance(node.op, ast.Add) else -offset
+    return node, 0
+
+
+BOUNDARY_COMPARISON = MistakeKind(
+    "boundary_comparison",
+    "A comparison is wrong where both sides are equal",
+    question="What should happen when two values that you compare are exactly equal?",
+    change="{it} goes the wrong way when the values are equal. Rethink the operator.",
+    experiment="Try `5 < 5` and `5 <= 5`. On which values do the two differ?",
+    examples=["x = a «<|<=» b"],
+    counterexamples=["x = a «<|>=» b"],
+)
+
+
+@BOUNDARY_COMPARISON.fix("ok = age «>|>=» 18")
+def flip_equality(node: ast.Compare, site: Site) -> Edits:
+    for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
+        if type(op) in _AT_EQUALITY:
+            yield site.between(left, right, _AT_EQUALITY[type(op)]), 0.5
+
+
+@BOUNDARY_COMPARISON.recogniser(3)
+def _(old: ast.Compare, new: ast.Compare, found: Difference) -> Subject:
+    swaps = swapped_comparisons(old, new)
+    at_boundary = all(swap in ({ast.Lt, ast.LtE}, {ast.Gt, ast.GtE}) for swap in swaps)
+    return bool(swaps) and at_boundary and found.text(old)
+
+
+MISSING_EMPTY_CASE = MistakeKind(
+    "missing_empty_case",
+    "Empty input is not dealt with",
+    question="What is the smallest input there could be, and what should it give?",
+    change="The program goes wrong when {it} is empty. Make it deal with that case.",
+    experiment="Try `[][0]` and `max([])`. What can you ask of a list that has no items?",
+    examples=[
+        "def f(xs):\n«|  if not xs:\n    return 0\n»  return xs[0]",
+        "def f(xs):\n  if len(xs) == «1|0»:\n    return xs",
+    ],
+)
+
+
+@MISSING_EMPTY_CASE.fix(
+    "def top(xs):\n«|    if not xs:\n        return 0\n»    return xs[0]\n",
+    ("top([])", "0"),
+    ("top([4, 2])", "4"),
+)
+def return_early(node: ast.FunctionDef, site: Site) -> Edits:
+    """An empty argument, or zero, which the rest of the function cannot cope with."""
+    program = site.program
+    if node.body[0] not in program.places:
+        return
+    block, _ = program.places[node.body[0]]
+    first = int(is_docstring(node.body[0]))
+    wanted: Counter[tuple[str, str]] = Counter()
+    for case, _ in site.failing:
+        call = ast.parse(case.given, mode="eval").body if case.kind == "call" else None
+        if isinstance(call, ast.Call) and called_name(call) == node.name:
+            for parameter, argument in zip(node.args.args, call.args, strict=False):
+                given = unparse(argument)
+                if given in (*_EMPTY, "0") and case.expected:
+                    test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
+                    wanted[test, case.expected] += 1
+    for (test, result), _ in wanted.most_common(3):
+        code = f"if {test}:\n{program.step}return {result}"
+        yield program.insert(block, first, code), 1 if test.startswith("not") else 3
+
+
+@MISSING_EMPTY_CASE.fix("def f(xs):\n    if«| not xs or» xs[0] < 0:\n        return 0")
+def guard(node: ast.If | ast.While | ast.IfExp, site: Site) -> Edits:
+    """It looks into something that may be empty, or past its end."""
+    program = site.program
+    cost = 1 if site.raised("IndexError", node) or site.raised("ValueError", node) else 4
+    test = program.text(node.test)
+    tight = program.atom(node.test) if isinstance(node.test, ast.BoolOp) else test
+    for name in site.variables_like(node, CONTAINERS)[:4]:
+        yield program.replace(node.test, f"not {name} or {test}"), cost
+        yield program.replace(node.test, f"{name} and {tight}"), cost + 0.3
+    for inner in program.within(node.test):
+        if isinstance(inner, ast.Subscript) and not isinstance(inner.slice, ast.Constant):
+            index, length = program.text(inner.slice), f"len({program.text(inner.value)})"
+            yield program.replace(node.test, f"{index} < {length} and {tight}"), cost + 0.5
+            yield program.replace(node.test, f"{index} == {length} or {test}"), cost + 1
+
+
+@MISSING_EMPTY_CASE.fix("xs = []\nout = «[xs[0]|xs[:1»]")
+def slice_the_first(node: ast.List, site: Site) -> Edits:
+    item = node.elts[0] if len(node.elts) == 1 else None
+    if isinstance(item, ast.Subscript) and site.program.text(item.slice) == "0":
+        cost = 0.5 if site.raised("IndexError", node) else 3
+        yield site.program.replace(node, f"{site.program.atom(item.value)}[:1]"), cost
+
+
+@MISSING_EMPTY_CASE.recogniser(2)
+def _(old: ast.Constant, new: ast.expr, found: Difference) -> Subject:
+    test = found.after.parent.get(new)
+    return isinstance(test, ast.Compare) and emptiness_subject(test, found.after)
+
+
+@MISSING_EMPTY_CASE.recogniser(2)
+def _(old: ast.expr, new: ast.BoolOp | ast.IfExp, found: Difference) -> Subject:
+    return emptiness_subject(old, found.before) is None and next(_new_empty_tests(found), None)
+
+
+@MISSING_EMPTY_CASE.recogniser(2)
+def _(change: Change) -> Subject:
+    first = change.added[0] if change.added else None
+    return isinstance(first, ast.If) and emptiness_subject(first.test, change.after)
+
+
+def _new_empty_tests(found: Difference) -> Iterator[str]:
+    """The collections that the patch now tests for emptiness."""
+    old, new = found.old, found.new
+    for test in new.values if isinstance(new, ast.BoolOp) else [getattr(new, "test", new)]:
+        subject = emptiness_subject(test, found.after)
+        if subject and not same(test, old) and not holds(old, test):
+            yield subject
+
+
+WRONG_EMPTY_TEST = MistakeKind(
+    "wrong_empty_test",
+    "A test for emptiness misses some empty values",
+    question="In how many ways can a value be empty? Does Python think them all equal?",
+    change="{it} does not catch every empty value. Test in a way that suits any type.",
+    experiment="Try `() == []`, and then `len(())` and `len([])`.",
+    examples=[
+        "def f(xs):\n  if «xs == ()|len(xs) == 0»:\n    return 0",
+        "xs = ()\nif «xs|list(xs)» == []:\n  pass",
+    ],
+)
+
+
+@WRONG_EMPTY_TEST.fix("xs = ()\nok = «xs == []|not xs»")
+def test_any_empty(node: ast.Compare, site: Site) -> Edits:
+    other = site.program.text(node.comparators[0]).replace(" ", "")
+    if other in ("[]", "()", "''", '""', "{}", "None", "False", "0"):
+        value = site.program.atom(node.left)
+        empty = isinstance(node.ops[0], ast.Eq | ast.Is)
+        yield site.program.replace(node, f"not {value}" if empty else value), 0.8
+        if other in ("[]", "()"):
+            edits = [
+                site.program.replace(node.left, f"len({value})"),
+                site.program.replace(node.comparators[0], "0"),
+            ]
+            yield combine(site.program.source, edits), 1.5
+
+
+@WRONG_EMPTY_TEST.recogniser(2)
+def _(old: ast.Compare, new: ast.expr, found: Difference) -> Subject:
+    retested = emptiness_subject(old, found.before) in list(_new_empty_tests(found))
+    return retested and not calls(old, "len") and found.text(old)
+
+
+@WRONG_EMPTY_TEST.recogniser()
+def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
+    test = found.parent
+    is_test = isinstance(test, ast.Compare) and bool(emptiness_subject(test, found.before))
+    return (
+        is_test and called_name(new) in ("list", "tuple") and holds(new, old) and found.text(test)
+    )

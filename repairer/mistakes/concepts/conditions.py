@@ -1,0 +1,267 @@
+"""Mistakes in comparisons, logic and branches."""
+
+import ast
+
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    holds,
+    same,
+    swapped_comparisons,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
+from repairer.source.program import (
+    indented,
+)
+
+_COMPARISONS: dict[type[ast.cmpop], dict[str, float]] = {
+    ast.Lt: {">": 1, ">=": 1.5, "==": 2, "!=": 2},
+    ast.LtE: {">=": 1, ">": 1.5, "==": 1, "!=": 2.5},
+    ast.Gt: {"<": 1, "<=": 1.5, "==": 2, "!=": 1.2},
+    ast.GtE: {"<=": 1, "<": 1.5, "==": 1.5, "!=": 2.5},
+    ast.Eq: {"!=": 1.5, "<=": 1.5, ">=": 1.5, "<": 2, ">": 2, "in": 2},
+    ast.NotEq: {"==": 1.5, "<": 2, ">": 2, "<=": 2.5, ">=": 2.5, "not in": 2.5},
+    ast.In: {"==": 1, "not in": 1.5},
+    ast.NotIn: {"!=": 1, "in": 1.5},
+    ast.Is: {"==": 0.5, "is not": 2},
+    ast.IsNot: {"!=": 0.5, "is": 2},
+}
+
+
+WRONG_COMPARISON = MistakeKind(
+    "wrong_comparison",
+    "A comparison uses the wrong operator",
+    question="Say each comparison aloud in words. Is that what you mean to ask?",
+    change="{it} compares the right things, with the wrong comparison operator.",
+    examples=["x = a «<|>» b"],
+)
+
+
+@WRONG_COMPARISON.fix("ok = age «>|<» 18")
+def other_comparison(node: ast.Compare, site: Site) -> Edits:
+    operands = [node.left, *node.comparators]
+    for op, left, right in zip(node.ops, operands, node.comparators, strict=False):
+        for text, cost in _COMPARISONS[type(op)].items():
+            yield site.between(left, right, text), cost
+
+
+@WRONG_COMPARISON.recogniser(4)
+def _(old: ast.Compare, new: ast.Compare, found: Difference) -> Subject:
+    return bool(swapped_comparisons(old, new)) and found.text(old)
+
+
+AND_FOR_OR = MistakeKind(
+    "and_for_or",
+    "and and or are confused",
+    question="When a condition has two parts, must both hold, or is one enough?",
+    change="The parts of {it} are joined in the wrong way.",
+    experiment="Try `True and False` and `True or False`. When is each of them true?",
+    examples=["x = a «and|or» b"],
+)
+
+
+@AND_FOR_OR.fix("ok = a «or|and» b")
+def other_connective(node: ast.BoolOp, site: Site) -> Edits:
+    other = "or" if isinstance(node.op, ast.And) else "and"
+    for left, right in zip(node.values, node.values[1:], strict=False):
+        yield site.between(left, right, other), 1.5
+
+
+@AND_FOR_OR.recogniser(3)
+def _(old: ast.BoolOp, new: ast.BoolOp, found: Difference) -> Subject:
+    return same(old.values, new.values) and found.text(old)
+
+
+INVERTED_CONDITION = MistakeKind(
+    "inverted_condition",
+    "A condition is the opposite of what is meant",
+    question="Which way does each of your conditions go on that input, and which way should it?",
+    change="{it} holds in just the cases where it should not.",
+    examples=["x = 1\nif «|not »x:\n  pass"],
+)
+
+
+@INVERTED_CONDITION.fix("done = 1\nif «|not »done: pass")
+def negate(node: ast.If | ast.While | ast.IfExp, site: Site) -> Edits:
+    if not isinstance(node.test, ast.Compare | ast.UnaryOp | ast.Constant):
+        yield site.program.replace(node.test, f"not {site.program.atom(node.test)}"), 2
+
+
+@INVERTED_CONDITION.recogniser(3)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    pairs = ((old, new), (new, old))
+    return any(same(a, ast.UnaryOp(ast.Not(), b)) for a, b in pairs) and found.text(old)
+
+
+COMPARISON_NOT_REPEATED = MistakeKind(
+    "comparison_not_repeated",
+    "A bare value follows `or` or `and`, where a second comparison is meant",
+    question="In a condition with `or` or `and`, what is each side worth by itself?",
+    change="Each side of {it} is judged alone, and one side compares nothing.",
+    experiment='Try `bool("no")` and `1 == 2 or 3`. Is either of them false?',
+)
+
+
+@COMPARISON_NOT_REPEATED.fix("ok = c == 'y' or«| c ==» 'Y'")
+def repeat(node: ast.BoolOp, site: Site) -> Edits:
+    first, program = node.values[0], site.program
+    if isinstance(first, ast.Compare):
+        opening = program.source[program.start(first) : program.start(first.comparators[0])]
+        bare = [v for v in node.values[1:] if isinstance(v, ast.Constant | ast.List | ast.Tuple)]
+        edits = [program.replace(value, opening + program.text(value)) for value in bare]
+        yield combine(program.source, edits), 0.5
+
+
+@COMPARISON_NOT_REPEATED.recogniser()
+def _(old: ast.expr, new: ast.Compare, found: Difference) -> Subject:
+    whole = old if isinstance(old, ast.BoolOp) else found.parent
+    if not (isinstance(whole, ast.BoolOp) and isinstance(whole.values[0], ast.Compare)):
+        return None
+    bare = [value for value in whole.values[1:] if isinstance(value, ast.Constant)]
+    return any(holds(new, value) for value in bare if old in (whole, value)) and found.text(whole)
+
+
+INCOMPLETE_CONDITION = MistakeKind(
+    "incomplete_condition",
+    "A condition leaves a case out",
+    question="Do your conditions cover every situation that the task describes?",
+    change="{it} is not the whole story. The condition needs one more part.",
+    examples=["if a > 1«| and b > 1»:\n  pass"],
+)
+
+
+@INCOMPLETE_CONDITION.recogniser(3)
+def _(old: ast.expr, new: ast.BoolOp, found: Difference) -> Subject:
+    mine = old.values if isinstance(old, ast.BoolOp) else [old]
+    kept = all(any(same(value, other) for other in new.values) for value in mine)
+    return kept and len(new.values) > len(mine) and found.role == "condition" and found.text(old)
+
+
+WRONG_CONDITION = MistakeKind(
+    "wrong_condition",
+    "A condition tests the wrong thing",
+    question="Which way does each of your conditions go on that input, and which way should it?",
+    change="The condition on {line} does not test the right thing. Start with {it}.",
+    examples=["if «a > 1|a % 2 == 1»:\n  pass"],
+)
+
+
+@WRONG_CONDITION.fix("xs = []\nif «xs[0] > 1 and xs|xs and xs[0] > 1»: pass")
+def move_or_drop_part(node: ast.BoolOp, site: Site) -> Edits:
+    """One that is not needed, or that comes too late to guard the others."""
+    joint = " and " if isinstance(node.op, ast.And) else " or "
+    text, atom = site.program.text, site.program.atom
+    parts = [atom(v) if isinstance(v, ast.BoolOp | ast.IfExp) else text(v) for v in node.values]
+    for index, part in enumerate(parts):
+        others = parts[:index] + parts[index + 1 :]
+        yield site.program.replace(node, joint.join(others)), 2.5
+        yield site.program.replace(node, joint.join([part, *others])), 2.5
+        yield site.program.replace(node, joint.join([*others, part])), 2.5
+
+
+@WRONG_CONDITION.recogniser(9)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    return found.is_small_change_of("condition")
+
+
+WRONG_BRANCHING = MistakeKind(
+    "wrong_branching",
+    "if, elif and else are confused",
+    question="Can more than one of your branches run, or none? How many should?",
+    change="{line} needs another kind of branch. Recall how the three kinds differ.",
+    experiment=(
+        "With `k = 5`, print under `if k > 1:` and under `if k > 2:`. Then make the second an"
+        " `elif`."
+    ),
+    examples=["if a:\n  pass\n«if|elif» b:\n  pass"],
+)
+
+
+@WRONG_BRANCHING.fix("if a: x = 1\n«if|elif» b: x = 2")
+def other_keyword(node: ast.If, site: Site) -> Edits:
+    program, start = site.program, site.program.start(node)
+    colon = program.source.find(":", program.end(node.test))
+    block, index = program.places.get(node, (None, 0))
+    follows_if = block is not None and index > 0 and isinstance(block.statements[index - 1], ast.If)
+    if program.is_elif(node):
+        yield Edit(start, start + 4, "if"), 2.5
+    elif follows_if:
+        yield Edit(start, start + 2, "elif"), 2
+    if not node.orelse:
+        if follows_if or program.is_elif(node):
+            yield Edit(start, colon, "else"), 2.5
+        if not program.is_elif(node):
+            yield Edit(start, start + 2, "while"), 3.5
+
+
+@WRONG_BRANCHING.fix("if a:\n    print(1)\n«|else:\n    »print(2)\n")
+def add_else(node: ast.If, site: Site) -> Edits:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block and not isinstance(node.body[-1], ast.Return | ast.Break | ast.Continue):
+        for stop in sorted({index + 2, len(block.statements)}):
+            if moved := block.statements[index + 1 : stop]:
+                clause = f"else:\n{indented(program.code(moved), program.step)}"
+                yield program.splice(block, index + 1, stop, clause), 2.2
+
+
+@WRONG_BRANCHING.fix("«while|if» a: x = 1")
+def if_for_while(node: ast.While, site: Site) -> Edits:
+    start = site.program.start(node)
+    yield Edit(start, start + 5, "if"), 2 if site.timed_out else 3.5
+
+
+@WRONG_BRANCHING.recogniser(1)
+def _(change: Change) -> Subject:
+    old, new = change.first_words
+    if change.adds_clause and [row.words for row in change.hunk.new] == [("else", ":")]:
+        return True  # its body was there already
+    return old != new and {old, new} <= {"if", "elif", "else"} and old
+
+
+BRANCH_ORDER = MistakeKind(
+    "branch_order",
+    "A general case comes before a special one, and takes its values",
+    question="When two of your conditions are both true, which of their branches runs?",
+    change=(
+        "The branches from {line} on are tried in turn, and an earlier one takes a later"
+        " one's cases."
+    ),
+    experiment=(
+        "With `k = 50`, print under `if k > 1:` and under `elif k > 10:`. Can the second ever run?"
+    ),
+)
+
+
+@BRANCH_ORDER.fix("if«| b:\n    x = 2\nelif» a:\n    x = 1\n«elif b:\n    x = 2\n|»")
+def reorder(node: ast.If, site: Site) -> Edits:
+    """A special case comes after a general one that takes it first."""
+    program, chain = site.program, [node]
+    while chain[-1].orelse and isinstance(branch := chain[-1].orelse[0], ast.If):
+        if not program.is_elif(branch):
+            break
+        chain.append(branch)
+    spans = [
+        (program.source.index("if", program.start(b)), program.end(b.body[-1])) for b in chain[:8]
+    ]
+    texts = [program.source[start:end] for start, end in spans]
+    for moved in range(1, len(spans)):
+        order = [texts[moved], *texts[:moved], *texts[moved + 1 :]]
+        edits = [Edit(*span, text) for span, text in zip(spans, order, strict=True)]
+        yield combine(program.source, edits), 2
+
+
+MISSING_CASE = MistakeKind(
+    "missing_case",
+    "One kind of input is not dealt with",
+    question="What different kinds of input are there? Does your program deal with each?",
+    change="One kind of input needs a check of its own near {line}.",
+    examples=["def f(n):\n«|  if n < 0:\n    return 0\n»  return n"],
+)
+
+
+@MISSING_CASE.recogniser(3)
+def _(change: Change) -> Subject:
+    return change.adds_clause or (bool(change.added) and isinstance(change.added[0], ast.If))

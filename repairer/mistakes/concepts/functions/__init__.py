@@ -1,0 +1,1 @@
+"""Mistakes in calling and writing functions."""

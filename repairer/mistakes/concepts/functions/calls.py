@@ -1,0 +1,245 @@
+"""Mistakes in calls: the wrong function, the wrong arguments, or no call at all."""
+
+import ast
+
+from repairer.analysis import names
+from repairer.analysis.spelling import misspelling
+from repairer.analysis.types import SEQUENCES
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    METHODS,
+    same,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
+from repairer.source.program import (
+    Function,
+    called_method,
+    called_name,
+)
+
+_CONFUSED = [
+    ("min", "max"), ("int", "float", "str"), ("int", "round"), ("any", "all"), ("len", "sum"),
+    ("list", "tuple", "sorted", "set"), ("sorted", "reversed"), ("range", "enumerate"),
+    ("append", "extend"), ("remove", "pop"), ("lower", "upper"), ("sort", "reverse"),
+    ("index", "count", "find"), ("keys", "values", "items"), ("strip", "split"),
+    ("floor", "ceil"), ("startswith", "endswith"), ("isalpha", "isdigit", "isalnum"),
+    ("islower", "lower"), ("isupper", "upper"), ("title", "capitalize"), ("map", "filter"),
+]  # fmt: skip
+
+
+NOT_CALLED = MistakeKind(
+    "not_called",
+    "A function is named but not called",
+    question="What is the difference between naming a function and running it?",
+    change="{it} is only named on {line}. It has to be called.",
+    experiment='Try `"Hi".lower` and `"Hi".lower()`. What does each give?',
+    examples=["x = s.lower«|()»"],
+)
+
+
+@NOT_CALLED.fix("low = text.lower«|()»")
+def call_it(node: ast.Attribute | ast.Name, site: Site) -> Edits:
+    program = site.program
+    if getattr(program.parent[node], "func", None) is node:
+        return
+    if isinstance(node, ast.Attribute):
+        known = node.attr in METHODS
+    else:
+        known = node.id in ("input", "print") or node.id in program.functions
+    if known and isinstance(node.ctx, ast.Load):
+        yield program.replace(node, program.text(node) + "()"), 0.5
+
+
+@NOT_CALLED.recogniser(6)
+def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
+    return same(new.func, old) and found.text(old)
+
+
+WRONG_FUNCTION = MistakeKind(
+    "wrong_function",
+    "The wrong function or method is called",
+    question="What exactly does each function or method that you call do?",
+    change="{it} does not do what {line} needs. Another function or method does.",
+    examples=["x = «min|max»(xs)"],
+)
+
+
+@WRONG_FUNCTION.fix("best = «min|max»(xs)")
+def other_function(node: ast.Call, site: Site) -> Edits:
+    name = called_name(node) or called_method(node)
+    options = [other for group in _CONFUSED if name in group for other in group]
+    if name in site.program.functions:
+        options += list(site.program.functions)[:12]
+    for other in options:
+        if isinstance(node.func, ast.Attribute):
+            yield site.with_attribute(node.func, other), 1.8
+        else:
+            yield site.program.replace(node.func, other), 1.8
+
+
+@WRONG_FUNCTION.fix("a = «min|max»(xs)\nb = «min|max»(ys)")
+def other_function_throughout(_: ast.Module, site: Site) -> Edits:
+    """The same slip wherever it could be made."""
+    program = site.program
+    yield names.rename(program, program.nodes, {"min": "max", "max": "min"}), 1.8
+    fields = [n.slice for n in program.nodes if isinstance(n, ast.Subscript)]
+    for scope in dict.fromkeys(map(program.scope_of, fields)):
+        for old, new in (("0", "1"), ("1", "0")):
+            own = [f for f in fields if program.text(f) == old and program.scope_of(f) is scope]
+            yield combine(program.source, [program.replace(field, new) for field in own]), 2.5
+
+
+@WRONG_FUNCTION.recogniser(2)
+def _(old: ast.Attribute, new: ast.Attribute, found: Difference) -> Subject:
+    return same(old.value, new.value) and old.attr
+
+
+@WRONG_FUNCTION.recogniser(2)
+def _(old: ast.Name, new: ast.Name, found: Difference) -> Subject:
+    return found.is_callee and old.id
+
+
+WRONG_ARGUMENTS = MistakeKind(
+    "wrong_arguments",
+    "A call is given the wrong arguments",
+    question="What does each function that you call expect to be given, in what order?",
+    change="{it} is not given the right arguments. Check how many, and their order.",
+    examples=["xs.insert(«x, 0|0, x»)"],
+)
+
+
+@WRONG_ARGUMENTS.fix("xs.insert(«x, 0|0, x»)")
+def drop_or_swap(node: ast.Call, site: Site) -> Edits:
+    program = site.program
+    arguments: list[ast.expr | ast.keyword] = [*node.args, *node.keywords]
+    if not arguments or isinstance(arguments[0], ast.GeneratorExp):
+        return
+    texts = [program.text(argument) for argument in arguments]
+    start, end = min(map(program.start, arguments)), max(map(program.end, arguments))
+    prompt = called_name(node) == "input"
+    for index in range(len(texts)):
+        others = ", ".join(texts[:index] + texts[index + 1 :])
+        yield Edit(start, end, others), 0.3 if prompt else 2.8
+    for index in range(len(node.args) - 1):
+        swapped = [*texts[:index], texts[index + 1], texts[index], *texts[index + 2 :]]
+        yield Edit(start, end, ", ".join(swapped)), 3
+
+
+@WRONG_ARGUMENTS.fix("last = xs.pop(«|0»)")
+def add_argument(node: ast.Call, site: Site) -> Edits:
+    name = called_name(node) or called_method(node)
+    present = {keyword.arg for keyword in node.keywords}
+    options: dict[str, float] = {}
+    if name in ("sort", "sorted") and "reverse" not in present:
+        options["reverse=True"] = 1
+    if name in ("sort", "sorted", "min", "max") and "key" not in present:
+        item = names.fresh_name("x", site.variables(node))
+        options |= {f"key=lambda {item}: {item}[{field}]": 2 for field in (1, 0)} | {"key=len": 3}
+    if name == "print":
+        wanted = {"end"} | ({"sep"} if len(node.args) > 1 else set())
+        for keyword in sorted(wanted - present):
+            options |= {f"{keyword}={site.literal(text)}": 2.2 for text in ("", " ")}
+    if name == "split" and not node.args:
+        options[site.literal(",")] = 1.5
+    if name == "round" and len(node.args) == 1:
+        options |= {"2": 1.5, "1": 2, "3": 2.5}
+    if name == "pop" and not node.args:
+        options["0"] = 1.5
+    if name == "range" and len(node.args) == 2:
+        options |= {"-1": 2.5, "2": 4}
+    if name in site.program.functions and site.raised("TypeError", node):
+        options |= dict.fromkeys(site.variables(node), 1.0)
+    yield from _with_argument(node, site, options)
+    if name == "range" and len(node.args) == 1:
+        yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])}"), 2
+        yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])} + 1"), 2
+
+
+def _with_argument(node: ast.Call, site: Site, options: dict[str, float]) -> Edits:
+    closing = site.program.end(node) - 1
+    comma = "" if site.program.source[:closing].rstrip().endswith(("(", ",")) else ", "
+    for text, cost in options.items():
+        yield Edit(closing, closing, comma + text), cost
+
+
+@WRONG_ARGUMENTS.fix("ys = max(xs, «|key=»lambda x: x[1])")
+def name_argument(node: ast.Call, site: Site) -> Edits:
+    name = called_name(node) or called_method(node)
+    if name in ("sort", "sorted", "min", "max") and len(node.args) > (name != "sort"):
+        last = node.args[-1]
+        is_flag = isinstance(last, ast.Constant) and isinstance(last.value, bool)
+        if is_flag or isinstance(last, ast.Lambda) or site.raised("TypeError", node):
+            start = site.program.start(last)
+            yield Edit(start, start, "reverse=" if is_flag else "key="), 0.5
+
+
+@WRONG_ARGUMENTS.fix("def f(n):\n    f(n«| // 2»)")
+def shrink_argument(node: ast.Call, site: Site) -> Edits:
+    program = site.program
+    if called_name(node) != getattr(program.scope_of(node), "name", ""):
+        return
+    cost = 1 if site.raised("RecursionError") or site.timed_out else 3.5
+    for argument in (a for a in node.args if isinstance(a, ast.Name)):
+        kinds = site.kinds(argument)
+        forms = ["{}[1:]", "{}[:-1]"] * bool(kinds & SEQUENCES)
+        for form in forms + ["{} - 1", "{} + 1", "{} // 2", "{} // 10"] * ("int" in kinds):
+            yield program.replace(argument, form.format(argument.id)), cost
+
+
+@WRONG_ARGUMENTS.recogniser(8)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    call = found.parent
+    is_theirs = isinstance(call, ast.Call) and called_name(call) in found.before.functions
+    return is_theirs and not found.is_callee and found.is_small and found.text(call)
+
+
+@WRONG_ARGUMENTS.recogniser(6)
+def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
+    is_other = called_name(old) in ("range", "print")
+    return same(old.func, new.func) and not is_other and found.is_small and found.text(old)
+
+
+WRONG_SIGNATURE = MistakeKind(
+    "wrong_signature",
+    "A function's name or parameters are not those expected",
+    question="Under what name is your function called, and with how many values?",
+    change="The name and parameters on {line} must fit the way the function is called.",
+    examples=["def «Total|total»(xs):\n  return 1"],
+)
+
+
+@WRONG_SIGNATURE.fix("def «dubble|double»(x):\n    return 2 * x", ("double(2)", "4"))
+def rename(_: ast.Module, site: Site) -> Edits:
+    program = site.program
+    for missing in site.undefined_names:
+        for name in program.functions:
+            cost = 3 * misspelling(missing, name)
+            yield names.rename(program, program.nodes, {name: missing}), cost
+
+
+@WRONG_SIGNATURE.fix("def add(a«|, b»):\n    return a + b", ("add(1, 2)", "3"))
+def other_parameters(node: ast.FunctionDef, site: Site) -> Edits:
+    program, parameters = site.program, node.args.args
+    if len(parameters) >= 2:
+        first, second = parameters[:2]
+        edits = [program.replace(first, second.arg), program.replace(second, first.arg)]
+        yield combine(program.source, edits), 3.5
+    if not any(f"{node.name}()" in failure.message for failure in site.failures):
+        return
+    inside = program.within(node)
+    known = {*names.variables(inside), *names.definitions(program.nodes), *names.BUILTINS}
+    free = [name for name in dict.fromkeys(names.uses(inside)) if name not in known]
+    opening = program.source.index("(", program.start(node)) + 1
+    end = program.end(parameters[-1]) if parameters else opening
+    current = [parameter.arg for parameter in parameters]
+    yield Edit(opening, end, ", ".join(current + free)), 0.5
+    yield Edit(opening, end, ", ".join(free + current)), 1
+    for dropped in current:
+        yield Edit(opening, end, ", ".join(name for name in current if name != dropped)), 1.5
+
+
+@WRONG_SIGNATURE.recogniser(1)
+def _(old: Function, new: Function, found: Difference) -> Subject:
+    return old.name

@@ -1,0 +1,252 @@
+"""Mistakes in what a function gives back."""
+
+import ast
+
+from repairer.analysis.calls import functions, qualified_name
+from repairer.analysis.stubs import is_stub
+from repairer.analysis.types import CONTAINERS
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.fitting import fitting_expressions
+from repairer.mistakes.kind import Edits, Example, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    gives_a_value,
+    is_print,
+    same,
+)
+from repairer.mistakes.site import Site
+from repairer.source.program import (
+    Function,
+    called_name,
+)
+
+_NEUTRAL = {
+    "int": ["0", "1", "-1"], "float": ["0"], "bool": ["False", "True"], "list": ["[]"],
+    "tuple": ["()"], "str": ["''"], "dict": ["{}"], "none": ["None"],
+}  # fmt: skip
+
+
+def _plain_results(node: ast.AST, site: Site) -> dict[str, float]:
+    """What a novice's function might return, given the type that the tests expect."""
+    scope = node if isinstance(node, ast.FunctionDef) else site.program.scope_of(node)
+    tested = any(c.given.startswith(f"{getattr(scope, 'name', '')}(") for c, _ in site.runs)
+    kinds = site.expected_kinds if tested else frozenset({"int", "bool", "list"})
+    options = {value: 0.3 for kind in sorted(kinds) for value in _NEUTRAL.get(kind, ())}
+    options |= dict.fromkeys(site.variables_like(node, kinds), 0.0)
+    if "int" in kinds:
+        options |= {f"len({name})": 0.3 for name in site.variables_like(node, CONTAINERS)}
+    return options
+
+
+PRINT_FOR_RETURN = MistakeKind(
+    "print_for_return",
+    "A result is printed instead of returned",
+    question="How does showing a value differ from handing it back to the caller?",
+    change="{line} shows the result. The function has to hand it back to its caller.",
+    experiment="Try `k = print(5)` and then `print(k)`. What did `print` hand back?",
+    examples=["def f(x):\n  «print(x)|return x»"],
+)
+
+
+@PRINT_FOR_RETURN.fix("def f(x):\n    «print(x)|return x»")
+def return_it(node: ast.Expr, site: Site) -> Edits:
+    program = site.program
+    if called_name(node.value) != "print" or program.scope_of(node) is program.tree:
+        return
+    for argument in getattr(node.value, "args", ()):
+        cost = 0.2 if site.returned_none else 2.5
+        yield program.replace(node, f"return {program.text(argument)}"), cost
+    yield (
+        program.replace(node, "return" + program.text(node).removeprefix("print")),
+        0.5 + 2 * (not site.returned_none),
+    )
+
+
+@PRINT_FOR_RETURN.recogniser()
+def _(old: ast.Expr, new: ast.Return, found: Difference) -> Subject:
+    return is_print(old)
+
+
+RETURN_FOR_PRINT = MistakeKind(
+    "return_for_print",
+    "A result is returned instead of printed",
+    question="How does handing a value back differ from showing it on the screen?",
+    change="{line} hands the result back, but the task wants it shown on the screen.",
+    examples=["def f(x):\n  «return x|print(x)»"],
+)
+
+
+@RETURN_FOR_PRINT.fix("def f(x):\n    «return x|print(x)»")
+def print_it(node: ast.Return, site: Site) -> Edits:
+    if node.value is not None:
+        text = f"print({site.program.text(node.value)})"
+        yield site.program.replace(node, text), 2.5 if site.is_script else 5
+
+
+@RETURN_FOR_PRINT.recogniser()
+def _(old: ast.Return, new: ast.Expr, found: Difference) -> Subject:
+    return is_print(new)
+
+
+MISSING_RETURN = MistakeKind(
+    "missing_return",
+    "A function can end without returning its result",
+    question="What does a function give back if it ends without being told what to give?",
+    change=(
+        "The function can come to its end, beyond {line}, without giving a value back. Find"
+        " the way through it that meets no `return`."
+    ),
+    experiment="Define a function whose whole body is `1 + 1`, and print what a call of it gives.",
+    examples=["def f(x):\n  «|return »abs(x)"],
+)
+
+
+@MISSING_RETURN.fix("def f(xs):\n    n = len(xs)\n«|    return n\n»")
+def add_return(node: ast.FunctionDef, site: Site) -> Edits:
+    program = site.program
+    last = node.body[-1]
+    if isinstance(last, ast.Return) or last not in program.places:
+        return
+    block, index = program.places[last]
+    base = 0.7 if site.returned_none or site.raised("TypeError") else 3
+    for text, cost in _plain_results(node, site).items():
+        yield program.insert(block, index + 1, f"return {text}"), base + cost
+
+
+@MISSING_RETURN.fix("def f(xs):\n    if not xs:\n        «n =|return» 0\n    return xs[0]")
+def return_for_store(node: ast.Assign, site: Site) -> Edits:
+    """A branch settles the answer, and then lets the function run on."""
+    program = site.program
+    parent = program.parent[node]
+    ends_branch = isinstance(parent, ast.If) and node in (parent.body[-1], *parent.orelse[-1:])
+    if ends_branch and program.scope_of(node) is not program.tree:
+        cost = 1 if site.returned_none or site.raised("UnboundLocalError") else 2.4
+        yield program.replace(node, f"return {program.text(node.value)}"), cost
+
+
+@MISSING_RETURN.fix("def f(x):\n    «|return »abs(x)")
+def return_the_value(node: ast.Expr, site: Site) -> Edits:
+    program = site.program
+    if gives_a_value(node.value) and program.scope_of(node) is not program.tree:
+        yield (
+            program.replace(node, f"return {program.text(node)}"),
+            0.7 if site.returned_none else 2,
+        )
+
+
+@MISSING_RETURN.recogniser(1)
+def _(old: ast.stmt, new: ast.Return, found: Difference) -> Subject:
+    value = getattr(old, "value", None)
+    is_other = isinstance(old, ast.Assign | ast.Break | ast.Continue)
+    return not is_other and found.text(value) * same(value, new.value)
+
+
+@MISSING_RETURN.recogniser(1)
+def _(change: Change) -> Subject:
+    return not change.hunk.old and len(change.new) == 1 and isinstance(change.new[0], ast.Return)
+
+
+WRONG_RETURN_VALUE = MistakeKind(
+    "wrong_return_value",
+    "A function returns the wrong value",
+    question="For each way out of your function, what should the caller get back?",
+    change="{line} gives back the wrong value in some of the cases that reach it.",
+    examples=["def f(x):\n  return «True|False»"],
+)
+
+
+@WRONG_RETURN_VALUE.fix("def f(x):\n    return «0|x»")
+def plain_result(node: ast.Return | ast.Pass | ast.Break, site: Site) -> Edits:
+    program = site.program
+    if program.scope_of(node) is program.tree:
+        return
+    value = getattr(node, "value", None)
+    for text, cost in _plain_results(node, site).items():
+        yield program.replace(node, f"return {text}"), cost + (2.3 if value else 2)
+    if value is None or "bool" not in site.expected_kinds:
+        return
+    if not isinstance(value, ast.Constant | ast.Compare):
+        yield program.replace(value, f"not {program.atom(value)}"), 3
+    for name in site.variables_like(node, frozenset({"int", "list", "tuple"})):
+        size = name if "int" in site.kinds_of_name(name) else f"len({name})"
+        for test in ("== 1", "== 0", "> 0"):
+            yield program.replace(value, f"{size} {test}"), 3
+
+
+@WRONG_RETURN_VALUE.fix(
+    "def area(w, h):\n    return w«| * h»\n",
+    ("area(2, 3)", "6"),
+    ("area(4, 5)", "20"),
+    ("area(1, 7)", "7"),
+)
+def result_that_fits(node: ast.Return | ast.FunctionDef, site: Site) -> Edits:
+    """A small expression over the values in scope that gives every expected result."""
+    program = site.program
+    function = node if isinstance(node, ast.FunctionDef) else program.scope_of(node)
+    prefix = f"{getattr(function, 'name', '')}("
+    runs = [(c, t) for c, t in site.runs if c.given.startswith(prefix) and c.expected]
+    if isinstance(node, ast.Return):
+        runs = [(case, trace) for case, trace in runs if trace.last_line == node.lineno]
+    else:
+        runs = [(case, trace) for case, trace in runs if trace.outcome.actual == "None"]
+    runs = [(case, trace) for case, trace in runs if trace.snapshots]
+    if all(trace.outcome.passed for _, trace in runs):
+        return
+    scopes = [trace.snapshots[-1].values for _, trace in runs]
+    own = site.variables(node)
+    for text, size in fitting_expressions(own, scopes, [case.expected for case, _ in runs]):
+        cost = 0.8 + size / len(runs)
+        if isinstance(node, ast.Return):
+            yield program.replace(node, f"return {text}"), cost
+        elif node.body[-1] in program.places and not isinstance(node.body[-1], ast.Return):
+            block, index = program.places[node.body[-1]]
+            first = index if isinstance(node.body[-1], ast.Pass) else index + 1
+            yield program.splice(block, first, index + 1, f"return {text}"), cost
+
+
+@WRONG_RETURN_VALUE.recogniser(9)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    return found.is_small_change_of("returned")
+
+
+UNWRITTEN_FUNCTION = MistakeKind(
+    "unwritten_function",
+    "A function is missing, or is still a stub",
+    question="Which functions does the task ask for, and what should each give back?",
+    change="{it} has still to be written. Put its steps in words first, then in code.",
+    examples=["def f(xs):\n  return«| sum(xs)»"],
+)
+
+
+@UNWRITTEN_FUNCTION.recogniser()
+def _(change: Change) -> Subject:
+    if not change.new:
+        return None
+    first = change.new[0]
+    function = first if isinstance(first, Function) else change.after.scope_of(first)
+    if not isinstance(function, Function):
+        return None
+    if mine := functions(change.before).get(qualified_name(change.after, function)):
+        return function is not first and is_stub(mine) and function.name
+    wanted = change.failure is not None and f"'{function.name}'" in change.failure.message
+    return function is first and not change.hunk.old and wanted and function.name
+
+
+MISSING_BASE_CASE = MistakeKind(
+    "missing_base_case",
+    "A recursion has no case that ends it",
+    question="For which input can your function answer without calling itself?",
+    change="The function needs a case that it answers without calling itself.",
+    experiment=(
+        "Follow a function that only calls itself on `k - 1`, starting from 2. When does it stop?"
+    ),
+    examples=[
+        Example("def f(n):\n«|  if n == 0:\n    return 1\n»  return f(n - 1)", [("f(2)", "1")])
+    ],
+)
+
+
+@MISSING_BASE_CASE.recogniser(1)
+def _(change: Change) -> Subject:
+    adds_case = bool(change.added) and isinstance(change.added[0], ast.If)
+    return adds_case and change.cures("RecursionError")

@@ -1,0 +1,1 @@
+"""Mistakes in what a program reads and prints."""

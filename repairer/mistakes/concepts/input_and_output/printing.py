@@ -1,0 +1,318 @@
+"""Mistakes in what is printed, and in how it is laid out."""
+
+import ast
+import re
+
+from rapidfuzz.distance import Indel, Levenshtein
+
+from repairer.analysis import names
+from repairer.analysis.types import NUMBERS
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference, Part
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    gives_a_value,
+    holds,
+    is_print,
+    same,
+    updated_name,
+)
+from repairer.mistakes.site import Site
+from repairer.mistakes.templates import Sample, Template, templates
+from repairer.mistakes.wording import (
+    arguments_span,
+    likeness,
+    own_values,
+    reworded,
+    rewordings,
+    style_of,
+)
+from repairer.source.edits import Edit, combine
+from repairer.source.parsing import unparse
+from repairer.source.program import (
+    called_method,
+    called_name,
+)
+
+_PRECISION = re.compile(r"[%:][^{}%]{0,4}?\.\d+[fg]?|\bround\(|[%:]\d*[df]\b")
+_FIELD = re.compile(r"\{[^{}]*\}|%[\d.]*[sdfg]")
+
+
+OUTPUT_TEXT = MistakeKind(
+    "output_text",
+    "The wording of the output differs",
+    question="Read your output and the expected one letter by letter. Where do they part?",
+    change="The text that {line} prints must match the task's: words, capitals, punctuation.",
+    examples=["print('«not|NOT» prime')"],
+)
+
+
+@OUTPUT_TEXT.fix(
+    "n = int(input())\nprint('«double:|Twice that is»', n * 2)",
+    ("2", "Twice that is 4"),
+    ("5", "Twice that is 10"),
+)
+def reword(node: ast.Call, site: Site) -> Edits:
+    if called_name(node) != "print":
+        return
+    own, (start, end) = own_values(site, node), arguments_span(site, node)
+    style = style_of(site.program.text(node))
+    for arguments, cost in rewordings(site, node, node.lineno, own, style):
+        yield Edit(start, end, arguments), cost
+
+
+@OUTPUT_TEXT.fix(
+    "n = int(input())\nif n:\n  print(n, 'is «big|BIG.»')\nelse:\n  print(n, 'is not «big|BIG.»')",
+    ("5", "5 is BIG."),
+    ("0", "0 is not BIG."),
+)
+def reword_all(node: ast.Module, site: Site) -> Edits:
+    """Each `print` takes the expected wording most like its own, whenever it happens to run.
+
+    That leaves the logic to be judged on its merits, which one message at a time would not.
+    """
+    program = site.program
+    lines = (
+        Sample(case.given, line.rstrip(), trace.snapshots[-1].values if trace.snapshots else {})
+        for case, trace in site.runs
+        if case.kind == "stdin"
+        for line in case.expected.strip("\n").split("\n")[:10]
+    )
+    wordings = templates(lines)[:8]
+    calls = [n for n in program.nodes if isinstance(n, ast.Call) and called_name(n) == "print"]
+    pairs = [(likeness(call, wording), call, wording) for call in calls for wording in wordings]
+    chosen: dict[ast.Call, Template] = {}
+    for reuse in (False, True):
+        for alike, call, wording in sorted(pairs, key=lambda pair: -pair[0]):
+            if alike > 0.5 and (reuse or wording not in chosen.values()):
+                chosen.setdefault(call, wording)
+    for order in (0, 1):
+        edits = [reworded(site, call, wording, order) for call, wording in chosen.items()]
+        yield combine(program.source, filter(None, edits)), 0.1 + 0.5 * order
+
+
+@OUTPUT_TEXT.fix(
+    "def hi(name):\n    return f'«helo|Hello,» {name}'",
+    ("hi('Al')", "'Hello, Al'"),
+    ("hi('Bo')", "'Hello, Bo'"),
+)
+def respell_text(node: ast.Constant | ast.JoinedStr, site: Site) -> Edits:
+    """Text that shows in a wrong answer becomes what the right answer has in its place."""
+    program = site.program
+    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
+    texts = [p.value for p in parts if isinstance(p, ast.Constant) and isinstance(p.value, str)]
+    if not texts or isinstance(program.parent[node], ast.Expr):
+        return
+    for case, trace in site.failing[:4]:
+        actual, expected = trace.outcome.actual[:400], case.expected[:400]
+        if case.kind == "call":
+            actual, expected = actual.strip("'\""), expected.strip("'\"")
+        written = program.text(node)
+        for text in texts:
+            if len(text.strip()) > 1 and text in actual:
+                wanted = _counterpart(actual, expected, actual.index(text), len(text))
+                if Indel.normalized_similarity(text.lower(), wanted.lower()) >= 0.5:
+                    written = written.replace(text, wanted, 1)
+        if "\n" not in written:
+            yield program.replace(node, written), 0.9
+
+
+def _counterpart(actual: str, expected: str, start: int, length: int) -> str:
+    """The stretch of `expected` between the text that it shares on either side."""
+    shared = [
+        (block.a + step, block.b + step)
+        for block in Levenshtein.opcodes(actual, expected).as_matching_blocks()
+        for step in range(block.size)
+    ]
+    first = max((b + 1 for a, b in shared if a < start), default=0)
+    last = min((b for a, b in shared if a >= start + length), default=len(expected))
+    return expected[first:last].rstrip("\n")
+
+
+@OUTPUT_TEXT.recogniser(5)
+def _(old: Part, new: Part, found: Difference) -> Subject:
+    return found.role == "printed" and not _is_layout(found) and _wording(old) != _wording(new)
+
+
+@OUTPUT_TEXT.recogniser(8)
+def _(
+    old: ast.Constant | ast.JoinedStr, new: ast.Constant | ast.JoinedStr, found: Difference
+) -> Subject:
+    """Text that is returned, stored or raised."""
+    is_message = found.role in ("returned", "other") and " " in "".join(_strings(new))
+    return is_message and bool(_strings(old)) and _strings(old) != _strings(new)
+
+
+def _is_layout(found: Difference) -> bool:
+    is_setting = getattr(found.parent, "arg", None) in ("sep", "end")
+    return is_setting or isinstance(found.old, ast.keyword)
+
+
+def _strings(node: ast.AST) -> list[str]:
+    constants = (inner for inner in ast.walk(node) if isinstance(inner, ast.Constant))
+    ordered = sorted(constants, key=lambda inner: (inner.lineno, inner.col_offset))
+    return [inner.value for inner in ordered if isinstance(inner.value, str)]
+
+
+def _wording(node: ast.AST) -> str:
+    return "".join(_FIELD.sub("", "".join(_strings(node))).split())
+
+
+def _values(node: ast.AST) -> list[str]:
+    return sorted(name for name in names.uses(ast.walk(node)) if name not in ("print", "str"))
+
+
+OUTPUT_SPACING = MistakeKind(
+    "output_spacing",
+    "Spaces or line breaks in the output differ",
+    question="What does `print` put between its values, and what does it put after them?",
+    change="The spaces or line breaks that {line} prints need to change.",
+    experiment=(
+        'Try `print(1, 2)` and `print(1, 2, sep="-", end="!")`. What does `print` add by itself?'
+    ),
+    examples=["print('*'«|, end=''»)"],
+)
+
+
+@OUTPUT_SPACING.fix("xs = [1]\nprint(«|*»xs)")
+def print_the_items(node: ast.Call, site: Site) -> Edits:
+    if called_name(node) == "print" and len(node.args) == 1:
+        shown = node.args[0]
+        if site.kinds(shown) & {"list", "tuple"} and not isinstance(shown, ast.Starred):
+            text = site.program.atom(shown)
+            yield site.program.replace(shown, f"*{text}"), 2.5
+            yield site.program.replace(shown, f"{site.literal('')}.join({text})"), 3
+
+
+@OUTPUT_SPACING.recogniser(5)
+def _(old: Part, new: Part, found: Difference) -> Subject:
+    respaced = _values(old) == _values(new) and bool(_strings(old) or _strings(new))
+    return found.role == "printed" and (
+        _is_layout(found) or respaced or isinstance(new, ast.Starred)
+    )
+
+
+NUMBER_FORMAT = MistakeKind(
+    "number_format",
+    "A number is not rounded or formatted as asked",
+    question="How many digits does the task want each number to show?",
+    change="A number at {line} has to be rounded or formatted in the way the task shows.",
+    experiment=(
+        'Try `round(2 / 3, 2)`, `round(0.5, 2)` and `f"{0.5:.2f}"`. Which keeps a final zero?'
+    ),
+    examples=["x = 1\nprint(«x|round(x, 2)»)"],
+)
+
+
+@NUMBER_FORMAT.fix("print(«int(input()) / 3|round(int(input()) / 3, 2)»)", ("1", "0.33"))
+def round_it(node: ast.Name | ast.BinOp | ast.Call, site: Site) -> Edits:
+    parent = site.program.parent[node]
+    shown = called_name(parent) in ("print", "str") or called_method(parent) == "format"
+    if not (shown or isinstance(parent, ast.Assign | ast.Return)):
+        return
+    if not (site.is_value(node) and site.kinds(node) & NUMBERS) or not site.decimals:
+        return
+    text = site.program.text(node)
+    yield site.program.replace(node, f"round({text}, {site.decimals})"), 1.5
+    if shown:
+        pattern = site.literal(f".{site.decimals}f")
+        yield site.program.replace(node, f"format({text}, {pattern})"), 2
+
+
+@NUMBER_FORMAT.recogniser(4)
+def _(old: Part, new: Part, found: Difference) -> Subject:
+    if found.parent and called_name(found.parent) == "round" and isinstance(old, ast.Constant):
+        return found.text(found.parent)
+    if called_name(old) == called_name(new) == "round":
+        return found.text(old)
+    if _PRECISION.findall(unparse(old)) == _PRECISION.findall(unparse(new)):
+        return None
+    return found.role == "printed" or (holds(new, old) and found.text(old))
+
+
+@NUMBER_FORMAT.recogniser(3)
+def _(change: Change) -> Subject:
+    rounds = isinstance(change.step, ast.Assign) and called_name(change.step.value) == "round"
+    return rounds and updated_name(change.step)
+
+
+WRONG_VALUE_PRINTED = MistakeKind(
+    "wrong_value_printed",
+    "The wrong value is printed",
+    question="Which value does the task ask you to show, and which are you showing?",
+    change="{line} does not print the value that the task asks for.",
+    examples=["x = 1\nprint(x«| * x»)"],
+)
+
+
+@WRONG_VALUE_PRINTED.recogniser(9)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    return found.is_small_change_of("printed")
+
+
+MISSING_OUTPUT = MistakeKind(
+    "missing_output",
+    "Something is never printed",
+    question="For each part of the expected output, which statement of yours prints it?",
+    change="Something more has to be printed near {line}, if only a line break.",
+    examples=["x = 1\n«|print(x)\n»"],
+)
+
+
+@MISSING_OUTPUT.fix(
+    "n = int(input())\nd = n * 2\n«|print('Twice:', d)\n»", ("2", "Twice: 4"), ("5", "Twice: 10")
+)
+def print_at_the_end(node: ast.Module, site: Site) -> Edits:
+    short = (
+        trace.outcome.result == "wrong"
+        and len(trace.outcome.actual.strip().splitlines()) < len(case.expected.strip().splitlines())
+        for case, trace in site.failing
+    )
+    if not (site.is_script and any(short) and node.body and node.body[-1] in site.program.places):
+        return
+    block, index = site.program.places[node.body[-1]]
+    for arguments, cost in rewordings(site, node, 0, [], "commas"):
+        yield site.program.insert(block, index + 1, f"print({arguments})"), cost + 0.7
+    for name, function in site.program.functions.items():
+        if not function.args.args:
+            yield site.program.insert(block, index + 1, f"{name}()"), 0.7
+
+
+@MISSING_OUTPUT.fix(
+    "for row in rows:\n    for x in row:\n        print(x, end='')\n«|    print()\n»"
+)
+def end_the_line(node: ast.For | ast.While, site: Site) -> Edits:
+    program = site.program
+    if node in program.places and re.search(r"\bend ?=", program.text(node)):
+        block, index = program.places[node]
+        yield program.insert(block, index + 1, "print()"), 1.5
+
+
+@MISSING_OUTPUT.fix("x = 1\n«x + 1|print(x + 1)»", ("", "2"))
+def print_it(node: ast.Expr, site: Site) -> Edits:
+    if site.is_script and gives_a_value(node.value):
+        yield site.program.replace(node, f"print({site.program.text(node)})"), 1.5
+
+
+@MISSING_OUTPUT.recogniser(1)
+def _(change: Change) -> Subject:
+    return bool(change.added) and all(map(is_print, change.added))
+
+
+@MISSING_OUTPUT.recogniser(1)
+def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
+    return called_name(new) == "print" and same(new.args, [old])
+
+
+EXTRA_OUTPUT = MistakeKind(
+    "extra_output",
+    "Something is printed that was not asked for",
+    question="For each thing that your program prints, does the task ask for it?",
+    change="{line} prints something that the task does not ask for.",
+    examples=["x = 1\n«print(x)\n|»y = 2"],
+)
+
+
+@EXTRA_OUTPUT.recogniser(1)
+def _(change: Change) -> Subject:
+    return bool(change.removed) and all(map(is_print, change.removed))

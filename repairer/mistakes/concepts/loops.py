@@ -1,0 +1,314 @@
+"""Mistakes in what a loop goes over, remembers and stops at."""
+
+import ast
+
+from repairer.analysis import names
+from repairer.analysis.effects import changed_object
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    assigned_name,
+    else_line,
+    holds,
+    is_copy_of,
+    loop_around,
+    same,
+    updated_name,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
+from repairer.source.program import (
+    Program,
+    called_name,
+    indented,
+)
+
+_Jump = ast.Break | ast.Continue
+
+
+WRONG_RANGE = MistakeKind(
+    "wrong_range",
+    "A loop goes over the wrong values",
+    question="Which values does your loop go through, and which does it need to?",
+    change="The loop on {line} needs to go over other values. Check its start, end and step.",
+    experiment="Try `list(range(2, 9, 3))` and `list(range(5, 0, -1))`. What does each number set?",
+    examples=["for i in range(0, 9«|, 2»):\n  pass"],
+)
+
+
+@WRONG_RANGE.fix("for i in «len(xs|range(len(xs)»): pass")
+def other_iterable(node: ast.For, site: Site) -> Edits:
+    program, over = site.program, site.program.text(node.iter)
+    cost = 1.0 if site.raised("TypeError") else 3.5
+    if isinstance(node.target, ast.Tuple):
+        forms = [f"enumerate({over})", f"{over}.items()"]
+    else:
+        forms = [f"range({over})", f"range(len({over}))"]
+    for form in forms:
+        yield program.replace(node.iter, form), cost
+    if site.kinds(node.iter) == {"str"}:
+        yield program.replace(node.iter, f"range(int({over}))"), 1.5
+    for inner in program.within(node.iter)[1:]:
+        if isinstance(inner, ast.Name) and site.is_value(inner):
+            yield program.replace(node.iter, inner.id), cost + 0.5
+        elif isinstance(inner, ast.Call) and called_name(inner) == "len" and inner.args:
+            body = (n for statement in node.body for n in program.within(statement))
+            indexes = any(isinstance(getattr(n, "slice", None), ast.Name) for n in body)
+            yield program.replace(node.iter, program.text(inner.args[0])), 4 if indexes else 1.5
+
+
+@WRONG_RANGE.recogniser(6)
+def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
+    return called_name(old) == called_name(new) == "range" and found.is_small_change_of("range")
+
+
+@WRONG_RANGE.recogniser(9)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    return found.is_small_change_of("range")
+
+
+RETURN_INSIDE_LOOP = MistakeKind(
+    "return_inside_loop",
+    "A return ends the loop before it has seen everything",
+    question="How many items must you look at before you can be sure of the answer?",
+    change=(
+        "At {line}, a `return` ends the function in the middle of the loop. That answer is"
+        " certain only once the loop has finished."
+    ),
+    experiment=(
+        'Write a function that loops over `"abc"`, and prints and returns in the loop. How'
+        " many letters show?"
+    ),
+    examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
+)
+
+
+@RETURN_INSIDE_LOOP.fix(
+    "def f(xs):\n  for x in xs:\n    if x:\n      return 1\n«    else:\n      |  »return 0\n"
+)
+def answer_after_the_loop(node: ast.If, site: Site) -> Edits:
+    """The `else` settles the answer on the first item, where it should wait for the last."""
+    program = site.program
+    if not node.orelse:
+        return
+    loop = next((up for up in program.ancestors(node) if isinstance(up, ast.For | ast.While)), None)
+    if loop is None or loop not in program.places:
+        return
+    block, index = program.places[loop]
+    branch = node.orelse[0]
+    last = branch.body if isinstance(branch, ast.If) and program.is_elif(branch) else node.orelse
+    if last is not node.orelse and getattr(branch, "orelse", None):
+        return
+    start, end = program.line_start(else_line(program, node)), program.extent([node])[1]
+    after = program.insert(block, index + 1, program.code(last))
+    yield combine(program.source, [Edit(start, end, ""), after]), 1
+    if node.end_lineno == loop.end_lineno and not loop.orelse:
+        clause = f"else:\n{indented(program.code(last), program.step)}"
+        yield Edit(start, end, indented(clause, block.indent) + "\n"), 1.2
+
+
+@RETURN_INSIDE_LOOP.recogniser(1)
+def _(change: Change) -> Subject:
+    def looped(program: Program, statements: list[ast.stmt]) -> int:
+        return sum(isinstance(s, ast.Return) and bool(loop_around(program, s)) for s in statements)
+
+    hunk = change.hunk
+    if hunk.kind == "changed" or (
+        looped(change.before, change.old),
+        looped(change.after, change.new),
+    ) != (1, 0):
+        return None
+    return hunk.kind in ("indented", "moved") or hunk.old[0].words[0] in ("else", "return")
+
+
+WRONG_LOOP_EXIT = MistakeKind(
+    "wrong_loop_exit",
+    "A break or continue is out of place",
+    question="When should your loop stop, and when should it go on to the next item?",
+    change="The jump on {line} does not take the program where it needs to go next.",
+    experiment=(
+        'Loop over `"abc"` and print each letter, with a `break` at `"b"`. Then try'
+        " `continue` there."
+    ),
+    examples=["def f(xs):\n  t = 0\n  for x in xs:\n    «break|continue»"],
+)
+
+
+@WRONG_LOOP_EXIT.fix("while a: «break|continue»")
+def other_jump(node: ast.Break | ast.Continue | ast.Pass, site: Site) -> Edits:
+    for jump in ("break", "continue", "pass"):
+        yield site.program.replace(node, jump), 2.5
+
+
+@WRONG_LOOP_EXIT.fix("for x in xs:\n    if x:\n        «break\n    |»print(x)\n")
+def act_in_the_branch(node: ast.If, site: Site) -> Edits:
+    """The branch leaves, where it should hold what follows it."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    jump, rest = node.body[0], block.statements[index + 1 :] if block else []
+    if block and rest and not node.orelse and isinstance(jump, ast.Break | ast.Continue):
+        removal = program.splice(block, index + 1, len(block.statements), "")
+        edit = combine(program.source, [program.restate(jump, program.code(rest)), removal])
+        yield edit, 1.2 if isinstance(rest[-1], ast.Return) else 2.5
+
+
+@WRONG_LOOP_EXIT.recogniser(1)
+def _(old: _Jump, new: ast.stmt, found: Difference) -> Subject:
+    return True
+
+
+@WRONG_LOOP_EXIT.recogniser(2)
+def _(change: Change) -> Subject:
+    return len(change.removed) == 1 and isinstance(change.removed[0], _Jump)
+
+
+MISSING_BREAK = MistakeKind(
+    "missing_break",
+    "A loop goes on after its work is done",
+    question="Once your loop has done what it came for, what do its remaining passes do?",
+    change="After {line} the loop has done its work, and should not go round again.",
+    examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t = x\n«|    break\n»"],
+)
+
+
+@MISSING_BREAK.fix("for x in xs:\n    if x:\n        y = x\n«|        break\n»")
+def add_break(node: ast.If, site: Site) -> Edits:
+    program = site.program
+    in_loop = any(isinstance(up, ast.For | ast.While) for up in program.ancestors(node))
+    last = node.body[-1]
+    if in_loop and last in program.places and not isinstance(last, ast.Return | ast.Break):
+        block, index = program.places[last]
+        yield program.insert(block, index + 1, "break"), 2.2
+
+
+@MISSING_BREAK.recogniser(1)
+def _(change: Change) -> Subject:
+    return isinstance(change.step, ast.Break)
+
+
+MISSING_UPDATE = MistakeKind(
+    "missing_update",
+    "A loop does not update one of its variables",
+    question="What must be different after each pass of your loop?",
+    change="{it} has to change as the loop runs, and a step that does so is missing.",
+    examples=["while n:\n  print(n)\n«|  n -= 1\n»"],
+)
+
+
+@MISSING_UPDATE.fix("i = 0\nwhile i < 3:\n    print(i)\n«|    i += 1\n»")
+def advance(node: ast.While, site: Site) -> Edits:
+    program = site.program
+    if node.body[-1] not in program.places:
+        return
+    block, index = program.places[node.body[-1]]
+    for inner in program.within(node.test):
+        if isinstance(inner, ast.Name) and "int" in site.kinds(inner) and site.is_value(inner):
+            for update in ("+= 1", "-= 1", "//= 10", "//= 2"):
+                edit = program.insert(block, index + 1, f"{inner.id} {update}")
+                yield edit, 1.2 if site.timed_out else 4.5
+
+
+@MISSING_UPDATE.recogniser(4)
+def _(change: Change) -> Subject:
+    step = change.step
+    return step is not None and bool(loop_around(change.after, step)) and updated_name(step)
+
+
+RESET_IN_LOOP = MistakeKind(
+    "reset_in_loop",
+    "A running value is overwritten on each pass",
+    question="What must your loop remember from one pass to the next?",
+    change="{line} overwrites {it} on every pass, so what it had built up is lost.",
+    experiment=(
+        "Loop over `[4, 5]` with `k = item` in the body, and then with `k += item`. What is"
+        " left in `k`?"
+    ),
+    examples=[
+        "def f(xs):\n  t = 0\n  for x in xs:\n    t «=|+=» x",
+        "def f(xs):\n  t = 0\n  for x in xs:\n    t = «|t or »g(x)",
+    ],
+)
+
+
+@RESET_IN_LOOP.fix("for x in xs:\n    total «=|+=» x")
+def accumulate(node: ast.Assign, site: Site) -> Edits:
+    if len(node.targets) == 1 and not isinstance(node.targets[0], ast.Tuple | ast.List):
+        for symbol, cost in (("+=", 2.0), ("-=", 4.0), ("*=", 4.0)):
+            yield site.between(node.targets[0], node.value, symbol), cost
+
+
+@RESET_IN_LOOP.recogniser(1)
+def _(old: ast.Assign, new: ast.AugAssign, found: Difference) -> Subject:
+    looped = bool(loop_around(found.before, old))
+    return looped and same(old.targets, [new.target]) and found.text(old.targets[0])
+
+
+@RESET_IN_LOOP.recogniser(1)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    statement = found.parent
+    if not (isinstance(statement, ast.Assign) and loop_around(found.before, statement)):
+        return None
+    target = statement.targets[0]
+    return holds(new, target) and holds(new, old) and not holds(old, target) and found.text(target)
+
+
+@RESET_IN_LOOP.recogniser(1)
+def _(change: Change) -> Subject:
+    if change.hunk.kind not in ("moved", "removed") or len(change.old) != 1:
+        return None
+    old = change.old[0]
+    resets = isinstance(old, ast.Assign) and not names.uses(ast.walk(old))
+    return resets and bool(loop_around(change.before, old)) and (assigned_name(old) or True)
+
+
+MISSING_LOOP = MistakeKind(
+    "missing_loop",
+    "Something is done once that must be repeated",
+    question="Which of your steps have to happen more than once?",
+    change="The work at {line} is done once, and has to be repeated.",
+    examples=["«if|while» n:\n  n -= 1"],
+)
+
+
+@MISSING_LOOP.recogniser(1)
+def _(change: Change) -> Subject:
+    return change.first_words == ("if", "while") or isinstance(change.step, ast.For | ast.While)
+
+
+CHANGED_WHILE_LOOPING = MistakeKind(
+    "changed_while_looping",
+    "A list is changed while a loop goes over it",
+    question="What happens to a loop if its list changes while it is running?",
+    change="The loop changes {it} as it goes, and so skips items. Keep the two apart.",
+    experiment=(
+        "Loop over `ks = [1, 2, 3, 4]`, printing each item and removing it. Which never show?"
+    ),
+    examples=["xs = []\nfor x in xs«|[:]»:\n  xs.remove(x)"],
+)
+
+
+@CHANGED_WHILE_LOOPING.fix("xs = [0]\nfor x in xs«|[:]»:\n    xs.remove(x)")
+def loop_over_a_copy(node: ast.For, site: Site) -> Edits:
+    program, over = site.program, site.program.text(node.iter)
+    if not _changes_its_items(node, program):
+        return
+    is_list = "list" in site.kinds(node.iter)
+    yield program.replace(node.iter, f"{over}[:]"), 1.2 if is_list else 3
+    yield program.replace(node.iter, f"list({over})"), 2 if is_list else 1
+    target = names.variables(program.within(node.target))
+    if set(target).isdisjoint(names.uses(program.within(node))):
+        yield Edit(program.start(node), program.end(node.iter), f"while {over}"), 1.2
+
+
+def _changes_its_items(loop: ast.For, program: Program) -> bool:
+    """Storing at a position leaves the others where they are."""
+    changes = (n for n in program.within(loop) if not isinstance(getattr(n, "ctx", 0), ast.Store))
+    return any(same(changed_object(node), loop.iter) for node in changes)
+
+
+@CHANGED_WHILE_LOOPING.recogniser()
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    loop = found.parent
+    is_changed = isinstance(loop, ast.For) and _changes_its_items(loop, found.before)
+    return is_changed and is_copy_of(new, old) and found.text(old)

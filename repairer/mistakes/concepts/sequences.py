@@ -1,0 +1,235 @@
+"""Mistakes with lists, strings and dictionaries."""
+
+import ast
+import re
+
+from repairer.analysis import names
+from repairer.analysis.effects import IN_PLACE_METHODS, root_name
+from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference, Part
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.parse_error import ParseError
+from repairer.mistakes.shapes import (
+    calls,
+    holds,
+    same,
+)
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
+from repairer.source.parsing import unparse
+from repairer.source.program import (
+    called_method,
+    called_name,
+)
+
+_ORDERING = re.compile(r"\breverse(?:d\(|=True)|\[::-1\]|\bkey=|\bsorted\(")
+
+
+WRONG_INDEX = MistakeKind(
+    "wrong_index",
+    "The wrong position or key is used",
+    question="What is at each position of your data, counting from 0? Which part do you need?",
+    change="{it} is not the item or the part that you need. Think again about the indexing.",
+    experiment='Try `"abc"[0]`, `"abc"[-1]` and `"abc"[1:]`. Which position is which?',
+    examples=["x = pair[«0|1»]", "a = b = ()\nif «a > b|a[1] > b[1]»:\n  pass"],
+)
+
+
+@WRONG_INDEX.fix("xs = [5]\nfor i in range(1): x = «i|xs[i]»")
+def item_or_whole(node: ast.Name | ast.Subscript, site: Site) -> Edits:
+    """An index where its item was meant, a record for its field, or the other way round."""
+    program = site.program
+    if isinstance(node, ast.Subscript):
+        yield program.replace(node, program.text(node.value)), 2.5
+        if not isinstance(node.slice, ast.Slice | ast.Constant):
+            yield program.replace(node, program.text(node.slice)), 2.5
+    if not site.is_value(node):
+        return
+    text, kinds = program.text(node), site.kinds(node)
+    if kinds & SEQUENCES:
+        for index, cost in (("0", 2.8), ("1", 2.6), ("-1", 3.8)):
+            yield program.replace(node, f"{text}[{index}]"), cost
+        for name in site.variables_like(node, frozenset({"int"}))[:4]:
+            yield program.replace(node, f"{text}[{name}]"), 4
+    if "int" in kinds and isinstance(node, ast.Name):
+        for name in site.variables_like(node, CONTAINERS)[:4]:
+            yield program.replace(node, f"{name}[{text}]"), 3.5
+
+
+@WRONG_INDEX.fix("a = b = (1, 2)\nok = «a > b|a[1] > b[1]»")
+def compare_parts(node: ast.Compare, site: Site) -> Edits:
+    """Both sides need the same treatment: a field, one case, or a number."""
+    program = site.program
+    sides = [node.left, node.comparators[0]]
+    if any(isinstance(side, ast.Constant) for side in sides):
+        return
+    kinds = site.kinds(sides[0]) & site.kinds(sides[1])
+    forms = []
+    if kinds & {"list", "tuple"}:
+        forms += [("{}[1]", 1.5), ("{}[0]", 1.8), ("{}[2]", 3), ("len({})", 3)]
+    if "str" in kinds:
+        forms += [("{}.lower()", 1.5), ("int({})", 2.5), ("len({})", 3)]
+    if kinds & NUMBERS:
+        forms += [("abs({})", 4)]
+    for form, cost in forms:
+        edits = [program.replace(side, form.format(program.atom(side))) for side in sides]
+        yield combine(program.source, edits), cost
+
+
+@WRONG_INDEX.fix("a«[0], b[0] = b[0], a[0]|, b = b, a»")
+def swap_records(node: ast.Assign, site: Site) -> Edits:
+    program = site.program
+    sides = [*getattr(node.targets[0], "elts", ()), *getattr(node.value, "elts", ())]
+    fields = [s for s in sides if isinstance(getattr(s, "slice", None), ast.Constant)]
+    edits = [program.replace(field, program.text(field.value)) for field in fields]
+    yield combine(program.source, edits), 2
+
+
+@WRONG_INDEX.recogniser(7)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    if not found.is_small:
+        return None
+    if found.role == "index":
+        around = (n for n in found.before.ancestors(old) if isinstance(n, ast.Subscript))
+        return found.text(next(around))
+    indexes = isinstance(new, ast.Subscript) and same(new.value, old) and found.role != "range"
+    return (indexes or (isinstance(old, ast.Subscript) and holds(old, new))) and found.text(old)
+
+
+WRONG_BRACKETS = MistakeKind(
+    "wrong_brackets",
+    "Brackets are of the wrong kind, or in the wrong place",
+    question="What do round brackets do, what do square ones do, and what goes inside?",
+    change="Some brackets on {line} are of the wrong kind, or in the wrong place.",
+    experiment='Try `len("ab")` and `"ab"[0]`, and then swap the kinds of bracket.',
+    examples=["x = xs«(i)|[i]»"],
+)
+
+
+@WRONG_BRACKETS.fix("xs.pop«[0]|(0)»")
+def other_brackets(node: ast.Subscript | ast.Call, site: Site) -> Edits:
+    text = site.program.text
+    cost = 0.5 if site.raised("TypeError", node) else 4
+    if isinstance(node, ast.Subscript):
+        if isinstance(node.value, ast.Attribute) or text(node.value) in names.BUILTINS:
+            yield site.program.replace(node, f"{text(node.value)}({text(node.slice)})"), cost
+    elif len(node.args) == 1 and "not callable" in "".join(f.message for f in site.failures):
+        yield site.program.replace(node, f"{text(node.func)}[{text(node.args[0])}]"), cost
+        yield site.program.replace(node, f"{text(node.func)} * ({text(node.args[0])})"), cost
+
+
+@WRONG_BRACKETS.fix("n = len(xs« - 1)|) - 1»")
+def close_earlier(node: ast.Call, site: Site) -> Edits:
+    if len(node.args) == 1 and isinstance(inner := node.args[0], ast.BinOp | ast.Compare):
+        program = site.program
+        cut, end = program.end(inner.left), program.end(node)
+        rest = program.source[cut : end - 1]
+        yield Edit(cut, end, ")" + rest), 0.7 if site.raised("TypeError", node) else 3.5
+
+
+@WRONG_BRACKETS.recogniser(6)
+def _(old: ast.Call | ast.Subscript, new: ast.Call | ast.Subscript, found: Difference) -> Subject:
+    bare = {re.sub(r"[][()]", "", unparse(node)) for node in (old, new)}
+    return type(old) is not type(new) and len(bare) == 1 and found.text(old)
+
+
+@WRONG_BRACKETS.recogniser(6)
+def _(error: ParseError) -> Subject:
+    return error.changes_brackets and error.brackets_pair_up
+
+
+WRONG_SORT_ORDER = MistakeKind(
+    "wrong_sort_order",
+    "Items are put in the wrong order",
+    question="In what order does the task want the items, and judged by what?",
+    change="Near {line}, the items need to be put in another order.",
+    experiment='Try `sorted(["b", "aa"])`, and again with `key=len`, and with `reverse=True`.',
+    examples=["xs.sort(«|reverse=True»)"],
+)
+
+
+@WRONG_SORT_ORDER.recogniser(4)
+def _(old: Part, new: Part, found: Difference) -> Subject:
+    if getattr(found.parent, "arg", None) == "reverse":
+        return True
+    call = found.parent if isinstance(old, ast.keyword) else old
+    sorts = call is not None and (called_name(call) or called_method(call)) in ("sort", "sorted")
+    reordered = _ORDERING.findall(unparse(old)) != _ORDERING.findall(unparse(new))
+    return reordered and (sorts or holds(old, new) or holds(new, old)) and found.text(old)
+
+
+@WRONG_SORT_ORDER.recogniser(2)
+def _(change: Change) -> Subject:
+    return change.step is not None and calls(change.step, "sort", "reverse") > 0
+
+
+IN_PLACE_RESULT = MistakeKind(
+    "in_place_result",
+    "The result of a method that returns None is used",
+    question="Does a method that changes a list also give the list back?",
+    change="{it} changes its object and gives back None, which {line} then stores.",
+    experiment="Try `ks = [2, 1]`, `print(ks.sort())` and `print(ks)`. Where is the sorted list?",
+    examples=["«xs = |»xs.sort()", "«xs|spare» = xs.append(1)"],
+)
+
+
+@IN_PLACE_RESULT.fix("ys = «xs.sort(|sorted(xs»)")
+def use_the_object(node: ast.Return | ast.Assign, site: Site) -> Edits:
+    """`sort`, `reverse` and `append` return None."""
+    call, program = node.value, site.program
+    method = call.func if isinstance(call, ast.Call) else call
+    if call is None or not isinstance(method, ast.Attribute):
+        return
+    if method.attr not in IN_PLACE_METHODS:
+        return
+    value = program.text(method.value)
+    action = program.text(call) + "()" * (call is method)
+    opening = program.source[program.start(node) : program.start(call)]
+    yield program.restate(node, f"{action}\n{opening}{value}"), 0.8
+    if isinstance(node, ast.Assign):
+        yield program.restate(node, action), 0.5
+    if method.attr == "sort":
+        keywords = [program.text(keyword) for keyword in getattr(call, "keywords", ())]
+        yield program.replace(call, f"sorted({', '.join([value, *keywords])})"), 0.3
+    if method.attr == "reverse":
+        yield program.replace(call, f"{value}[::-1]"), 0.3
+
+
+@IN_PLACE_RESULT.recogniser()
+def _(change: Change) -> Subject:
+    old = change.old[0] if len(change.old) == 1 and change.new else None
+    call = old.value if isinstance(old, ast.Assign | ast.Return) else None
+    if not (isinstance(call, ast.Call) and called_method(call) in IN_PLACE_METHODS):
+        return None
+    # The owner must be a variable: numpy's `append` does give a result.
+    is_variable = root_name(call.func) not in names.definitions(change.before.nodes)
+    kept = any(holds(new, call) or calls(new, "sorted", "reversed") for new in change.new)
+    kept = kept or "[::-1]" in change.hunk.new[0].code
+    return is_variable and kept and change.hunk.kind != "indented" and change.before.text(call)
+
+
+MISSING_KEY = MistakeKind(
+    "missing_key",
+    "A dictionary is asked for a key that it does not hold yet",
+    question="Which keys does your dictionary hold at the moment when you look one up?",
+    change="{line} looks up a key that may not be there yet. Give that case a value.",
+    experiment='Try `{}["k"]`, and then `{}.get("k", 0)`.',
+)
+
+
+@MISSING_KEY.fix("d = {}\nd['a'] «+=|= d.get('a', 0) +» 1\nprint(d)", ("", "{'a': 1}"))
+def default_for_key(node: ast.AugAssign | ast.Subscript, site: Site) -> Edits:
+    program = site.program
+    lookup = node.target if isinstance(node, ast.AugAssign) else node
+    if not (isinstance(lookup, ast.Subscript) and site.raised("KeyError", node)):
+        return
+    table, key = program.text(lookup.value), program.text(lookup.slice)
+    if isinstance(node, ast.AugAssign):
+        update = f"{table}[{key}] = {table}.get({key}, 0) + {program.text(node.value)}"
+        yield program.replace(node, update), 0.5
+    elif isinstance(program.parent[node], ast.Attribute):
+        yield program.replace(node, f"{table}.setdefault({key}, [])"), 0.7
+    elif site.is_value(node):
+        yield program.replace(node, f"{table}.get({key}, 0)"), 0.7
+        yield program.replace(node, f"{table}.get({key})"), 1

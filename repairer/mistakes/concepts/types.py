@@ -1,0 +1,206 @@
+"""Values used as a type that they are not."""
+
+import ast
+
+from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
+from repairer.mistakes.change import Change
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    is_empty_literal,
+    is_typed_text,
+    same,
+    updated_name,
+)
+from repairer.mistakes.site import ANYTHING, Site
+from repairer.source.program import (
+    called_method,
+    called_name,
+)
+
+_TYPES = (*sorted(NUMBERS), "str", "list", "tuple", "set", "eval")
+_TEXT = frozenset({"str"})
+_ITERABLES = CONTAINERS | {"range"}
+# A form, the types that it suits, its cost, and the exception that makes it likelier.
+_CONVERSIONS = [
+    ("int({})", _TEXT | {"float"}, 3.0, "TypeError"),
+    ("float({})", _TEXT | {"int"}, 3.3, "TypeError"),
+    ("str({})", NUMBERS, 3.6, "TypeError"),
+    ("len({})", CONTAINERS, 3.5, "TypeError"),
+    ("list({})", _ITERABLES - {"list"}, 3.6, "TypeError"),
+    ("tuple({})", frozenset({"list"}), 4.5, "TypeError"),
+    ("({},)", ANYTHING, 5.0, "TypeError"),
+    ("[{}]", ANYTHING, 4.2, "TypeError"),
+    ("sorted({})", CONTAINERS - _TEXT, 4.0, ""),
+    ("abs({})", NUMBERS, 4.8, ""),
+    ("{}.lower()", _TEXT, 3.0, ""),
+    ("{}.strip()", _TEXT, 3.5, ""),
+    ("{}[::-1]", SEQUENCES, 4.0, ""),
+]
+
+
+def _converts(outer: ast.AST, inner: ast.AST) -> bool:
+    return (
+        isinstance(outer, ast.Call) and called_name(outer) in _TYPES and same(outer.args, [inner])
+    )
+
+
+def _converted_in_place(step: ast.stmt | None) -> str | None:
+    """`n`, for `n = int(n)`."""
+    name = updated_name(step)
+    return name if name and called_name(getattr(step, "value", ast.Pass())) in NUMBERS else None
+
+
+INPUT_NOT_CONVERTED = MistakeKind(
+    "input_not_converted",
+    "Typed text is used as a number",
+    question="What type of value does `input()` give you, even if digits are typed?",
+    change="{it} gives text, which has to become a number before you calculate with it.",
+    experiment='Try `"2" + "3"` and `2 + 3`. Which of them is like a value that was typed in?',
+    examples=["s = input()\nprint(«s|int(s)» + 1)"],
+)
+
+
+@INPUT_NOT_CONVERTED.fix("a, b = «input().split(|map(int, input().split()»)")
+def convert_items(node: ast.Call, site: Site) -> Edits:
+    program = site.program
+    parent = program.parent[node]
+    if called_method(node) == "split" and isinstance(parent, ast.Assign):
+        unpacked = isinstance(parent.targets[0], ast.Tuple)
+        for kind, cost in (("int", 1.2), ("float", 2)):
+            mapped = f"map({kind}, {program.text(node)})"
+            yield program.replace(node, mapped if unpacked else f"list({mapped})"), cost
+    if called_method(node) == "join" and len(node.args) == 1 and site.raised("TypeError", node):
+        yield program.replace(node.args[0], f"map(str, {program.text(node.args[0])})"), 0.5
+
+
+@INPUT_NOT_CONVERTED.recogniser(1)
+def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
+    to_number = _converts(new, old) and called_name(new) in NUMBERS
+    return to_number and is_typed_text(old, found.before) and found.text(old)
+
+
+@INPUT_NOT_CONVERTED.recogniser(3)
+def _(change: Change) -> Subject:
+    name = _converted_in_place(change.step)
+    return name is not None and is_typed_text(ast.Name(name, ast.Load()), change.before) and name
+
+
+MISSING_CONVERSION = MistakeKind(
+    "missing_conversion",
+    "A value is used as a type that it is not",
+    question=(
+        "What type of value does each of your variables hold, and what can be done with that type?"
+    ),
+    change="{it} is not of the type that is needed there, and has to be converted.",
+    experiment=(
+        'Try `"k" + 1`, and then `type("k")` and `type(1)`. What does `+` need of its two sides?'
+    ),
+    examples=["n = 1\nprint('a' + «n|str(n)»)"],
+)
+
+
+@MISSING_CONVERSION.fix("n = 1\nprint('a' + «n|str(n)»)")
+def convert(node: ast.Name | ast.Call | ast.Subscript | ast.BinOp, site: Site) -> Edits:
+    if not site.is_value(node):
+        return
+    program, kinds = site.program, site.kinds(node)
+    parent = program.parent[node]
+    discount = 2.0 if called_name(node) == "input" else 0.0
+    if isinstance(parent, ast.Return | ast.Assign | ast.For):
+        discount += 0.7
+    for form, suits, cost, exception in _CONVERSIONS:
+        if kinds & suits and not form.startswith(f"{called_name(parent)}("):
+            text = program.atom(node) if form.startswith("{") else program.text(node)
+            evidence = 2.0 if site.raised(exception, node) else 0.0
+            yield program.replace(node, form.format(text)), max(cost - discount - evidence, 0.5)
+
+
+@MISSING_CONVERSION.recogniser(1)
+def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
+    return _converts(new, old) and found.text(old)
+
+
+@MISSING_CONVERSION.recogniser(3)
+def _(change: Change) -> Subject:
+    return _converted_in_place(change.step)
+
+
+WRONG_CONVERSION = MistakeKind(
+    "wrong_conversion",
+    "A value is converted to the wrong type",
+    question="What kinds of value can turn up here, and does your chosen type fit them all?",
+    change="{it} gives a type that does not suit the values or what you do with them.",
+    experiment='Try `int("2.5")`, `int(2.5)` and `float("2.5")`. What does each keep?',
+    examples=["x = «int|float»(input())"],
+)
+
+
+@WRONG_CONVERSION.fix("print(«int(mean)|mean»)")
+def unwrap(node: ast.Call, site: Site) -> Edits:
+    if not site.is_value(node):
+        return
+    program = site.program
+    if isinstance(node.func, ast.Attribute):
+        yield program.replace(node, program.text(node.func.value)), 2.8
+    elif node.args and called_name(node) not in ("range", "input"):
+        yield program.replace(node, program.text(node.args[0])), 2.5
+        yield program.replace(node, program.atom(node.args[0])), 3
+
+
+@WRONG_CONVERSION.fix("ok = «'True'|True»")
+def unquote(node: ast.Constant, site: Site) -> Edits:
+    text = node.value
+    if isinstance(text, str):
+        if text.capitalize() in ("True", "False", "None"):
+            yield site.program.replace(node, text.capitalize()), 0.5
+        elif text in site.variables(node) or (text.isascii() and text.isdigit()):
+            yield site.program.replace(node, text), 1.5
+    elif type(text) is int and isinstance(site.program.parent[node], ast.Compare):
+        yield site.program.replace(node, site.literal(str(text))), 3.5
+
+
+@WRONG_CONVERSION.recogniser(1)
+def _(old: ast.Call, new: ast.expr, found: Difference) -> Subject:
+    return _converts(old, new) and found.text(old)
+
+
+@WRONG_CONVERSION.recogniser(1)
+def _(old: ast.Name, new: ast.Name, found: Difference) -> Subject:
+    return old.id in _TYPES and new.id in _TYPES and found.text(found.parent)
+
+
+WRONG_CONTAINER = MistakeKind(
+    "wrong_container",
+    "A list, tuple, string or dictionary is used in place of another",
+    question="How do a list, a tuple and a string differ, and which do you need?",
+    change="{it} is the wrong kind of collection for what is done with it.",
+    experiment="Try `[1] == (1,)`, and `append` on each of the two. How do they differ?",
+    examples=["xs = «()|[]»"],
+)
+
+
+@WRONG_CONTAINER.fix("found = «()|[]»")
+def other_container(node: ast.List | ast.Tuple | ast.Dict, site: Site) -> Edits:
+    program = site.program
+    if not site.is_value(node):
+        return
+    items = [] if isinstance(node, ast.Dict) else [program.text(item) for item in node.elts]
+    if not (node.keys if isinstance(node, ast.Dict) else items):
+        for other, cost in (("[]", 1.5), ("()", 2), ("{}", 3), ("0", 2.5), ("''", 3.5)):
+            yield program.replace(node, other), cost
+    elif isinstance(node, ast.Tuple):
+        yield program.replace(node, "[" + program.text(node).strip("()") + "]"), 2
+        yield program.replace(node, "[" + ", ".join(items) + "]"), 2.5
+        yield program.replace(node, "(" + ", ".join(items[::-1]) + ")"), 3.5
+    elif items:
+        yield program.replace(node, "(" + ", ".join(items) + "," * (len(items) == 1) + ")"), 3
+    if len(items) == 1:
+        yield program.replace(node, items[0]), 2.5
+
+
+@WRONG_CONTAINER.recogniser(2)
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    if isinstance(old, ast.List | ast.Tuple) and isinstance(new, ast.List | ast.Tuple):
+        return same(old.elts, new.elts) and found.text(old)
+    return is_empty_literal(old) and is_empty_literal(new) and found.text(old)

@@ -1,0 +1,174 @@
+"""Variables that hold the wrong thing, or are used for one another."""
+
+import ast
+from itertools import pairwise
+
+from repairer.analysis import names
+from repairer.analysis.types import NUMBERS, SEQUENCES
+from repairer.mistakes.difference import Difference
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import (
+    gives_a_value,
+    holds,
+    is_known,
+    loop_around,
+    same,
+)
+from repairer.mistakes.site import Site
+from repairer.source.parsing import dump
+from repairer.source.program import called_name
+
+WRONG_VARIABLE = MistakeKind(
+    "wrong_variable",
+    "One variable is used where another is meant",
+    question="Can you say in words what each variable holds? Is each used for just that?",
+    change="{line} uses {it} in a place where another variable is meant.",
+    examples=["a = b = 1\nprint(«a|b»)"],
+)
+
+
+@WRONG_VARIABLE.fix("a, b = 1, 2\nc = a + «a|b»")
+def other_variable(node: ast.Name, site: Site) -> Edits:
+    parent = site.program.parent[node]
+    if getattr(parent, "func", None) is node:
+        return
+    kinds = site.kinds(node)
+    base = 2.2 if isinstance(node.ctx, ast.Load) else 2.8
+    for name in site.variables(node):
+        if name != node.id:
+            alike = bool(kinds & site.kinds_of_name(name))
+            yield site.program.replace(node, name), base if alike else base + 1.3
+    if site.is_value(node) and kinds & NUMBERS and not isinstance(parent, ast.Attribute):
+        yield site.program.replace(node, "1"), 3.2
+        yield site.program.replace(node, "0"), 3.5
+
+
+@WRONG_VARIABLE.fix("a = b = 1\nok = a or «a|b»")
+def vary_the_copy(node: ast.BoolOp | ast.Compare, site: Site) -> Edits:
+    program = site.program
+    sides = node.values if isinstance(node, ast.BoolOp) else [node.left, *node.comparators]
+    for first, copy in pairwise(sides):
+        if dump(first) == dump(copy):
+            for name in (n for n in program.within(copy) if isinstance(n, ast.Name)):
+                yield from ((edit, cost - 1.5) for edit, cost in other_variable(name, site))
+
+
+@WRONG_VARIABLE.fix("for i in range(3): x = 2 * «1|i»")
+def variable_for_number(node: ast.Constant, site: Site) -> Edits:
+    if type(node.value) is int:
+        for name in site.variables_like(node, NUMBERS):
+            yield site.program.replace(node, name), 3
+
+
+@WRONG_VARIABLE.fix("best = item = 0\n«item = best|best = item»")
+def reverse_assignment(node: ast.Assign, site: Site) -> Edits:
+    if isinstance(node.value, ast.Name | ast.Subscript):
+        text = site.program.text
+        yield site.program.replace(node, f"{text(node.value)} = {text(node.targets[0])}"), 2
+
+
+@WRONG_VARIABLE.recogniser(3)
+def _(old: ast.Name, new: ast.Name, found: Difference) -> Subject:
+    # A name that is new to the program comes from a patch that renames, or has its own variable.
+    return not found.is_callee and is_known(found.before, new.id) and old.id
+
+
+WRONG_INITIAL_VALUE = MistakeKind(
+    "wrong_initial_value",
+    "A variable starts from the wrong value",
+    question="What should each variable hold before the loop has run at all?",
+    change="{it} starts from the wrong value on {line}.",
+    experiment=(
+        "Try `0 * 4 * 5` and `1 + 4 + 5`. Which start leaves a product, or a sum, as it should be?"
+    ),
+    examples=["t = «1|0»\nfor x in xs:\n  t += x"],
+)
+
+
+@WRONG_INITIAL_VALUE.fix("def top(xs):\n    best = «0|xs[0]»")
+def start_from_the_data(node: ast.Assign, site: Site) -> Edits:
+    """A number where the data should have given the first value."""
+    if not site.program.text(node.value).lstrip("-").isdigit():
+        return
+    options = {"float('inf')": 3.0, "float('-inf')": 3.0}
+    for name in site.variables_like(node, SEQUENCES)[:3]:
+        options |= {f"{name}[0]": 1.5, f"len({name}) - 1": 3, f"len({name})": 3}
+    for text, cost in options.items():
+        yield site.program.replace(node.value, text), cost
+
+
+@WRONG_INITIAL_VALUE.recogniser(6)
+def _(old: ast.Constant | ast.List | ast.Tuple, new: ast.expr, found: Difference) -> Subject:
+    statement, program = found.parent, found.before
+    if not (isinstance(statement, ast.Assign) and found.is_small):
+        return None
+    target = statement.targets[0]
+    if not isinstance(target, ast.Name) or loop_around(program, statement):
+        return None
+    uses = (n for n in program.nodes if isinstance(n, ast.Name) and n.id == target.id)
+    return any(n.lineno > statement.lineno and loop_around(program, n) for n in uses) and target.id
+
+
+RESULT_DISCARDED = MistakeKind(
+    "result_discarded",
+    "A result is computed and not kept",
+    question="When Python works out a value, where does the result go?",
+    change="{it} works out a result, and nothing keeps it. It needs to be stored.",
+    experiment="Try `k = 80`, then `k // 10`, then `print(k)`. Why is it still 80?",
+    examples=["«|s = »s.lower()"],
+)
+
+
+@RESULT_DISCARDED.fix("s = input()\n«|s = »s.lower()")
+def keep(node: ast.Expr, site: Site) -> Edits:
+    program, value = site.program, node.value
+    if not gives_a_value(value):
+        return
+    text = program.text(value)
+    if isinstance(value, ast.BinOp) and isinstance(
+        value.left, ast.Name | ast.Attribute | ast.Subscript
+    ):
+        symbol = program.source[program.end(value.left) : program.start(value.right)].strip("() ")
+        yield site.between(value.left, value.right, f"{symbol}="), 0.7
+        yield site.between(value.left, value.right, "="), 1.5
+    for name in dict.fromkeys(names.uses(program.within(value))):
+        if name in site.variables(node):
+            yield program.replace(node, f"{name} = {text}"), 1.5
+
+
+@RESULT_DISCARDED.fix("«|n = »int(input())\nprint(n + 1)", ("1", "2"))
+def store(node: ast.Expr, site: Site) -> Edits:
+    value = node.value
+    if isinstance(value, ast.Call) and called_name(value) == "print" and len(value.args) == 1:
+        value = value.args[0]
+    text = site.program.text(value)
+    for missing in site.undefined_names:
+        if missing not in names.uses(site.program.within(node)):
+            yield site.program.replace(node, f"{missing} = {text}"), 1 if "input" in text else 2.5
+
+
+@RESULT_DISCARDED.recogniser(1)
+def _(old: ast.Expr, new: ast.Assign | ast.AugAssign, found: Difference) -> Subject:
+    updates = isinstance(new, ast.AugAssign) and holds(old.value, new.value)
+    return (updates or same(old.value, new.value)) and found.text(old.value)
+
+
+LOST_IN_SWAP = MistakeKind(
+    "lost_in_swap",
+    "Two variables change together, and the second sees the first one's new value",
+    question="When two variables change together, which values does the second assignment see?",
+    change="{line} overwrites a value that the next line still needs.",
+    experiment="Set `p = 1` and `q = 2`. Run `p = q` and `q = p`, and print both. Where is the 1?",
+)
+
+
+@LOST_IN_SWAP.fix("a« = b\nb =|, b = b,» a\n")
+def assign_together(node: ast.Assign, site: Site) -> Edits:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    following = block.statements[index + 1 : index + 2] if block else []
+    if block and following and isinstance(second := following[0], ast.Assign):
+        a, b = program.text(node.targets[0]), program.text(second.targets[0])
+        values = f"{program.text(node.value)}, {program.text(second.value)}"
+        if a in program.text(second.value):
+            yield program.splice(block, index, index + 2, f"{a}, {b} = {values}"), 1.5

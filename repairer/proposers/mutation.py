@@ -1,0 +1,86 @@
+"""Search with no donor: the fixes of every known mistake, the likeliest first."""
+
+import ast
+import heapq
+import math
+from collections.abc import Iterator
+from itertools import count
+
+from repairer.analysis.suspicion import suspicious_lines
+from repairer.core.protocols import Role
+from repairer.core.search import Candidate, Lead
+from repairer.core.verdict import Verdict
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit
+from repairer.source.parsing import syntax_error
+from repairer.source.program import Function, read
+
+_AT_ONCE = 60  # statements whose edits take about 50 ms to list
+_PER_DOUBLING = 0.4  # small, so that a common slip far down still comes before a long shot
+_UNREACHED = 2.5
+
+
+class MutationProposer:
+    name = "mutation"
+    role: Role = "edit"
+
+    def __init__(self, statement: str = "") -> None:
+        self._statement = statement
+
+    def propose(self, lead: Lead) -> Iterator[Candidate]:
+        program = read(lead.source)
+        if program is None:
+            return
+        for edit, cost in self._cheapest_first(Site(program, lead, self._statement)):
+            yield Candidate(edit.apply(lead.source), self.name, cost)
+
+    def _cheapest_first(self, site: Site) -> Iterator[tuple[Edit, float]]:
+        """A statement's edits are listed only when due, so a long program starts quickly."""
+        program = site.program
+        own: dict[ast.AST, list[ast.AST]] = {}
+        for node in program.nodes:
+            is_root = isinstance(node, ast.stmt | ast.Module)
+            own[node] = [] if is_root else own[program.parent[node]]
+            own[node].append(node)
+        heap: list[tuple[float, int, Edit]] = []
+        order = count()
+        seen: set[Edit] = set()
+        places = [(program.tree, 0.0), *_statement_costs(site).items(), (None, math.inf)]
+        for statement, floor in places:
+            while heap and heap[0][0] <= floor:
+                cost, _, edit = heapq.heappop(heap)
+                if edit not in seen:
+                    seen.add(edit)
+                    yield edit, cost
+            for node in own[statement] if statement else ():
+                for _fix, edit, cost in site.edits_at(node):
+                    heapq.heappush(heap, (floor + cost, next(order), edit))
+
+
+def _statement_costs(site: Site) -> dict[ast.stmt, float]:
+    """The statements worth changing, in order, each with a cost: 0 for the most suspicious."""
+    program = site.program
+    suspicion = suspicious_lines(trace for _, trace in site.runs)
+    crashes = {line for failure in site.failures for line in failure.lines}
+    crashes |= {trace.last_line or 0 for _, trace in site.failing if not site.failures}
+    entered = {program.scope_of(s) for s in program.statements if s.lineno in suspicion}
+    found = {}
+    for statement in program.statements:
+        scope = statement if isinstance(statement, Function) else program.scope_of(statement)
+        if statement.lineno in crashes or not site.failing:
+            found[statement] = 0.0
+        elif scope in entered and statement.lineno in suspicion:
+            found[statement] = 0.3 + 1.2 * (1 - suspicion[statement.lineno])
+        elif scope in entered or scope is statement or not suspicion:
+            found[statement] = _UNREACHED
+    ranked = sorted(found.items(), key=lambda item: item[1])
+    return {
+        statement: cost + _PER_DOUBLING * math.log2(1 + rank // _AT_ONCE)
+        for rank, (statement, cost) in enumerate(ranked)
+    }
+
+
+def mutants(source: str) -> Iterator[str]:
+    """Variants one edit away that still compile, the commonest slips first."""
+    candidates = MutationProposer().propose(Lead(source, (), Verdict(())))
+    return (candidate.source for candidate in candidates if not syntax_error(candidate.source))
