@@ -12,7 +12,7 @@ from repairer.core.record import FORMAT_VERSION
 from repairer.engine.explainer import diagnose_statically
 from repairer.engine.interpreter import room_to_recurse
 from repairer.report.hints import render_errors
-from repairer.submissions.submission import read_submission
+from repairer.submissions.reading import read_submission
 
 
 @click.command(no_args_is_help=True)

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from repairer.cli.endings import command_deadlines, hard_stop
@@ -12,8 +11,9 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.record import Diagnosis, Repair
 from repairer.engine.engine import Engine
-from repairer.engine.loading import read_assignment, secret_paths
-from repairer.submissions.submission import Submission, read_submission
+from repairer.engine.loading import read_work
+from repairer.submissions.reading import check_submission
+from repairer.submissions.submission import Submission
 
 _SHARE_KEPT_BACK = 0.15  # of the time, for what follows the search
 
@@ -32,9 +32,9 @@ def examined(file: str, shared: Mapping[str, Any]) -> Iterator[Examined]:
     options = options_from(shared)
     deadline, limit = command_deadlines(options.seconds)
     manifest = manifest_from(shared)
-    submission = read_submission(file, secret=secret_paths(manifest))
+    check_submission(file)
     with hard_stop(limit):
-        assignment = read_assignment(manifest, Path(file))
+        assignment, submission = read_work(manifest, file)
     kept_back = _SHARE_KEPT_BACK * deadline.seconds_left
     with Engine(assignment, options) as engine:
         with ProgressLine(shared=options.embeds_model), hard_stop(limit.earlier_by(kept_back)):

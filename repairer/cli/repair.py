@@ -21,11 +21,13 @@ from repairer.core.assignment import Assignment
 from repairer.core.errors import OutOfTime
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
-from repairer.engine.loading import read_assignment, secret_paths
+from repairer.engine.loading import read_work
 from repairer.engine.options import Options
 from repairer.report.terminal import render_repair
-from repairer.submissions.files import check_writable, write_atomically
-from repairer.submissions.submission import Submission, read_submission
+from repairer.source.decoding import Decoded
+from repairer.submissions.reading import check_submission
+from repairer.submissions.saving import check_output, save
+from repairer.submissions.submission import Submission
 
 _EXIT_CODES = {"not_repaired": Exit.NOT_FOUND, "error": Exit.OUR_FAULT}
 _EPILOG = "\b\nOther commands, each with its own --help:\n" + "\n".join(
@@ -37,18 +39,19 @@ _EPILOG = "\b\nOther commands, each with its own --help:\n" + "\n".join(
 @click.argument("file")
 @shared_options()
 @json_option
-@click.option("--output", metavar="FILE", help="Write the repaired file here.")
+@click.option("--output", metavar="PATH", help="Write the repaired file or folder here.")
 @click.version_option(package_name="repairer", message="%(package)s %(version)s")
 def repair(file: str, as_json: bool, output: str | None, **shared: Any) -> int:
     """Diagnose a student's program, and show the smallest patch that passes the tests.
 
     \b
       repair student.py --tests tests/
+      repair project/ --tests tests/
       repair student.py --tests tests/ --reference solution.py --peers class/
     """
     try:
         if output is not None:
-            check_writable(Path(output))
+            check_output(Path(output), Path(file))
         record, submission, would_help = _run(file, shared)
     except Exception as error:
         if as_json:
@@ -72,13 +75,13 @@ def _run(file: str, shared: dict[str, Any]) -> tuple[Repair, Submission, list[st
     options = options_from(shared)
     deadline, limit = command_deadlines(options.seconds)
     manifest = manifest_from(shared)
-    submission = read_submission(file, secret=secret_paths(manifest))
+    check_submission(file)
     try:
         with hard_stop(limit):
-            assignment = read_assignment(manifest, Path(file))
+            assignment, submission = read_work(manifest, file)
     except OutOfTime:
         record = Repair(file, "not_repaired", TestCounts(0, 0, 0), None, deadline_hit=True)
-        return record, submission, []
+        return record, Submission(file, Decoded("")), []
     with Engine(assignment, options) as engine:
         with ProgressLine(shared=options.embeds_model) as progress, hard_stop(limit):
             record = engine.repair(submission, deadline, progress.update)
@@ -101,9 +104,7 @@ def _would_help(record: Repair, assignment: Assignment, options: Options) -> lis
 
 
 def _write(output: Path, record: Repair, submission: Submission) -> None:
-    if record.repaired_source is not None:
-        write_atomically(output, submission.with_text(record.repaired_source).to_bytes())
-    elif record.status == "already_correct":
-        write_atomically(output, submission.to_bytes())
+    if record.status in ("repaired", "already_correct"):
+        save(output, submission, submission.with_patch(record))
     else:
         complain(f"{output}: not written, since there is no repair")

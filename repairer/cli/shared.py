@@ -29,7 +29,7 @@ def _show_log(context: click.Context, option: click.Parameter, verbose: bool) ->
 _OPTIONS: dict[str, dict[str, Any]] = {
     "tests": {"metavar": "PATH", "help": "A test file or folder; its format is detected."},
     "statement": {"metavar": "FILE", "help": "The task in words."},
-    "reference": {"metavar": "FILE", "help": "The instructor's solution."},
+    "reference": {"metavar": "PATH", "help": "The instructor's solution: a file or a folder."},
     "peers": {"metavar": "DIR", "help": "Other students' programs, right or wrong."},
     "history": {"metavar": "DIR", "help": "A folder per student, with attempts in name order."},
     "assignment": {"metavar": "DIR", "help": "A folder whose assignment.toml names the above."},

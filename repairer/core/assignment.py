@@ -12,6 +12,8 @@ class Rules:
     banned_names: frozenset[str] = frozenset()
     banned_imports: frozenset[str] = frozenset()
     protected_lines: tuple[str, ...] = ()  # starter lines, matched by their tokens
+    supplied_files: tuple[str, ...] = ()  # patterns for a project's files that are not searched
+    protected_files: frozenset[str] = frozenset()  # of those that are, for one submission
 
 
 @dataclass(frozen=True)
@@ -26,3 +28,4 @@ class Assignment:
     rules: Rules = Rules()
     strategy: str | None = None  # the source of the instructor's hypothesis strategies
     warnings: tuple[str, ...] = ()  # from reading it, such as peers that were skipped
+    reference_helpers: tuple[tuple[str, bytes], ...] = ()  # the modules and data that it needs

@@ -3,18 +3,21 @@
 import os
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from repairer.core.assignment import Assignment
 from repairer.core.errors import InputError
-from repairer.submissions import limits
 from repairer.submissions.classwork import read_history, read_peers
 from repairer.submissions.files import read_text
 from repairer.submissions.manifest import Manifest, read_manifest
-from repairer.submissions.submission import read_program
+from repairer.submissions.reading import imported_through, layout_of, read_submission
+from repairer.submissions.submission import Submission
 from repairer.suites import load_suite
 
 PathName = str | os.PathLike[str]
+
+_IMPORTING_FORMATS = ("pytest", "unittest")  # whose tests import for themselves
 
 
 def load_assignment(
@@ -66,24 +69,42 @@ def read_assignment(
     `withheld` is what else may lie among the tests and is no part of them.
     """
     paths = manifest.paths
-    reference = _read_reference(paths["reference"]) if "reference" in paths else None
-    exclude = [*secret_paths(manifest), *withheld]
-    suite = load_suite(paths["tests"], submission=submission, exclude=exclude, **manifest.settings)
-    peers, peer_warnings = read_peers(paths["peers"]) if "peers" in paths else ((), ())
-    history, history_warnings = read_history(paths["history"]) if "history" in paths else ((), ())
-    return Assignment(
-        suite=suite,
+    secret = secret_paths(manifest)
+    load = partial(load_suite, paths["tests"], submission=submission, exclude=[*secret, *withheld])
+    suite = load(**manifest.settings)
+    if (
+        submission
+        and "module" not in manifest.settings
+        and suite.format in _IMPORTING_FORMATS
+        and imported_through(submission, suite.module, secret)
+    ):
+        package = "".join(suite.module.rpartition(".")[:2])
+        suite = load(**manifest.settings, module=package + submission.stem)
+    assignment = Assignment(suite, rules=manifest.rules)
+    if "reference" in paths:
+        others = [
+            path for path in (*secret, *withheld, submission) if path and path != paths["reference"]
+        ]
+        reference = read_submission(
+            paths["reference"], secret=others, assignment=assignment, data=True
+        )
+        assignment = replace(
+            assignment, reference=reference.source, reference_helpers=reference.helpers
+        )
+    layout = layout_of(assignment)
+    peers, peer_warnings = read_peers(paths["peers"], layout) if "peers" in paths else ((), ())
+    history, warnings = read_history(paths["history"], layout) if "history" in paths else ((), ())
+    return replace(
+        assignment,
         statement=read_text(paths["statement"]) if "statement" in paths else "",
-        reference=reference,
         peers=peers,
         history=history,
-        rules=manifest.rules,
         strategy=read_text(paths["strategy"]) if "strategy" in paths else None,
-        warnings=suite.warnings + peer_warnings + history_warnings,
+        warnings=suite.warnings + peer_warnings + warnings,
     )
 
 
-def _read_reference(path: Path) -> str:
-    source = read_program(path).source
-    limits.check_nesting(str(path), source)
-    return source
+def read_work(manifest: Manifest, file: str) -> tuple[Assignment, Submission]:
+    """The assignment, and the submission as its tests will find it."""
+    assignment = read_assignment(manifest, Path(file))
+    return assignment, read_submission(file, secret=secret_paths(manifest), assignment=assignment)

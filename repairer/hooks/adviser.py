@@ -16,11 +16,12 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, RepairerError
 from repairer.core.record import Repair
 from repairer.engine.engine import Engine
-from repairer.engine.loading import read_assignment, secret_paths
+from repairer.engine.loading import read_work
 from repairer.engine.options import Options
 from repairer.engine.teaching import build_ladder
 from repairer.hooks.advice import Advice, Request
-from repairer.submissions.submission import Submission, read_submission
+from repairer.submissions.reading import check_submission
+from repairer.submissions.submission import Submission
 
 _SEARCH_SHARE = 0.75  # of the time left; the rest turns the patch into hints
 _SHARE_BEFORE_MODEL = 0.5
@@ -48,7 +49,7 @@ def _become_expendable(deadline: Deadline) -> None:
 
 def _advise_or_explain(request: Request) -> Iterator[Advice]:
     try:
-        submission = read_submission(request.file, secret=secret_paths(request.manifest))
+        check_submission(request.file)
         for path in request.manifest.paths.values():
             if not path.exists():
                 raise InputError(f"{path}: no such file or folder")
@@ -56,20 +57,19 @@ def _advise_or_explain(request: Request) -> Iterator[Advice]:
         yield Advice(problem=str(error))
         return
     try:
-        yield from _advise(request, submission)
+        yield from _advise(request)
     except OutOfTime:
         yield Advice(problem="the time limit passed")
     except RepairerError as error:
         yield Advice(problem="the tests could not be run; try `repair check`", detail=str(error))
 
 
-def _advise(request: Request, submission: Submission) -> Iterator[Advice]:
+def _advise(request: Request) -> Iterator[Advice]:
     """Search goes first and alone, so that no failure of a model can cost the student a hint."""
     options, deadline = request.options, _share(request.deadline, _WORK_SHARE)
     has_model = bool(options.model or options.base_url)
-    with Engine(
-        read_assignment(request.manifest, Path(request.file)), _no_model(options)
-    ) as engine:
+    assignment, submission = read_work(request.manifest, request.file)
+    with Engine(assignment, _no_model(options)) as engine:
         assignment = _hide_tests(engine, request)
         limit = _share(deadline, _SHARE_BEFORE_MODEL) if has_model else deadline
         record = engine.repair(submission, _share(limit, _SEARCH_SHARE))

@@ -13,6 +13,18 @@ _CONTEXT = 2
 
 
 def render_patch(before: Submission, after: Submission) -> list[str]:
+    """A project's changed files come in turn, each under its path."""
+    if before.parts == (before,):
+        return _render_file(before, after)
+    return [
+        line
+        for old, new in zip(before.parts, after.parts, strict=True)
+        if old.source != new.source
+        for line in (style(f"  {printable(old.name)}", bold=True), *_render_file(old, new))
+    ]
+
+
+def _render_file(before: Submission, after: Submission) -> list[str]:
     old, new = before.lines, after.lines
     found = changes(old, new)
     near = {
@@ -43,12 +55,14 @@ def render_patch(before: Submission, after: Submission) -> list[str]:
     return list(_with_headings(rows))
 
 
-def render_line(submission: Submission, line: int, cell: int | None) -> list[str]:
+def render_line(
+    submission: Submission, line: int, cell: int | None, path: str | None = None
+) -> list[str]:
     """The line that a diagnosis points at."""
     return [
         _row(submission, index, " ", printable(text))[1]
         for index, text in enumerate(submission.lines)
-        if submission.place(index + 1)[:2] == (line, cell)
+        if submission.place(index + 1) == (line, cell, path) and not submission.is_header(index + 1)
     ]
 
 

@@ -1,5 +1,6 @@
 """One record, for a person at a terminal. Lines carry colour, which `click.echo` may strip."""
 
+import os
 from collections.abc import Iterator
 
 from click import style
@@ -20,19 +21,22 @@ def render_repair(record: Repair, submission: Submission, would_help: list[str])
         passes = f"already correct, and passes {tests.total} of {count(tests.total, 'test')}."
         blocks = [[f"{name}: {style(passes, fg='green')}"]]
     else:
-        blocks = [render_diagnosis(record.diagnosis, submission)] if record.diagnosis else []
-        if record.repaired_source is not None:
-            blocks.append(render_patch(submission, submission.with_text(record.repaired_source)))
+        diagnosis, patch = record.diagnosis, record if record.diff is not None else record.partial
+        blocks = [render_diagnosis(diagnosis, submission)] if diagnosis else []
+        if patch is not None:
+            blocks.append(render_patch(submission, submission.with_patch(patch)))
+        elif diagnosis and diagnosis.line:
+            blocks.append(render_line(submission, diagnosis.line, diagnosis.cell, diagnosis.path))
+        if record.status == "repaired":
             blocks.append(_success(record))
-        elif record.diagnosis and record.diagnosis.line:
-            blocks.append(render_line(submission, record.diagnosis.line, record.diagnosis.cell))
-        if record.status == "not_repaired":
+        elif record.status == "not_repaired":
             blocks.append(_failure(record, would_help))
     return "\n\n".join("\n".join(block) for block in [*blocks, *_notes(record)] if block)
 
 
 def render_diagnosis(diagnosis: Diagnosis, submission: Submission) -> list[str]:
-    where = [printable(submission.name)]
+    path = os.path.join(submission.name, diagnosis.path) if diagnosis.path else submission.name
+    where = [printable(path)]
     where += [f"cell {diagnosis.cell}"] if diagnosis.cell else []
     where += [f"line {diagnosis.line}"] if diagnosis.line else []
     title = style(f"{_TITLES.get(diagnosis.label, diagnosis.label)} error", fg="red", bold=True)
@@ -62,14 +66,37 @@ def _success(record: Repair) -> list[str]:
     ]
     if record.agrees_with_reference:
         lines.append("It also agrees with the reference on generated inputs.")
-    return lines
+    return [*lines, *_confidence(record)]
+
+
+def _confidence(record: Repair) -> list[str]:
+    """The mistakes behind a doubtful patch are only its own account of the program."""
+    if record.confidence is None:
+        return []
+    mistakes = record.diagnosis.mistakes if record.diagnosis else ()
+    names = list_names(tuple(dict.fromkeys(m.name.replace("_", " ") for m in mistakes)))
+    if record.confidence == "high":
+        return ["Confidence: high." + (f" Mistakes: {names}." if names else "")]
+    doubt = f"Confidence: {style('low', fg='yellow')}. The student may need another fix."
+    return [doubt + (f" If it is right, the mistakes are: {names}." if names else "")]
 
 
 def _failure(record: Repair, would_help: list[str]) -> list[str]:
     tests = record.tests
     lines = [style("No repair found.", fg="yellow", bold=True)]
-    if record.diagnosis:
+    if partial := record.partial:
+        lines = [
+            f"{style('Partly repaired', fg='yellow', bold=True)} with"
+            f" {count(partial.edit_distance, 'token edit')}. Tests passed:"
+            f" {tests.passed_before} of {tests.total} before, {partial.passed} after.",
+            *_confidence(record),
+        ]
+    elif record.diagnosis:
         lines[0] += f" Tests passed: {tests.passed_before} of {tests.total}."
+    if record.still_wrong:
+        lines.append(f"Still wrong: {list_names(record.still_wrong)}.")
+    if record.unwritten:
+        lines.append(f"Not written yet: {list_names(record.unwritten)}.")
     if record.proposers:
         lines.append(
             f"Tried {count(record.candidates, 'candidate')} ({', '.join(record.proposers)})."
@@ -81,7 +108,7 @@ def _failure(record: Repair, would_help: list[str]) -> list[str]:
 
 def _notes(record: Repair) -> Iterator[list[str]]:
     if record.rewrite:
-        yield _note("This is a rewrite: the patch replaces most of the program.")
+        yield _note("This is a rewrite: the patch replaces most of the program, or of a function.")
     if record.counterexample:
         yield _note("It passes the tests, yet disagrees with the reference:", record.counterexample)
     if record.test_gap and record.test_gap != record.counterexample:

@@ -6,15 +6,15 @@ import os
 import re
 import stat
 import zipfile
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from repairer.core.errors import InputError
 from repairer.submissions import limits
-from repairer.submissions.classwork import CLUTTER
 
+CLUTTER = frozenset({"__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"})
 _ESCAPES = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _UTF8_NAME = 0x800  # a zip entry's flag
 
@@ -23,6 +23,10 @@ class File(NamedTuple):
     path: str  # within the export. A folder's ends in "/", so that an empty one still shows
     size: int = 0
     load: Callable[[], bytes] = bytes
+
+    @classmethod
+    def holding(cls, path: str, data: bytes) -> "File":
+        return cls(path, len(data), lambda: data)
 
     def read(self, limit: int) -> bytes:
         if self.size > limit:
@@ -33,11 +37,27 @@ class File(NamedTuple):
             raise InputError(f"{self.path}: cannot be read: {_cause(error)}") from None
 
 
+Files = Mapping[str, File]  # by path from the student's own folder, or from the export's
+
+
+def list_folder(path: Path, exclude: Collection[Path] = (), *, linked_files: bool = False) -> Files:
+    """One person's folder. A link could name any file, so it counts only where that is trusted."""
+    excluded = {os.path.realpath(one) for one in exclude}
+    found = _walk(path, excluded, lambda _, entry: linked_files and os.path.isfile(entry))
+    return {
+        file.path: file._replace(path=os.path.join(path, file.path))
+        for file in _within_limit(str(path), found)
+        if not file.path.endswith("/")
+    }
+
+
 @contextlib.contextmanager
 def open_export(path: Path, exclude: Collection[Path] = ()) -> Iterator[list[File]]:
     """`exclude` names what may lie in the folder and is no student's, such as the tests."""
     if os.path.isdir(path):
-        yield _within_limit(str(path), _walk(path, {os.path.realpath(p) for p in exclude}))
+        # A link within a student's folder is theirs and could name any file, so it is left out.
+        found = _walk(path, {os.path.realpath(p) for p in exclude}, lambda prefix, _: not prefix)
+        yield _within_limit(str(path), found)
     elif os.path.isfile(path):
         with _open_zip(str(path), path) as archive:
             yield _list_zip(str(path), archive, limits.EXPORT_BYTES, "")
@@ -51,8 +71,9 @@ def unzip(file: File) -> list[File]:
     return _list_zip(file.path, archive, limits.UPLOAD_BYTES, f"{file.path}/")
 
 
-def _walk(top: Path, excluded: set[str]) -> Iterator[File]:
-    """A link within a student's folder is theirs and could name any file, so it is left out."""
+def _walk(
+    top: Path, excluded: set[str], follows: Callable[[str, os.DirEntry[str]], bool]
+) -> Iterator[File]:
     waiting = [(str(top), "")]
     while waiting:
         folder, prefix = waiting.pop()
@@ -63,12 +84,14 @@ def _walk(top: Path, excluded: set[str]) -> Iterator[File]:
                 raise InputError(f"{top}: {_cause(error)}") from None
             continue
         for entry in entries:
-            if _is_clutter(entry.name) or (prefix and entry.is_symlink()):
+            if _is_clutter(entry.name) or (entry.is_symlink() and not follows(prefix, entry)):
                 continue
-            if os.path.realpath(entry.path) in excluded:
+            if excluded and os.path.realpath(entry.path) in excluded:
                 continue
             path = prefix + os.fsencode(entry.name).decode(errors="backslashreplace")
             if os.path.isdir(entry):
+                if os.path.exists(os.path.join(entry.path, "pyvenv.cfg")):
+                    continue
                 waiting.append((entry.path, f"{path}/"))
                 yield File(f"{path}/")
             elif os.path.isfile(entry):

@@ -1,51 +1,62 @@
 """Other students' programs, in an order that depends on their names alone."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from repairer.core.errors import InputError
 from repairer.submissions import limits
-from repairer.submissions.submission import read_program
+from repairer.submissions.archives import File, Files, list_folder
+from repairer.submissions.folders import PROGRAM_NAME, Layout
+from repairer.submissions.submission import Submission, read_file
 
-PROGRAM_NAME = re.compile(
-    r"(?!test_|conftest\.py|.*_test\.py).*\.(?:py|py\.txt|ipynb)", re.IGNORECASE
-)
-CLUTTER = frozenset({"__pycache__", "__MACOSX", "site-packages", "node_modules", "venv"})
 _DIGITS = re.compile(r"([0-9]+)")
 _SHALLOW_FOR_SURE = 4_000  # characters; parsing every peer would take longer than the repair
 
 
-def read_peers(folder: Path) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Every program at any depth, and a warning if some could not be used."""
-    programs, warnings = _read_programs(folder)
+def read_peers(
+    folder: Path, layout: Layout | None = None
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Every program or project at any depth, and a warning if some could not be used."""
+    programs, warnings = _read_programs(folder, layout)
     return tuple(programs.values()), warnings
 
 
-def read_history(folder: Path) -> tuple[tuple[tuple[str, ...], ...], tuple[str, ...]]:
+def read_history(
+    folder: Path, layout: Layout | None = None
+) -> tuple[tuple[tuple[str, ...], ...], tuple[str, ...]]:
     """Each student's attempts, and a warning if some could not be used."""
-    programs, warnings = _read_programs(folder)
+    programs, warnings = _read_programs(folder, layout)
     students: dict[str, list[str]] = {}
     for path, source in programs.items():
-        student, *rest = Path(path).relative_to(folder).parts
-        if rest:
+        student, slash, _ = path.partition("/")
+        if slash:
             students.setdefault(student, []).append(source)
     if programs and not students:
         raise InputError(f"{folder}: needs a folder for each student, holding their attempts")
     return tuple(map(tuple, students.values())), warnings
 
 
-def _read_programs(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
+def counting_order(path: str) -> tuple[list[str | int], str]:
+    """Attempt 2 comes before attempt 10."""
+    parts = _DIGITS.split(path)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path
+
+
+def _read_programs(folder: Path, layout: Layout | None) -> tuple[dict[str, str], tuple[str, ...]]:
     """One student's broken file is no reason to stop."""
+    files = _list_programs(folder)
+    found = dict(_grouped("", files, layout))
     programs: dict[str, str] = {}
     problems = []
     size = 0
-    for path in _list_programs(folder):
+    for path in sorted(found, key=counting_order):
         try:
-            source = read_program(path).source
+            source = (found[path] or read_file(files[path])).source
             if len(source) > _SHALLOW_FOR_SURE:
-                limits.check_nesting(path, source)
+                limits.check_nesting(str(folder / path), source)
         except InputError as error:
             problems.append(error)
             continue
@@ -60,29 +71,47 @@ def _read_programs(folder: Path) -> tuple[dict[str, str], tuple[str, ...]]:
     return programs, () if programs else (f"{folder}: holds no Python programs",)
 
 
-def _list_programs(folder: Path) -> list[str]:
+def _list_programs(folder: Path) -> Files:
     if not os.path.isdir(folder):
         cause = "is a file, and a folder is needed" if os.path.exists(folder) else "no such folder"
         raise InputError(f"{folder}: {cause}")
-    paths = []
-    for path in _walk(folder):
-        paths.append(path)
-        if len(paths) > limits.CLASS_PROGRAMS:
-            raise InputError(
-                f"{folder}: holds more than the limit of {limits.CLASS_PROGRAMS:,} programs"
-            )
-    return sorted(paths, key=counting_order)
+    listed = list_folder(folder, linked_files=True).items()
+    files = {
+        path: file for path, file in listed if PROGRAM_NAME.fullmatch(posixpath.basename(path))
+    }
+    if len(files) > limits.CLASS_PROGRAMS:
+        raise InputError(
+            f"{folder}: holds more than the limit of {limits.CLASS_PROGRAMS:,} programs"
+        )
+    return files
 
 
-def _walk(folder: Path) -> Iterator[str]:
-    for root, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name not in CLUTTER]
-        for name in files:
-            if name[0] != "." and PROGRAM_NAME.fullmatch(name):
-                yield os.path.join(root, name)
+def _grouped(
+    top: str, files: Files, layout: Layout | None
+) -> Iterator[tuple[str, Submission | None]]:
+    """The outermost folders below `top` that each hold one project, and the files in none."""
+    folders: dict[str, dict[str, File]] = {}
+    for path, file in files.items():
+        name, slash, rest = path.partition("/")
+        if slash:
+            folders.setdefault(f"{top}{name}/", {})[rest] = file
+        else:
+            yield top + path, None
+    for folder, inside in folders.items():
+        if layout and (project := _one_project(folder, inside, layout)):
+            yield folder, project
+        else:
+            yield from _grouped(folder, inside, layout)
 
 
-def counting_order(path: str) -> tuple[list[str | int], str]:
-    """Attempt 2 comes before attempt 10."""
-    parts = _DIGITS.split(path)
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path
+def _one_project(folder: str, files: Files, layout: Layout) -> Submission | None:
+    """A folder of many students' work fits the tests in many ways, or is mostly unreached."""
+    if len(files) < 2 or len(mounts := layout.mounts(files)) > 1:
+        return None
+    try:
+        project = layout.project(folder, files)
+    except InputError:
+        return None
+    modules = sum(not path.endswith("__init__.py") for path in files)
+    is_whole = bool(mounts) or 2 * len(project.parts) > modules
+    return project if len(project.parts) > 1 and is_whole else None

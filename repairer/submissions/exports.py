@@ -8,6 +8,7 @@ from repairer.core.errors import InputError
 from repairer.core.suite import Suite
 from repairer.submissions import limits
 from repairer.submissions.archives import open_export
+from repairer.submissions.folders import Layout
 from repairer.submissions.layouts import sort_by_student
 from repairer.submissions.uploads import Upload, read_upload
 
@@ -18,7 +19,11 @@ class Export(NamedTuple):
 
 
 def read_export(
-    path: Path, suite: Suite, assignment: str = "", exclude: Collection[Path] = ()
+    path: Path,
+    suite: Suite,
+    assignment: str = "",
+    exclude: Collection[Path] = (),
+    supplied: Collection[str] = (),
 ) -> Export:
     """What is wrong with one student's files goes in their upload. Only the rest raises."""
     with open_export(path, exclude) as files:
@@ -32,9 +37,9 @@ def read_export(
             raise InputError(
                 f"{path}: holds more than the limit of {limits.CLASS_PROGRAMS:,} students"
             )
-        uploads, size = [], 0
+        uploads, size, expected = [], 0, Layout(suite, supplied)
         for bundle in bundles:
-            uploads.append(read_upload(bundle, suite))
+            uploads.append(read_upload(bundle, expected))
             size += _size(uploads[-1])
             if size > limits.EXPORT_BYTES:
                 raise InputError(

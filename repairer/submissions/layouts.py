@@ -1,7 +1,7 @@
 """Whose files are whose, in the download from each course system."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 from repairer.core.errors import InputError
 from repairer.source.decoding import decode
 from repairer.submissions import limits
-from repairer.submissions.archives import File
-from repairer.submissions.classwork import PROGRAM_NAME, counting_order
-
-Files = Mapping[str, File]  # by path from the student's own folder, or from the export's
+from repairer.submissions.archives import File, Files
+from repairer.submissions.classwork import counting_order
+from repairer.submissions.folders import PROGRAM_NAME
 
 _CANVAS = re.compile(
     r"(?P<name>[^/]+?)_(?:LATE_|late_)?(?P<id>\d{2,})_"

@@ -11,6 +11,9 @@ NESTING = 500  # each `elif` is a level, and so is each `+` of a long sum
 TEXT_FILE_BYTES = 1_000_000
 NOTEBOOK_BYTES = 50_000_000  # mostly pictures
 HELPER_MODULES = 100
+PROJECT_MODULES = 100  # that the tests reach
+PROJECT_FILES = 2_000  # that run with those and are not patched, such as data
+PROJECT_BYTES = 20_000_000  # of those files
 CLASS_PROGRAMS = 20_000  # in the peers, and again in the history
 CLASS_CHARACTERS = 100_000_000
 EXPORT_FILES = 200_000
@@ -20,10 +23,10 @@ UPLOAD_BYTES = 100_000_000  # one student's own zip, and what it inflates to
 _PARSER_GAVE_UP = ("too many nested", "too many levels", "too many statically nested")
 
 
-def check_size(name: str, source: str) -> None:
+def check_size(name: str, source: str, *, may_be_blank: bool = False) -> None:
     if "\0" in source:
         raise InputError(f"{name}: is a binary file, not Python source")
-    if not source.strip():
+    if not source.strip() and not may_be_blank:
         raise InputError(f"{name}: holds no code")
     if len(source) > PROGRAM_CHARACTERS:
         raise InputError(f"{name}: is longer than the limit of {PROGRAM_CHARACTERS:,} characters")

@@ -55,7 +55,9 @@ _SETTINGS = {
     "visible": _LIST,
 }
 _KEYS = {**dict.fromkeys(_PATHS, TEXT), **_SETTINGS, "rules": _TABLE}
-_RULES = dict.fromkeys(("banned_names", "banned_imports", "protected_lines"), _LIST)
+_RULES = dict.fromkeys(
+    ("banned_names", "banned_imports", "protected_lines", "supplied_files"), _LIST
+)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ def read_manifest(folder: Path) -> Manifest:
             frozenset(rules.get("banned_names", ())),
             frozenset(rules.get("banned_imports", ())),
             tuple(rules.get("protected_lines", ())),
+            tuple(map(portable, rules.get("supplied_files", ()))),
         ),
     )
 

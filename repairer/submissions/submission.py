@@ -1,21 +1,23 @@
 """A student's file: the program in it, and the way back from a patched program to a file."""
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from repairer.core.record import PartialRepair, Repair
 from repairer.source.decoding import Decoded, decode
 from repairer.source.diffs import unified_diff
+from repairer.source.project import header
 from repairer.submissions import limits
+from repairer.submissions.archives import File
 from repairer.submissions.coding_line import declare_as, declare_utf8
 from repairer.submissions.files import read_bytes
-from repairer.submissions.helpers import Helpers, find_helpers
+from repairer.submissions.helpers import Helpers
 from repairer.submissions.notebook import Notebook
 
 _MARK = "\ufeff"
+_HEADER = header("").rstrip("\n")
 
 
 class Place(NamedTuple):
@@ -38,6 +40,7 @@ class Submission:
     file: Decoded
     notebook: Notebook | None = None
     helpers: Helpers = ()
+    is_missing: bool = field(default=False, kw_only=True)  # from a project, whose tests import it
 
     @classmethod
     def from_text(cls, name: str, text: str) -> "Submission":
@@ -45,16 +48,26 @@ class Submission:
         return cls.from_decoded(name, Decoded(text.removeprefix(_MARK), mark=mark))
 
     @classmethod
-    def from_decoded(cls, name: str, file: Decoded) -> "Submission":
+    def from_decoded(cls, name: str, file: Decoded, *, may_be_blank: bool = False) -> "Submission":
         notebook = Notebook(name, file.text) if _is_notebook(name) else None
         submission = cls(name, file, notebook)
-        limits.check_size(name, submission.source)
+        limits.check_size(name, submission.source, may_be_blank=may_be_blank)
         return submission
 
     @property
     def source(self) -> str:
         """The program to run and patch, with "\\n" line ends."""
-        return self.notebook.source if self.notebook else declare_utf8(self.file.text)
+        text = self.notebook.source if self.notebook else declare_utf8(self.file.text)
+        return text.replace(_HEADER, _HEADER.replace(":", ";"))  # which would start another file
+
+    @property
+    def parts(self) -> tuple["Submission", ...]:
+        """Each file that a patch may change."""
+        return (self,)
+
+    def is_header(self, line: int) -> bool:
+        """Whether a line of `source` only names a file, and so is never shown."""
+        return False
 
     @property
     def lines(self) -> list[str]:
@@ -95,20 +108,30 @@ class Submission:
 
     def diff(self, other: "Submission") -> str:
         mark = _MARK if self.file.mark else ""  # to git, it is part of the first line
-        return unified_diff(mark + self.file.saved, mark + other.file.saved, _diff_path(self.name))
+        diff = unified_diff(mark + self.file.saved, mark + other.file.saved, _diff_path(self.name))
+        return "--- /dev/null\n" + diff.partition("\n")[2] if diff and self.is_missing else diff
+
+    def patch_file(self, other: "Submission") -> bytes:
+        """The diff in the file's own encoding, so that `git apply` takes it."""
+        own = self.file.encoding
+        *headers, body = self.diff(other).split("\n", 2)
+        encoding = "utf-8" if own.startswith(("utf-8", "utf-16")) else own
+        header = "".join(f"{line}\n" for line in headers).encode()
+        return header + body.encode(encoding, "backslashreplace")
 
 
 def read_program(path: str | Path) -> Submission:
     name = os.fspath(path)
-    limit = limits.NOTEBOOK_BYTES if _is_notebook(name) else limits.TEXT_FILE_BYTES
-    return Submission.from_decoded(name, decode(read_bytes(path, limit)))
+    return Submission.from_decoded(name, decode(read_bytes(path, _size_limit(name))))
 
 
-def read_submission(path: str | Path, *, secret: Collection[Path] = ()) -> Submission:
-    """The file, with the modules beside it that it imports, unless they are within `secret`."""
-    submission = read_program(path)
-    limits.check_nesting(submission.name, submission.source)
-    return replace(submission, helpers=find_helpers(Path(path), submission.source, secret))
+def read_file(file: File, *, may_be_blank: bool = False) -> Submission:
+    decoded = decode(file.read(_size_limit(file.path)))
+    return Submission.from_decoded(file.path, decoded, may_be_blank=may_be_blank)
+
+
+def _size_limit(name: str) -> int:
+    return limits.NOTEBOOK_BYTES if _is_notebook(name) else limits.TEXT_FILE_BYTES
 
 
 def _is_notebook(name: str) -> bool:

@@ -9,6 +9,7 @@ from batching import write
 
 from repairer.core.errors import InputError
 from repairer.core.suite import Case, Suite
+from repairer.source.project import split_files
 from repairer.submissions import limits
 from repairer.submissions.exports import read_export
 from repairer.submissions.term import read_term
@@ -149,12 +150,28 @@ def test_helpers_and_data_come_along_but_links_do_not(tmp_path):
     write(tmp_path / "class/ada", files | {"kit.py": "mine", "unused.txt": "b"})
     (tmp_path / "class/ada/leak.py").symlink_to(write(tmp_path, {"ref.py": B}) / "ref.py")
     [upload] = uploads_of(tmp_path / "class")
-    assert [name for name, _ in upload.submission.helpers] == ["more.py", "tools.py", "words.txt"]
+    assert [part.name for part in upload.submission.parts] == ["hw.py", "more.py", "tools.py"]
+    assert [name for name, _ in upload.submission.helpers] == ["unused.txt", "words.txt"]
+    assert upload.path == "ada"
 
 
 def test_a_loose_zip_brings_its_own_helpers(tmp_path):
     write(tmp_path, {"ada.zip": zipped({"hw.py": "import tools", "tools.py": A}), "tools.py": B})
-    assert uploads_of(tmp_path)[0].submission.helpers == (("tools.py", A.encode()),)
+    assert split_files(uploads_of(tmp_path)[0].submission.source)["tools.py"] == A
+
+
+def test_a_loose_file_takes_its_helpers_from_beside_it(tmp_path):
+    write(tmp_path, {"ada.py": "import tools\nopen('a.csv')", "tools.py": B, "a.csv": "1"})
+    helpers = uploads_of(tmp_path)[0].submission.helpers
+    assert helpers == (("a.csv", b"1"), ("tools.py", B.encode()))
+
+
+def test_only_the_latest_attempt_at_a_project_is_read(tmp_path):
+    files = {"hw.py": "import tools", "tools.py": A}
+    write(tmp_path / "ada/attempt2", files)
+    write(tmp_path / "ada/attempt10", files | {"tools.py": B})
+    [upload] = uploads_of(tmp_path)
+    assert (upload.path, upload.submission.parts[1].source) == ("ada/attempt10", B)
 
 
 def test_a_guess_between_programs_is_said(tmp_path):

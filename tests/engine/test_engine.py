@@ -10,7 +10,8 @@ from repairer.core.errors import SandboxError
 from repairer.engine.engine import Engine
 from repairer.sandbox import Isolation, Sandbox
 from repairer.submissions import limits
-from repairer.submissions.submission import Submission, read_submission
+from repairer.submissions.reading import read_submission
+from repairer.submissions.submission import Submission
 
 EXAMPLES = Path(__file__).parents[2] / "assignments"
 QUICK = Options(effort="quick")

@@ -15,7 +15,8 @@ from repairer.source.diffs import changed_spans
 from repairer.source.tokens import tokenize
 from repairer.submissions import limits
 from repairer.submissions.files import write_atomically
-from repairer.submissions.submission import Submission, read_submission
+from repairer.submissions.reading import read_submission
+from repairer.submissions.submission import Submission
 
 WRONG = "# caf\xe9\nx = 1\nprint(x - 1)\n"
 RIGHT = WRONG.replace("x - 1", "x + 1")
