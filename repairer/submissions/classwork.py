@@ -105,13 +105,14 @@ def _grouped(
 
 
 def _one_project(folder: str, files: Files, layout: Layout) -> Submission | None:
-    """A folder of many students' work fits the tests in many ways, or is mostly unreached."""
-    if len(files) < 2 or len(mounts := layout.mounts(files)) > 1:
+    """A folder of many students' work has some module twice, or is mostly unreached."""
+    found = {(name, path) for name, path, _ in layout.matches(files)}
+    if len(files) < 2 or len(dict(found)) < len(found):
         return None
     try:
         project = layout.project(folder, files)
     except InputError:
         return None
     modules = sum(not path.endswith("__init__.py") for path in files)
-    is_whole = bool(mounts) or 2 * len(project.parts) > modules
+    is_whole = bool(found) or 2 * len(project.parts) > modules
     return project if len(project.parts) > 1 and is_whole else None

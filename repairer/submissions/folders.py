@@ -70,21 +70,14 @@ class Layout:
             if f"{'/'.join(one.parts[:end])}.py" not in self.course_files
         }
 
-    def mounts(self, paths: Iterable[str]) -> list[Mount]:
-        """The ways to place a folder that give the tests most of their modules, plainest first."""
-        votes: Counter[Mount] = Counter()
-        for path in paths:
-            if not path.endswith(".py") or _TEST_FILE.search(path):
-                continue
+    def matches(self, paths: Iterable[str]) -> Iterator[tuple[tuple[str, ...], str, Mount]]:
+        """Each module of the tests, with a file that could be it, and where that puts the rest."""
+        for path in (path for path in paths if path.endswith(".py")):
             parts = tuple(path.removesuffix(".py").removesuffix("/__init__").split("/"))
             for name in (name for name in self._names if name[-1] == parts[-1]):
                 for size in range(1, len(name) + 1):
                     if parts[-size:] == name[-size:]:
-                        votes[Mount(_folder(parts[:-size]), _folder(name[:-size]))] += 1
-        ranks = {mount: (-count, mount.prefix.count("/")) for mount, count in votes.items()}
-        top = min(ranks.values(), default=None)
-        best = [mount for mount in ranks if ranks[mount] == top]
-        return sorted(best, key=lambda mount: (mount.folder.count("/"), mount))
+                        yield name, path, Mount(_folder(parts[:-size]), _folder(name[:-size]))
 
     def project(self, name: str, files: Files, entry: str | None = None) -> Project:
         """`entry` is the program to run, if the tests name none of the files."""
@@ -106,8 +99,9 @@ class Layout:
 
     def _place(self, files: Files, programs: list[str], entry: str | None) -> dict[str, str]:
         """Each file's path in the folder, by its path for the tests."""
-        if mounts := self.mounts(programs):
-            mount, entry = mounts[0], None
+        if votes := Counter(mount for _, _, mount in self.matches(programs)):
+            plainness = {m: (m.prefix.count("/"), m.folder.count("/"), m) for m in votes}
+            mount, entry = min(votes, key=lambda m: (-votes[m], plainness[m])), None
         else:
             entry = entry or self._entry(programs, files)
             mount = Mount(_folder(entry.split("/")[:-1]), _folder(self.module.split("/")[:-1]))
@@ -151,8 +145,7 @@ class Layout:
             if path == main
             or not (
                 self._is_supplied(path)
-                or (path.endswith("__init__.py")
-                and not member.source.strip())
+                or (path.endswith("__init__.py") and not member.source.strip())
             )
         }
 

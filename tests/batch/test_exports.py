@@ -170,7 +170,7 @@ def test_only_the_latest_attempt_at_a_project_is_read(tmp_path):
     files = {"hw.py": "import tools", "tools.py": A}
     write(tmp_path / "ada/attempt2", files)
     write(tmp_path / "ada/attempt10", files | {"tools.py": B})
-    [upload] = uploads_of(tmp_path)
+    upload, _ = uploads_of(write(tmp_path, {"bo.py": A}))
     assert (upload.path, upload.submission.parts[1].source) == ("ada/attempt10", B)
 
 

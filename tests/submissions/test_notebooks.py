@@ -24,7 +24,7 @@ def test_magics_and_foreign_cells_are_not_python():
 
 
 def test_a_line_is_placed_in_its_cell():
-    assert notebook("a = 1\nb = 2", "", "c = 3\nd = 4").place(4) == (2, 4)
+    assert notebook("a = 1\nb = 2", "", "c = 3\nd = 4").place(4) == (2, 4, None)
 
 
 @pytest.mark.parametrize(
