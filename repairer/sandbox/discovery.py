@@ -36,9 +36,9 @@ def collect_cases(
     suite = sandbox.suite
     if suite.collected:
         return suite
-    tests, broken = sandbox.list_tests(reference or _ANY_PROGRAM, deadline)
+    tests, uncounted, broken = sandbox.list_tests(reference or _ANY_PROGRAM, deadline)
     if reference and broken:
-        tests, broken = sandbox.list_tests(_ANY_PROGRAM, deadline)
+        tests, uncounted, broken = sandbox.list_tests(_ANY_PROGRAM, deadline)
     within: dict[str, list[str]] = {}
     for test in tests:
         for name in set(enclosing_ids(test)):
@@ -52,13 +52,15 @@ def collect_cases(
         # A whole file counted as hidden if part of it might be. Now the runner says which part.
         all_hidden = case.hidden if "::" in case.given else is_hidden(case.given)
         for test in within.get(case.given, ()):
+            if test in uncounted:
+                continue
             hidden = all_hidden or tests[test]
             cases.append(replace(case, name=test.partition("::")[2], given=test, hidden=hidden))
     if not cases:
         raise InputError(f"{suite.cases[0].given}: {suite.format} finds no tests")
-    return (
-        suite if tuple(cases) == suite.cases else replace(suite, cases=tuple(cases), collected=True)
-    )
+    if tuple(cases) == suite.cases:
+        return suite
+    return replace(suite, cases=tuple(cases), collected=True, listed=tuple(tests))
 
 
 def infer_settings(sandbox: Sandbox, reference: str, deadline: Deadline = NEVER) -> Suite:

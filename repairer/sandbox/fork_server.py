@@ -172,11 +172,11 @@ class ForkServer:
 
 
 def _setup(suite: Suite) -> dict[str, Any]:
-    native = [case.given for case in suite.cases if case.kind == "native"]
-    test_ids = [*native, *(case.test_id for case in suite.cases if case.test_id)]
+    ids = (case.given if case.kind == "native" else case.test_id for case in suite.cases)
+    tests = list(dict.fromkeys(filter(None, ids)))
     settings = Settings(
         suite.format, suite.comparison, suite.prompts, suite.tolerance, suite.seconds,
-        test_files=sorted({test.partition("::")[0] for test in test_ids}),
-        has_native_cases=bool(native),
+        test_files=sorted({test.partition("::")[0] for test in tests}),
+        tests=tests, listed=list(suite.listed),
     )  # fmt: skip
     return {"settings": settings, "module": suite.module, "files": as_text(suite.files)}

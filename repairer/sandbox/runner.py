@@ -3,18 +3,29 @@
 import json
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
+from repairer.sandbox.child import outcomes
 from repairer.sandbox.child.naming import LISTING
+from repairer.sandbox.child.outcomes import NEEDS_FORK
 from repairer.sandbox.isolation import Isolation
-from repairer.sandbox.workers import Files, Request, Role, Row, Workers
+from repairer.sandbox.workers import Files, Request, Row, Workers
 
 # Enough to say what went wrong in a call, where the suite's own runner has the verdict.
 _DETAIL_STEPS = 200_000
+_CALLED_DIRECTLY = ("pytest", "unittest")
+
+
+class Listing(NamedTuple):
+    """What the suite's own runner finds."""
+
+    tests: dict[str, bool]  # by id, in its order: whether each is hidden
+    uncounted: frozenset[str]  # those that the instructor skips, or expects to fail
+    broken: dict[str, Outcome]  # by id: the files and classes that did not load
 
 
 class Sandbox:
@@ -82,7 +93,8 @@ class Sandbox:
             for case in cases
         ]
         distinct = list(dict.fromkeys(tests))
-        [row] = self._run(Request("confirm", [(source, len(cases) + 1)], distinct), deadline)
+        request = Request("runner", [(source, len(cases) + 1)], distinct, seed=0)
+        [row] = self._run(request, deadline)
         judged = dict(zip(distinct, map(_outcome, row), strict=True))
         found = [judged[test] for test in tests]
         lifted = [index for index, case in enumerate(cases) if case.kind == "call" and case.test_id]
@@ -97,13 +109,14 @@ class Sandbox:
             found[index] = _reconcile(found[index], detail, cases[index].test_id in explained)
         return Verdict(tuple(found))
 
-    def list_tests(self, program: str, deadline: Deadline) -> tuple[dict[str, bool], list[str]]:
-        """The runner's tests and whether each is hidden, and the files that did not load."""
-        [[raw]] = self._run(Request("confirm", [(program, 1)], [(LISTING, "", "", "")]), deadline)
+    def list_tests(self, program: str, deadline: Deadline) -> Listing:
+        request = Request("runner", [(program, 1)], [(LISTING, "", "", "")], seed=0)
+        [[raw]] = self._run(request, deadline)
         if raw[0] != "passed":
-            return {}, [""]
-        listing = json.loads(raw[1])
-        return listing["tests"], listing["broken"]
+            return Listing({}, frozenset(), {"": _outcome(raw)})
+        found = json.loads(raw[1])
+        broken = {name: _outcome(cause) for name, cause in found["broken"].items()}
+        return Listing(found["tests"], frozenset(found["uncounted"]), broken)
 
     def _run_in_order(
         self,
@@ -114,27 +127,43 @@ class Sandbox:
         watch: list[int] | None,
         deadline: Deadline,
     ) -> list[Row]:
-        """Native cases go to one worker and the rest to another, with one patience across both."""
+        """Each kind of case goes to its own worker, with one patience across them all.
+
+        Tests that need a fork come last, as most candidates have failed before then.
+        """
         rows: list[Row] = [[] for _ in sources]
         left = dict.fromkeys(range(len(sources)), patience or len(cases) + 1)
-        for native, group in groupby(cases, key=lambda case: case.kind == "native"):
-            role: Role = "native" if native else "fast"
-            wired = [self._wire(case) for case in group]
-            attempts = [(sources[index], allowed) for index, allowed in left.items()]
-            answers = self._run(Request(role, attempts, wired, steps, watch), deadline)
-            if len(wired) == len(cases):
+        wired = [self._wire(case) for case in cases]
+        for native, group in groupby(wired, key=lambda case: case[0] == "native"):
+            chosen = [index for index in left if left[index] > 0]
+            attempts, part = [(sources[index], left[index]) for index in chosen], list(group)
+            if native and self.suite.format not in _CALLED_DIRECTLY:
+                answers = [[list(NEEDS_FORK)] * len(part) for _ in chosen]
+            else:
+                request = Request("native" if native else "fast", attempts, part, steps, watch)
+                answers = self._run(request, deadline)
+            if len(part) == len(cases) and not native:
                 return answers
-            for index, row in zip(list(left), answers, strict=True):
+            for index, row in zip(chosen, answers, strict=True):
                 rows[index] += row
-                left[index] -= sum(raw[0] != "passed" for raw in row)
-                if left[index] <= 0:
-                    del left[index]
+                left[index] -= sum(raw[0] not in ("passed", NEEDS_FORK[0]) for raw in row)
+        by_places: dict[tuple[int, ...], list[int]] = {}
+        for index, row in enumerate(rows):
+            places = tuple(place for place, raw in enumerate(row) if raw[0] == NEEDS_FORK[0])
+            for place in places:
+                row[place] = list(outcomes.SKIPPED)
+            if places and left[index] > 0:
+                by_places.setdefault(places, []).append(index)
+        for places, chosen in by_places.items():
+            attempts = [(sources[index], left[index]) for index in chosen]
+            request = Request("runner", attempts, [wired[place] for place in places], steps, watch)
+            for index, row in zip(chosen, self._run(request, deadline), strict=True):
+                for place, raw in zip(places, row, strict=True):
+                    rows[index][place] = list(outcomes.as_forked(tuple(raw)))
         return rows
 
     def _run(self, request: Request, deadline: Deadline) -> list[Row]:
         self._workers.helpers = self.helpers
-        if self.suite.format == "pytest":
-            self._workers.warm_up("confirm", deadline)  # pytest starts while we search
         return self._workers.run(request, deadline)
 
     def _wire(self, case: Case) -> tuple[str, str, str, str]:
@@ -143,14 +172,12 @@ class Sandbox:
 
 
 def _outcome(raw: list[Any]) -> Outcome:
-    if raw[2] is None:
-        return Outcome(*raw[:4])
-    failure = Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
-    return Outcome(raw[0], raw[1], failure, raw[3])
+    failure = raw[2] and Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
+    return Outcome(raw[0], raw[1], failure, raw[3], *raw[5:])
 
 
 def _trace(raw: list[Any]) -> Trace:
-    if len(raw) < 5:
+    if len(raw) < 5 or raw[4] is None:
         return Trace(_outcome(raw))
     lines, last_line, steps, snapshots = raw[4]
     taken = tuple(Snapshot(*snapshot) for snapshot in snapshots)

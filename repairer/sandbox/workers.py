@@ -17,7 +17,7 @@ from repairer.sandbox.child.wire import Channel
 from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, as_text
 from repairer.sandbox.isolation import Isolation
 
-Role = Literal["fast", "native", "confirm"]
+Role = Literal["fast", "native", "runner"]
 Files = tuple[tuple[str, bytes], ...]
 Row = list[list[Any]]
 
@@ -35,6 +35,7 @@ class Request:
     cases: Sequence[tuple[str, str, str, str]]
     steps: int | None = None
     watch: Sequence[int] | None = None
+    seed: int | None = None  # given for the last word, and not while screening
 
 
 @dataclass
@@ -51,12 +52,16 @@ class Workers:
         self._server: ForkServer | None = ForkServer(suite, python)
         self._running: dict[Role, _Worker] = {}
         self._preloaded: set[str] = set()
+        code = b"\n".join(data for path, data in suite.files if path.endswith(".py"))
+        self._of_tests = _heavy_imports(code.decode("latin-1"))
+        if suite.format == "pytest" and any(case.kind == "native" for case in suite.cases):
+            self._of_tests.add("pytest")  # which two workers need
 
     def isolation(self) -> Isolation:
         with self._live_server() as server:
             return server.ready()
 
-    def warm_up(self, role: Role, deadline: Deadline) -> None:
+    def _start(self, role: Role, deadline: Deadline) -> None:
         if role not in self._running:
             with self._live_server() as server:
                 server.ready(deadline)
@@ -70,7 +75,7 @@ class Workers:
         fatal: dict[tuple[int, int], Any] = {}
         idle_deaths = 0
         while (done := len(rows)) < len(request.sources):
-            self.warm_up(request.role, deadline)
+            self._start(request.role, deadline)
             try:
                 self._exchange(request, rows, fatal, deadline)
             except (EOFError, OSError) as error:
@@ -124,7 +129,7 @@ class Workers:
         message = {
             "sources": request.sources[done:],
             "cases": request.cases,
-            "limits": [request.steps, request.watch],
+            "limits": [request.steps, request.watch, request.seed],
             "fatal": [(at - done, case, death) for (at, case), death in fatal.items()],
         }
         if worker.helpers != self.helpers:
@@ -150,8 +155,7 @@ class Workers:
 
     def _preload(self, request: Request, deadline: Deadline) -> None:
         """Has the server import the heavy libraries in use, so that no worker does so again."""
-        found = _HEAVY_IMPORT.findall(request.sources[0][0]) if request.sources else []
-        names = {plain or f"{package}.{name}" for plain, package, name in found}
+        names = self._of_tests | _heavy_imports(request.sources[0][0] if request.sources else "")
         if names <= self._preloaded:
             return
         with self._live_server() as server:
@@ -160,6 +164,10 @@ class Workers:
         self._preloaded |= names
         for role in list(self._running):
             self._kill(role)
+
+
+def _heavy_imports(text: str) -> set[str]:
+    return {plain or f"{package}.{name}" for plain, package, name in _HEAVY_IMPORT.findall(text)}
 
 
 def _await_reply(channel: Channel, seconds: float, deadline: Deadline) -> Any:

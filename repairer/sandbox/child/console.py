@@ -23,6 +23,15 @@ class Keyboard(io.StringIO):
         pass
 
 
+class NoKeyboard(Keyboard):
+    """pytest refuses to be read from."""
+
+    def read(self, _size: int | None = -1) -> str:
+        raise OSError("pytest: reading from stdin while output is captured!")
+
+    readline = readlines = __next__ = read  # type: ignore[assignment]
+
+
 class Screen(io.StringIO):
     """What was printed can still be read after the program closes it."""
 

@@ -20,7 +20,7 @@ from . import limits
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_HARMLESS = frozenset(
+HARMLESS = frozenset(
     """__future__ _strptime abc array ast bisect calendar cmath collections copy csv dataclasses
     datetime decimal enum fractions functools heapq itertools json keyword math numbers numpy
     operator pprint random re scipy statistics string sys textwrap time typing
@@ -32,6 +32,9 @@ _MEDDLING = re.compile(
     r"|[gs]etcontext|setfirstweekday|sys\.path|save\w*|tofile|__std\w+__)\b"
 )
 _COMMENT_LINE = re.compile(r"^[ \t]*#[^'\"\n]*$", re.MULTILINE)
+_IMPORT = re.compile(
+    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t*]+)", re.MULTILINE
+)
 _ACT_ON_IMPORT = ("this", "antigravity", "__main__", "__hello__")
 _real_import = builtins.__import__
 
@@ -45,6 +48,16 @@ def _meddles(source: str) -> bool:
     return bool(_MEDDLING.search(_COMMENT_LINE.sub("", source)))
 
 
+def imported_names(text: str) -> frozenset[str]:
+    """The absolute imports in code that may not parse. `from a import b` gives `a` and `a.b`."""
+    names = set()
+    for package, listed in _IMPORT.findall(text) if "import" in text else ():
+        items = {item.split()[0] for item in listed.strip("()").split(",") if item.strip()}
+        if not package.startswith("."):
+            names |= {package, *(f"{package}.{item}" for item in items)} if package else items
+    return frozenset(names)
+
+
 def preload(names: Iterable[str]) -> None:
     """Imports installed modules ahead of time, so that no fork pays for them."""
     for name in names:
@@ -53,11 +66,11 @@ def preload(names: Iterable[str]) -> None:
                 importlib.import_module(name)
 
 
-def seed_generators() -> None:
+def seed_generators(number: int = 0) -> None:
     for name in ("random", "numpy.random"):
         seed = getattr(sys.modules.get(name), "seed", None)
         if seed is not None:
-            seed(0)
+            seed(number)
 
 
 class Imports:
@@ -65,7 +78,8 @@ class Imports:
 
     def __init__(self) -> None:
         self.source = ""
-        self.own_modules: set[str] = set()
+        self.own_modules: set[str] = set()  # those that need their files
+        self.project_modules: set[str] = set()  # the program's, which `Finder` supplies
         self.shared = True  # false in a process that runs one case
         self.refused: str | None = None
         self.touched: list[ModuleType] = []
@@ -73,6 +87,12 @@ class Imports:
         self._pristine: dict[ModuleType, dict[str, Any]] = {}
 
     def __call__(self, name: str, *scope: Any, **options: Any) -> ModuleType:
+        is_relative = len(scope) > 3 and scope[3]
+        if is_relative or name.partition(".")[0] in self.project_modules:
+            if self.shared and not self.project_modules:
+                self.refused = ""
+                raise NeedsOwnProcess
+            return _real_import(name, *scope, **options)
         if self.shared and not self._is_harmless(name):
             self.refused = name
             raise NeedsOwnProcess
@@ -104,7 +124,7 @@ class Imports:
         package = name.partition(".")[0]
         if package in self.own_modules:
             return False
-        if package in _HARMLESS:
+        if package in HARMLESS:
             return package == "math" or not _meddles(self.source)
         unused = self.source.count(name) == 1 and f"import {name}\n" in self.source
         return unused and name in sys.modules

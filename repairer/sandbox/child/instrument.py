@@ -1,17 +1,19 @@
-"""Compiles a program so that each turn of a loop, and each recursive call, burns a unit of fuel.
+"""Compiles a program so that each turn of a loop, and each call, takes a step.
 
-The rewrite is textual and keeps every line where it was. Fuel is a C iterator that raises when it
-runs dry, so a step costs tens of nanoseconds. A candidate differs from the last in a line or two,
-so rewritten lines and compiled functions are remembered.
+The rewrite is textual and keeps every line where it was. Steps come from a C iterator that raises
+when it runs out, so one costs tens of nanoseconds. A candidate differs from the last in a line or
+two, so rewritten lines and compiled functions are remembered.
 """
 
 from __future__ import annotations
 
 import re
+import sys
 from functools import lru_cache
 from types import CodeType
+from typing import NamedTuple
 
-STEP, FUEL, EACH = "__step__", "__fuel__", "__each__"
+STEP, STEPS, EACH = "__step__", "__steps__", "__each__"
 
 _STRING = "|".join(
     [rf"{q * 3}(?:[^\\]|\\.)*?{q * 3}" for q in "\"'"]
@@ -21,17 +23,20 @@ _INERT = re.compile(rf"{_STRING}|#[^\n]*", re.DOTALL)
 _ROW = re.compile(rf"""((?:[^\n"'#\\]+|{_STRING}|#[^\n]*|\\\n|[^\n])*)\n""", re.DOTALL)
 _LOOP = re.compile(r"[ \t\f]*(while|for)\b")
 _HEAD_MARK = re.compile(r"[(\[{]|[)\]}]|:=?|\b(?:in|for|yield|lambda)\b")
-_FUNCTION = re.compile(r"^(def [^\n]*\n(?:[ \t#)][^\n]*\n|\n)*)", re.MULTILINE)
-_DEFINED = re.compile(r"def (\w+)")
+_DEFINITION = re.compile(r"^((?:def|class) [^\n]*\n(?:[ \t#)][^\n]*\n|\n)*)", re.MULTILINE)
+_START = re.compile(r"([ \t\f]*)(?:async +)?(\w*)")
+_HEADS = ("for", "try", "with", "elif", "else", "except", "finally")
+_DOCSTRING = re.compile(r"[ \t\f]*[rRuU]?[\"']")
 
 
+@lru_cache(maxsize=64)  # a project's other files stay the same
 def compile_program(source: str, filename: str) -> list[CodeType]:
     """Pieces to run in order. Raises whatever compiling the source as it stands would."""
     try:
         if source.count("def ") < 2 or "\n@" in source or "__future__" in source:
             return [compile(instrument(source), filename, "exec", dont_inherit=True)]
         pieces, line = [], 0
-        for text in _FUNCTION.split(source if source.endswith("\n") else source + "\n"):
+        for text in _DEFINITION.split(source if source.endswith("\n") else source + "\n"):
             if text:
                 pieces.append(_compile_piece(text, line, filename))
                 line += text.count("\n")
@@ -58,11 +63,83 @@ def instrument(source: str) -> str:
         rows = _ROW.findall(source + "\n")
     else:
         rows = source.split("\n")
-    rows = list(map(_with_loop_fuel, rows))
-    for name in _DEFINED.findall(source):
-        if source.count(name + "(") > 1:
-            rows = [_with_call_fuel(row, name) if name in row else row for row in rows]
-    return "\n".join(rows)
+    if "def " in source:
+        _add_call_steps(rows)
+    return "\n".join(map(_with_loop_step, rows))
+
+
+class _Row(NamedTuple):
+    indent: int  # or -1, if it holds no code
+    word: str  # the first
+    brackets: int  # how many more it opens than it closes
+    opens_block: bool
+
+
+@lru_cache(maxsize=8192)
+def _read(row: str) -> _Row:
+    code = _INERT.sub(lambda match: "" if match[0][0] == "#" else "~", row).rstrip()
+    start = _START.match(code)
+    assert start is not None
+    brackets = sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+    return _Row(len(start[1]) if code else -1, start[2], brackets, code.endswith(":"))
+
+
+def _add_call_steps(rows: list[str]) -> None:
+    """Each function takes its step in the first statement that has room for one."""
+    waiting: list[int] = []  # the indents of the open functions that have no step yet
+    inner = sys.maxsize  # the indent of a definition within the last of them, whose body is not it
+    depth = 0
+    for number, row in enumerate(rows):
+        indent, word, brackets, opens_block = _read(row)
+        continued, depth = depth > 0, depth + brackets
+        if continued or indent < 0 or not (waiting or word == "def"):
+            continue
+        while waiting and waiting[-1] >= indent:
+            waiting.pop()
+        if indent <= inner:
+            inner = sys.maxsize
+        if word == "def" and not opens_block and not depth:
+            rows[number] = _with_inline_step(row)
+        elif word == "def":
+            waiting.append(indent)
+            inner = indent
+        elif word == "class":
+            inner = min(inner, indent)
+        elif waiting and (inner == sys.maxsize or inner == waiting[-1]):
+            rows[number] = _with_statement_step(row)
+            if rows[number] != row:
+                waiting.pop()
+
+
+@lru_cache(maxsize=8192)
+def _with_statement_step(row: str) -> str:
+    """The row as it is, if it is a docstring, a decorator or a head with no expression for one."""
+    indent, word, _, opens_block = _read(row)
+    start = row.index(word) + len(word)
+    if word in ("if", "while"):
+        return _with_condition_step(row, start)
+    marks = _outer_marks(_masked(row), start) if word == "for" else []
+    if marks and marks[0][0] == "in" and "*" not in row:
+        return f"{row[: marks[0].end()]} {STEP}() and{row[marks[0].end() :]}"
+    is_head = word in _HEADS or (word in ("match", "case") and opens_block)
+    if is_head or row[indent] == "@" or _DOCSTRING.match(row):
+        return row
+    return f"{row[:indent]}{STEP}(); {row[indent:]}"
+
+
+def _with_inline_step(row: str) -> str:
+    marks = _outer_marks(_masked(row), 0)
+    end = marks[-1].end() if marks and marks[-1][0] == ":" else 0
+    return f"{row[:end]} {STEP}();{row[end:]}" if end and not _DOCSTRING.match(row, end) else row
+
+
+def _with_condition_step(row: str, start: int) -> str:
+    marks = _outer_marks(_masked(row), start)
+    if [mark[0] for mark in marks[:1]] == [":="] and marks[-1][0] == ":":
+        end = marks[-1].start()
+        return f"{row[:start]} {STEP}() and ({row[start:end]}){row[end:]}"
+    # A step is true or raises, so it does not matter how `and` binds with what follows.
+    return f"{row[:start]} {STEP}() and {row[start:]}"
 
 
 def _masked(row: str) -> str:
@@ -71,25 +148,21 @@ def _masked(row: str) -> str:
 
 
 @lru_cache(maxsize=8192)
-def _with_loop_fuel(row: str) -> str:
+def _with_loop_step(row: str) -> str:
     loop = _LOOP.match(row)
     if loop is None:
         return row
     start = loop.end()
+    if loop[1] == "while":
+        return _with_condition_step(row, start)
     marks = _outer_marks(_masked(row), start)
     words = [mark[0] for mark in marks]
-    if loop[1] == "while":
-        if words == [":=", ":"]:
-            end = marks[1].start()
-            return f"{row[:start]} {STEP}() and ({row[start:end]}){row[end:]}"
-        # Fuel is true or raises, so it does not matter how `and` binds with what follows.
-        return f"{row[:start]} {STEP}() and {row[start:]}"
     if words[:1] != ["in"] or words[-1] != ":" or set(words) != {"in", ":"}:
         return row
     start, end = marks[0].end(), marks[-1].start()
     if not row[start:end].strip():
         return row
-    return f"{row[:start]} {EACH}(({row[start:end]}), {FUEL}){row[end:]}"
+    return f"{row[:start]} {EACH}(({row[start:end]}), {STEPS}){row[end:]}"
 
 
 def _outer_marks(code: str, start: int) -> list[re.Match[str]]:
@@ -107,11 +180,3 @@ def _outer_marks(code: str, start: int) -> list[re.Match[str]]:
             if mark[0] == ":":
                 break
     return marks
-
-
-@lru_cache(maxsize=8192)
-def _with_call_fuel(row: str, name: str) -> str:
-    calls = re.finditer(rf"(?<![\w.~@])(?<!def ){name}(?=\()", _masked(row))
-    for call in reversed(list(calls)):
-        row = f"{row[: call.start()]}({STEP}() and {name}){row[call.end() :]}"
-    return row

@@ -25,7 +25,8 @@ class Settings(NamedTuple):
     tolerance: float | None
     seconds: float
     test_files: list[str]
-    has_native_cases: bool
+    tests: list[str]  # the ids that the cases stand for, in the suite's order
+    listed: list[str]  # all that the suite's own runner listed, whether they count or not
 
 
 class Context(NamedTuple):
@@ -47,6 +48,7 @@ class Job(NamedTuple):
     cases: list[Case]
     steps: int | None
     watch: list[int] | None  # None where no trace is wanted
+    seed: int | None  # of the random generators, for the last word. None while screening
 
 
 class Attempt(NamedTuple):

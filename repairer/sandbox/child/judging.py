@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
 from . import limits, outcomes
+from .assertions import compile_tests
 from .forking import reporting_faults, run_forked
 from .job import SHARE_AFTER_TIMEOUT, Attempt, Context, Job, serve
 from .progress import CASE, NOWHERE
@@ -31,25 +33,34 @@ _RUNNER_FRAMES = 50
 _NOT_RUN = outcomes.halted("stopped", "the test did not run")
 
 
-def work(context: Context, screening: bool) -> None:
+def work(context: Context) -> None:
     context.ruleset.enter(for_good=False)
     name = _RUNNERS.get(context.settings.format)
     runner: Any = name and importlib.import_module(f"{__package__}.{name}")
+    _compile_tests(context)
 
     def serve_with(run: Callable[[Session], None]) -> None:
         # It may be called from within a runner, which must not catch what ends it.
         with reporting_faults(context):
             gc.freeze()
-            serve(context, Judge(context, run, screening))
+            serve(context, Judge(context, run))
 
     if hasattr(runner, "serve_warm"):
-        runner.serve_warm(context, screening, serve_with)
+        runner.serve_warm(context, serve_with)
     serve_with(runner and runner.run)
 
 
+def _compile_tests(context: Context) -> None:
+    """Here, so that no fork does it again."""
+    for path, data in context.scratch.suite_files.items():
+        if path.endswith(".py") and "assert" in data:
+            with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+                compile_tests(data, path, True)
+
+
 class Judge:
-    def __init__(self, context: Context, run: Callable[[Session], None], screening: bool) -> None:
-        self._context, self._run_tests, self._screening = context, run, screening
+    def __init__(self, context: Context, run: Callable[[Session], None]) -> None:
+        self._context, self._run_tests = context, run
 
     def begin(self, job: Job) -> None:
         self._job = job
@@ -71,7 +82,7 @@ class Judge:
                     self._run_native(attempt, found, seconds)
                 if found.get(index, _NOT_RUN)[0] == "timeout":
                     seconds = self._context.settings.seconds * SHARE_AFTER_TIMEOUT
-        missing = _NOT_RUN if _patience_left(attempt, found) > 0 else ("skipped", "", None, "")
+        missing = _NOT_RUN if _patience_left(attempt, found) > 0 else outcomes.SKIPPED
         return [found.get(index, missing) for index in range(len(cases))]
 
     def _run_native(self, attempt: Attempt, found: dict[int, Outcome], seconds: float) -> None:
@@ -83,11 +94,8 @@ class Judge:
         def task(send: Send) -> None:
             context.scratch.enter()
             sys.setrecursionlimit(limits.RECURSION_DEPTH + _RUNNER_FRAMES)
-            session = Session(context, job, attempt.source, pending, patience, send)
-            session.seconds = seconds
-            if self._screening:
-                session.screen()
-            self._run_tests(session)
+            remaining = attempt._replace(patience=patience)
+            self._run_tests(Session(context, job, remaining, pending, seconds, send))
 
         context.scratch.reset(attempt.source)
         context.progress[CASE] = NOWHERE

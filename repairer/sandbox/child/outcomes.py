@@ -1,4 +1,7 @@
-"""Outcomes as they travel: `(result, actual, failure, printed)`, the fields of core's `Outcome`."""
+"""Outcomes as they travel: `(result, actual, failure, printed)`, the fields of core's `Outcome`.
+
+A trace may follow, and after it the rest of those fields.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +13,8 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .scratch import Scratch
+
     Outcome = tuple[Any, ...]
 
 MESSAGE_CHARACTERS = 1000
@@ -21,6 +26,10 @@ TOO_MUCH_MEMORY = "it used too much memory"
 TOO_MUCH_OUTPUT = "it printed too much"
 TOO_MANY_PROCESSES = "it started too many processes"
 
+PASSED = ("passed", "", None, "")
+SKIPPED = ("skipped", "", None, "")
+NEEDS_FORK = ("fork", "", None, "")  # no verdict: ask the suite's own runner
+
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 _LIMIT_SIGNALS = {signal.SIGXFSZ: TOO_MUCH_OUTPUT, signal.SIGUSR2: TOO_MANY_PROCESSES}
 
@@ -29,38 +38,46 @@ def halted(result: str, message: str, lines: list[int] | None = None) -> Outcome
     return (result, "", ((), message, lines or []), "")
 
 
+def with_trace(outcome: Outcome, trace: list[Any]) -> Outcome:
+    return (*outcome[:4], trace, *outcome[5:])
+
+
+def as_forked(outcome: Outcome) -> Outcome:
+    return (*outcome, *(None, "", 0)[len(outcome) - 4 :], True)
+
+
 def without_addresses(text: str) -> str:
     """Addresses differ from run to run, and a record must not."""
     return _ADDRESS.sub("", text) if " at 0x" in text else text
 
 
-def stack_lines(frame: FrameType | None, filename: str) -> list[int]:
+def stack_lines(frame: FrameType | None, offsets: dict[str, int]) -> list[int]:
     lines: list[int] = []
     while frame is not None and len(lines) < TRACEBACK_LINES:
-        if frame.f_code.co_filename == filename and frame.f_lineno:
-            lines.append(frame.f_lineno)
+        if frame.f_code.co_filename in offsets and frame.f_lineno:
+            lines.append(frame.f_lineno + offsets[frame.f_code.co_filename])
         frame = frame.f_back
     return lines[::-1]
 
 
-def traceback_lines(error: BaseException, filename: str) -> list[int]:
+def traceback_lines(error: BaseException, offsets: dict[str, int]) -> list[int]:
     entries = []
     entry = error.__traceback__
     while entry is not None:
         entries.append(entry)
         entry = entry.tb_next
     lines = [
-        entry.tb_lineno
+        entry.tb_lineno + offsets[entry.tb_frame.f_code.co_filename]
         for entry in entries[-2 * TRACEBACK_LINES :]
-        if entry.tb_frame.f_code.co_filename == filename and entry.tb_lineno
+        if entry.tb_frame.f_code.co_filename in offsets and entry.tb_lineno
     ]
-    if isinstance(error, SyntaxError) and error.filename == filename and error.lineno:
-        lines.append(error.lineno)
+    if isinstance(error, SyntaxError) and error.filename in offsets and error.lineno:
+        lines.append(error.lineno + offsets[error.filename])
     return lines[-TRACEBACK_LINES:]
 
 
-def from_error(error: BaseException, filename: str, folder: str) -> Outcome:
-    lines = traceback_lines(error, filename)
+def from_error(error: BaseException, scratch: Scratch) -> Outcome:
+    lines = traceback_lines(error, scratch.offsets)
     if isinstance(error, MemoryError):
         return halted("stopped", TOO_MUCH_MEMORY, lines)
     if isinstance(error, SystemExit):
@@ -68,13 +85,13 @@ def from_error(error: BaseException, filename: str, folder: str) -> Outcome:
     if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC):
         return halted("stopped", "it wrote too much", lines)
     classes = [kind.__name__ for kind in type(error).__mro__[:-1]]
-    return ("raised", "", (classes, message_of(error, folder), lines), "")
+    return ("raised", "", (classes, message_of(error, scratch.folder), lines), "")
 
 
 def message_of(error: BaseException, folder: str) -> str:
     try:
         text = str(error.msg if isinstance(error, SyntaxError) else error)
-    except Exception:
+    except BaseException:  # the program's own `__str__` may do anything
         text = ""
     return without_addresses(text[:MESSAGE_CHARACTERS].replace(folder + os.sep, ""))
 

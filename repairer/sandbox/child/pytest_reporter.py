@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import inspect
-import io
-import re
-import sys
 from typing import TYPE_CHECKING, Any
 
 import pytest
 from _pytest.config import ConftestImportFailure
+from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from .session import PASSED, Session, wrong
+from .skipping import EXCUSED, is_skip
 
 if TYPE_CHECKING:
     from .outcomes import Outcome
@@ -29,12 +27,14 @@ class Reporter:
         if report.when == "collect":
             self.errors[node.nodeid] = call.excinfo.value
 
-    @pytest.hookimpl(hookwrapper=True)
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # outermost, to see what marks make of it
     def pytest_runtest_makereport(self, call: Any) -> Any:
         report = (yield).get_result()
-        if self._outcome not in (None, PASSED):
+        if self._outcome not in (None, PASSED, EXCUSED):
             return
-        if call.excinfo is not None:
+        if call.excinfo is not None and not report.failed and not is_skip(call.excinfo.value):
+            self._outcome = EXCUSED if report.skipped else PASSED
+        elif call.excinfo is not None:
             self._outcome = self.session.failure(call.excinfo.value, report.capstdout)
         elif not report.passed:
             self._outcome = wrong(str(report.longrepr), report.capstdout)
@@ -47,19 +47,13 @@ class Reporter:
             wrapped = isinstance(error, (pytest.Collector.CollectError, ConftestImportFailure))
             cause = (error.__cause__ or error.__context__) if wrapped else None
             self.session.failed_to_load(test_id, cause or error)
-        by_id = {item.nodeid: item for item in items if _counts(item)}
+        by_id = {item.nodeid: item for item in items}
         hidden = {name: bool(item.get_closest_marker("hidden")) for name, item in by_id.items()}
-
-        def run(test_id: str, following: str | None) -> Outcome:
-            item = by_id[test_id]
-            if self.session.is_screening and _needs_only_its_parameters(item):
-                return self._call(item)
-            after = by_id.get(following)
-            if self.session.is_screening and after and _needs_only_its_parameters(after):
-                after = None  # pytest will not see that test, so it must tear everything down
-            return self._run_protocol(item, after)
-
-        self.session.run_tests(hidden, run)
+        self.session.run_tests(
+            hidden,
+            lambda test_id, following: self._run_protocol(by_id[test_id], by_id.get(following)),
+            [item.nodeid for item in items if self.session.is_listing and _is_left_out(item)],
+        )
 
     def _run_protocol(self, item: Any, following: Any) -> Outcome:
         self._outcome = None
@@ -67,32 +61,17 @@ class Reporter:
         item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
         return self._outcome or wrong("the test did not run")
 
-    def _call(self, item: Any) -> Outcome:
-        """Around a plain function, pytest's protocol is most of the cost and changes nothing."""
-        stdout, sys.stdout = sys.stdout, io.StringIO()
-        printed = sys.stdout
-        try:
-            item.obj(**_parameters(item))
-        except BaseException as error:
-            return self.session.failure(error, "" if printed.closed else printed.getvalue())
-        finally:
-            sys.stdout = stdout
-        return PASSED
 
-
-def _counts(item: Any) -> bool:
-    return not (item.get_closest_marker("skip") or item.get_closest_marker("xfail"))
-
-
-def _parameters(item: Any) -> dict[str, Any]:
-    return dict(item.callspec.params) if hasattr(item, "callspec") else {}
-
-
-def _needs_only_its_parameters(item: Any) -> bool:
-    if type(item) is not pytest.Function or inspect.iscoroutinefunction(item.obj):
+def _is_left_out(item: Any) -> bool:
+    """Whether its marks let it end in any way."""
+    try:
+        if evaluate_skip_marks(item):
+            # Parameters that the program supplies are missing while tests are only listed.
+            return not any("empty parameter" in str(mark.kwargs) for mark in item.iter_markers())
+        expected = evaluate_xfail_marks(item)
+    except (Exception, pytest.fail.Exception):  # it will fail with the cause when it runs
         return False
-    marks = list(item.iter_markers())
-    if any(mark.name != "parametrize" or mark.kwargs.get("indirect") for mark in marks):
-        return False
-    direct = {name for mark in marks for name in re.findall(r"\w+", str(mark.args[:1]))}
-    return set(item.fixturenames) == set(_parameters(item)) == direct
+    if expected:
+        return not expected.run or not (expected.strict or expected.raises)
+    holders = (getattr(item, "obj", None), getattr(item, "cls", None))
+    return any(getattr(holder, "__unittest_skip__", False) is True for holder in holders)

@@ -10,7 +10,6 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from .forking import SetupFault
-from .stand_in import StandIn
 
 try:
     import pytest
@@ -39,7 +38,6 @@ _UNUSED_PLUGINS = (
     "threadexception",
 )
 _NEEDS_PLUGINS = re.compile(r"\b(?:mocker|pytest_mock|asyncio|anyio|required_plugins)\b")
-_FEEDS_THE_IMPORT = re.compile(r"\b(?:input|stdin)\b")
 
 for _name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "pdb"):
     with contextlib.suppress(ImportError):
@@ -56,17 +54,13 @@ def run(session: Session) -> None:
         reporter.run_items([])
 
 
-def serve_warm(context: Context, screening: bool, serve: Serve) -> None:
+def serve_warm(context: Context, serve: Serve) -> None:
     """Serves from inside a running pytest. Returns if the suite does not allow that."""
     scratch = context.scratch
     scratch.reset()
     scratch.enter()
-    if screening and "." not in scratch.module and not _FEEDS_THE_IMPORT.search(scratch.code()):
-        stand_in = StandIn(scratch.module, scratch.folder)
-        _start_pytest(context, _Collected(stand_in, serve))
-        stand_in.discard()
     if not scratch.has("conftest.py"):
-        _start_pytest(context, _Configured(serve))
+        _start_pytest(context, _Warm(serve))
 
 
 def _start_pytest(context: Context, plugin: object) -> None:
@@ -77,7 +71,7 @@ def _start_pytest(context: Context, plugin: object) -> None:
         *(f"-pno:{name}" for name in _UNUSED_PLUGINS),
         f"--rootdir={scratch.folder}",
         f"--confcutdir={scratch.folder}",
-        f"--assert={'rewrite' if settings.has_native_cases else 'plain'}",
+        "--assert=plain",  # `assertions` rewrites them
         "--override-ini=addopts=",
         "--tb=native",
         "-qq",
@@ -106,48 +100,25 @@ class _Cold(Reporter):
 
 
 class _Warm(Reporter):
-    """Stops pytest part of the way, and forks from there for each program."""
+    """Stops pytest before it collects, and forks from there for each program."""
 
     def __init__(self, serve: Serve) -> None:
         super().__init__()
         self._serve = serve
 
-    def serve(self, config: Any, load: Callable[[], list[Any]]) -> None:
-        def run_in_fork(session: Session) -> None:
-            config.pluginmanager.getplugin("capturemanager").read_global_capture()  # a dead fork's
-            self.session = session
-            session.start_loading()
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self, session: Any) -> None:
+        capture = session.config.pluginmanager.getplugin("capturemanager")
+
+        def run_in_fork(ours: Session) -> None:
+            capture.read_global_capture()  # a dead fork's
+            self.session = ours
+            ours.start_loading()
             try:
-                items = load()
+                items = session.perform_collect()
             except BaseException as error:
-                session.failed_to_load("", error)
+                ours.failed_to_load("", error)
                 items = []
             self.run_items(items)
 
         self._serve(run_in_fork)
-
-
-class _Configured(_Warm):
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_collection(self, session: Any) -> None:
-        self.serve(session.config, session.perform_collect)
-
-
-class _Collected(_Warm):
-    def __init__(self, stand_in: StandIn, serve: Serve) -> None:
-        super().__init__(serve)
-        self._stand_in = stand_in
-        self._complete = True
-
-    def pytest_collectreport(self, report: Any) -> None:
-        self._complete &= report.passed
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtestloop(self, session: Any) -> bool:
-        def load() -> list[Any]:
-            self._stand_in.replace()
-            return list(session.items)
-
-        if self._complete and session.items and self._stand_in.is_replaceable():
-            self.serve(session.config, load)
-        return True

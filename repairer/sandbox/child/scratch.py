@@ -5,10 +5,13 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
+import re
 import sys
 from typing import Any
 
 _LONGEST_PATH = 700
+_PROJECT = "# repairer-file: "  # as `repairer.source.project` joins a project's files
+_FILE_HEADER = re.compile(rf"^{_PROJECT}(.+)\n", re.MULTILINE)
 
 
 class Scratch:
@@ -17,19 +20,54 @@ class Scratch:
         self.folder = os.path.join(root, "work")
         self.temporary = os.path.join(root, "tmp")
         self.module = module
-        self.filename = os.path.join(self.folder, *module.split(".")) + ".py"
-        self._suite_files = {os.path.join(self.folder, path): data for path, data in files}
-        self._files = self._suite_files
+        self._stem = os.path.join(self.folder, *module.split("."))
+        self.filename = self._stem + ".py"  # of the module that is run or imported
+        self.program: dict[str, str] = {}  # the text of each of the program's files
+        self.offsets: dict[str, int] = {}  # for each of them, the lines before it in the source
+        self.suite_files = {os.path.join(self.folder, path): data for path, data in files}
+        self.files = self.suite_files  # all but the program's
+        self.layout = 0  # changes whenever the set of paths does
+        self._helpers: list[list[str]] = []
         self._written: dict[str, tuple[int, int, int]] = {}
         self._root = root
         self._lock: int | None = None
 
     def set_helpers(self, helpers: list[list[str]]) -> None:
+        self._helpers = helpers
+        self._lay_out()
+
+    def set_program(self, source: str) -> None:
+        """Nothing is written until `reset` or `write_program`."""
+        program, offsets = {self._stem + ".py": source}, [0]
+        if source.startswith(_PROJECT):
+            parts = _FILE_HEADER.split(source)
+            program, offsets, line = {}, [], 1
+            for index in range(1, len(parts), 2):
+                path = self._within(self.folder, parts[index])
+                if path and path not in program and not self.suite_files.get(path):
+                    program[path] = parts[index + 1]
+                    offsets.append(line)
+                line += parts[index + 1].count("\n") + 1
+        moved, self.program = program.keys() != self.program.keys(), program
+        self.offsets.clear()  # in place, as others hold it
+        self.offsets.update(zip(program, offsets))  # noqa: B905
+        if moved:
+            package = os.path.join(self._stem, "__init__.py")
+            self.filename = package if package in program else self._stem + ".py"
+            self._lay_out()
+
+    def _within(self, folder: str, path: str) -> str | None:
+        path = os.path.normpath(os.path.join(folder, path))
+        return path if path.startswith(self.folder + os.sep) else None
+
+    def _lay_out(self) -> None:
         beside = os.path.dirname(self.filename)
-        placed = {os.path.join(beside, path): data for path, data in helpers}
-        self._files = {**placed, **self._suite_files}  # a student cannot replace a test
-        self._files.pop(self.filename, None)
-        self._written.clear()
+        placed = ((self._within(beside, path), data) for path, data in self._helpers)
+        files = {path: data for path, data in placed if path}
+        files.update(self.suite_files)  # a student cannot replace a test
+        self.files = {path: data for path, data in files.items() if path not in self.program}
+        self._written = {path: self._written[path] for path in self._written.keys() & self.suite_files}
+        self.layout += 1
 
     def enter(self) -> None:
         """Lets the program import its neighbours, even those named like a library module."""
@@ -44,16 +82,17 @@ class Scratch:
                 del sys.modules[name]
 
     def has(self, name: str) -> bool:
-        return any(os.path.basename(path) == name for path in self._suite_files)
+        return any(os.path.basename(path) == name for path in self.suite_files)
 
     def code(self) -> str:
         """All the Python and configuration among the suite's files."""
         kinds = (".py", ".ini", ".cfg", ".toml")
-        return "\n".join(text for path, text in self._suite_files.items() if path.endswith(kinds))
+        return "\n".join(text for path, text in self.suite_files.items() if path.endswith(kinds))
 
     def own_modules(self) -> set[str]:
-        paths = (path[len(self.folder) + 1 :] for path in (*self._files, self.filename))
-        return {path[:-3] for path in paths if path.endswith(".py") and os.sep not in path}
+        paths = (path[len(self.folder) + 1 :] for path in (*self.files, *self.program, self.filename))
+        modules = [path[:-3].split(os.sep) for path in paths if path.endswith(".py")]
+        return {parts[0] for parts in modules if parts[1:] in ([], ["__init__"])}
 
     def reset(self, source: str | None = None) -> None:
         """Undoes whatever the last program did here, touching only what changed.
@@ -61,6 +100,8 @@ class Scratch:
         The folder is then this process's until `release`. Workers share it, and one may be
         starting pytest in it while another is given a program to run.
         """
+        if source is not None:
+            self.set_program(source)
         if self._lock is None:
             self._lock = os.open(self._root, os.O_RDONLY)
             fcntl.flock(self._lock, fcntl.LOCK_EX)
@@ -71,11 +112,19 @@ class Scratch:
         intact: set[str] = set()
         self._sweep(intact)
         os.chdir(self.folder)
-        for path in self._files.keys() - intact:
-            _write(path, self._files[path].encode("latin-1"))
+        for path in self.files.keys() - intact:
+            _write(path, self.files[path].encode("latin-1"))
             self._written[path] = _identity(os.stat(path))
         if source is not None:
-            _write(self.filename, source.encode("utf-8", "replace"))
+            for path, text in self.program.items():
+                _write(path, text.encode("utf-8", "replace"))
+
+    def write_program(self) -> None:
+        """In place of the last one, where nothing else has changed since `reset`."""
+        for path, text in self.program.items():
+            descriptor = os.open(path, os.O_WRONLY | os.O_TRUNC)
+            os.write(descriptor, text.encode("utf-8", "replace"))
+            os.close(descriptor)
 
     def release(self) -> None:
         if self._lock is not None:
@@ -90,9 +139,8 @@ class Scratch:
                 os.chmod(folder, 0o700)
             for entry in list(os.scandir(folder)):
                 if not entry.is_dir(follow_symlinks=False):
-                    if self._written.get(entry.path) == _identity(
-                        entry.stat(follow_symlinks=False)
-                    ):
+                    known = entry.path in self.files and self._written.get(entry.path)
+                    if known == _identity(entry.stat(follow_symlinks=False)):
                         intact.add(entry.path)
                     else:
                         os.unlink(entry.path)

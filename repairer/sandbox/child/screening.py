@@ -5,20 +5,21 @@ from __future__ import annotations
 import ast
 import builtins
 import io
+import os
 import sys
 from functools import lru_cache
-from itertools import compress
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import limits, outcomes, values
+from . import assertions, limits, outcomes, values
 from .comparison import matcher
 from .console import Keyboard, Screen, make_input
 from .forking import run_forked
-from .fuse import Fuse
-from .imports import Imports, NeedsOwnProcess, preload
-from .instrument import EACH, compile_program
+from .imports import HARMLESS, Imports, NeedsOwnProcess, preload
+from .instrument import compile_program
 from .job import SHARE_AFTER_TIMEOUT, Attempt, Case, Context, Job, serve
+from .limiter import Limiter, interruptible
+from .modules import Finder
 from .progress import CASE, SHARING
 from .tracing import SLOWDOWN, Tracer
 
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from .outcomes import Outcome
 
 _LARGE_SOURCE = 10_000
-_OUR_FRAMES = 12
+_OUR_FRAMES = 13
 _NOTHING_EQUALS = object()
 
 
@@ -41,7 +42,11 @@ class _Prepared:
             self.typed = case.given
             self.matches = matcher(case.expected, case.rule, tolerance)
             return
-        self.call = compile(case.given.strip(), "<test>", "eval")
+        *statements, last = ast.parse(case.given.strip(), "<test>").body
+        if not isinstance(last, ast.Expr):
+            raise SyntaxError(f"the case {case.given!r} does not end in an expression")
+        self.call = compile(ast.Expression(last.value), "<test>", "eval")
+        self.statements = statements and compile(ast.Module(statements, []), "<test>", "exec")
         name = case.given.partition("(")[0].strip()
         self.function = name if name.isidentifier() else "__name__"
         try:
@@ -68,13 +73,18 @@ class Screener:
             "__import__": self._imports,
             "input": make_input(context.settings.prompts),
             "open": self._open,
-            EACH: compress,
         }
-        self._fuse = Fuse(scratch.filename, context.progress, self._builtins)
-        self._fuse.skip_sleeps(context.settings.seconds)
-        self._fuse.output_size = lambda: self._screen.size()
+        self._limiter = Limiter(scratch, context.progress, self._builtins)
+        self._limiter.skip_sleeps(context.settings.seconds)
+        self._limiter.output_size = lambda: self._screen.size()
         self._keyboard, self._screen, self._errors = Keyboard(), Screen(), io.StringIO()
         self._scratch_is_stale = self._resting = True
+        self._finder = Finder(scratch, counts_steps=True, names=self._builtins)
+        self._layout, self._package, self._helper_code = -1, "", ""
+        self._libraries = set(sys.modules) | HARMLESS
+        sys.meta_path.insert(0, self._finder)
+        assertions.install()
+        self._builtins.update({k: v for k, v in vars(builtins).items() if k not in self._builtins})
         limits.limit_memory(8 * limits.MEMORY_BYTES, final=True)
 
     def begin(self, job: Job) -> None:
@@ -84,13 +94,12 @@ class Screener:
         self._seconds = limits.seconds_for(job.steps, settings.seconds)
         if job.watch is not None and job.steps is not None:
             self._seconds = min(self._seconds * SLOWDOWN, settings.seconds * 2)
-        self._imports.own_modules = self._scratch.own_modules()
         self._scratch_is_stale = True  # the other workers use the folder too
 
     def rest(self) -> None:
         """Lifts the limits, which are for programs and not for the messages around them."""
         self._resting, self._context.progress[SHARING] = True, False
-        self._fuse.remove()
+        self._limiter.remove()
         limits.limit_memory(limits.MEMORY_BYTES)
 
     def _apply_limits(self) -> None:
@@ -98,18 +107,22 @@ class Screener:
         steps = None if "numpy" in sys.modules else self._job.steps
         self._resting = self._imports.loaded_more = False
         limits.limit_memory(limits.bytes_for(steps))
-        self._fuse.set(self._job.steps, self._seconds)
+        self._limiter.set(self._job.steps, self._seconds)
 
     def run(self, attempt: Attempt) -> list[Outcome]:
         if self._resting:
             self._apply_limits()
         source, patience, fatal = attempt
+        self._scratch.set_program(source)
+        if self._layout != self._scratch.layout:
+            self._adopt_layout()
         try:
-            pieces = self._compile(source)
+            pieces = self._compile(self._scratch.program.get(self._scratch.filename, ""))
         except (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError) as error:
             refusal = error if isinstance(error, SyntaxError) else SyntaxError(str(error))
             return [self._failure(refusal)] * len(self._cases)
-        self._imports.source, self._context.progress[SHARING] = source, True
+        self._source, self._imports.source = source, source + self._helper_code
+        self._context.progress[SHARING] = True
         run = self._run_apart if "__builtins__" in source or "__self__" in source else self._run
         progress, row, hurried = self._context.progress, [], False
         for index, case in enumerate(self._cases):
@@ -125,10 +138,32 @@ class Screener:
                     break
                 if outcome[0] == "timeout" and self._job.steps is None:
                     hurried = True
-                    self._fuse.set(None, self._seconds * SHARE_AFTER_TIMEOUT)
+                    self._limiter.set(None, self._seconds * SHARE_AFTER_TIMEOUT)
         if hurried or self._imports.loaded_more:
             self._apply_limits()
         return row
+
+    def _adopt_layout(self) -> None:
+        """The student's modules are imported in this process, unless one hides a library."""
+        scratch, imports = self._scratch, self._imports
+        self._layout, self._scratch_is_stale = scratch.layout, True
+        is_package = scratch.filename.endswith("__init__.py")
+        self._package = scratch.module if is_package else scratch.module.rpartition(".")[0]
+        others = scratch.files.keys() - scratch.suite_files.keys()
+        helpers = sorted(path for path in others if path.endswith(".py"))
+        self._helper_code = "".join("\n" + scratch.files[path] for path in helpers)
+        folders = list(dict.fromkeys([scratch.folder, os.path.dirname(scratch.filename)]))
+        names = {
+            path[len(folder) + 1 :].partition(os.sep)[0].partition(".")[0]
+            for path in (*scratch.program, *helpers)
+            for folder in folders
+            if path.startswith(folder + os.sep)
+        }
+        imports.own_modules = scratch.own_modules()
+        can_share = self._libraries.isdisjoint(imports.own_modules | names)
+        imports.project_modules = names if can_share else set()
+        sys.path[:] = [entry for entry in sys.path if not entry.startswith(scratch.folder)]
+        sys.path[:0] = folders * can_share
 
     def _compile(self, source: str) -> list[CodeType]:
         if len(source) < _LARGE_SOURCE:
@@ -140,32 +175,34 @@ class Screener:
             self._apply_limits()
 
     def _run(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
-        fuse, scratch = self._fuse, self._scratch
+        limiter, scratch = self._limiter, self._scratch
         name = "__main__" if case.call is None else scratch.module
         sys.modules[name] = module = ModuleType(name)
         names = module.__dict__
         names["__builtins__"], names["__file__"] = self._builtins, scratch.filename
+        if self._package:
+            names["__package__"] = self._package
+            if self._package == scratch.module:
+                names["__path__"] = [os.path.dirname(scratch.filename)]
         self._connect_streams(case.typed)
         sys.argv = [scratch.filename]
         sys.setrecursionlimit(limits.RECURSION_DEPTH + _OUR_FRAMES)
         watch, tracer = self._job.watch, None
         if watch is not None:
-            tracer = Tracer(scratch.filename, watch, self._screen.size)
+            tracer = Tracer(scratch.offsets, watch, self._screen.size)
         try:
-            try:
-                fuse.light()
-                outcome = self._execute(pieces, case, names, tracer)
-            except BaseException as error:
-                fuse.lit = False
-                outcome = self._failure(error)
-            finally:
-                fuse.lit = False
-        except BaseException:  # the fuse blew just as the program ended
-            outcome = outcomes.halted("timeout", outcomes.TOO_LONG)
-        outcome = self._with_output(fuse.blown or outcome, case)
+            limiter.start()
+            outcome = interruptible(self._execute, pieces, case, names, tracer)
+        except BaseException as error:
+            outcome = self._failure(error)
+        limiter.running = False
+        outcome = self._with_output(limiter.exceeded or outcome, case)
         if tracer is not None:
-            outcome = (*outcome, tracer.report(fuse.steps_taken, outcome[0]))
+            outcome = outcomes.with_trace(outcome, tracer.report(limiter.steps_taken, outcome[0]))
         names.clear()
+        sys.modules.pop(scratch.module, None)
+        if self._finder.loaded:
+            self._finder.forget()
         if self._imports.touched:
             self._imports.restore()
         return outcome
@@ -196,6 +233,8 @@ class Screener:
             if tracer is not None:
                 tracer.await_call()
             before = self._screen.size()
+            if case.statements:
+                exec(case.statements, names)
             value = eval(case.call, names)
         except SystemExit as stop:
             if case.call is None and stop.code in (None, 0):
@@ -227,29 +266,29 @@ class Screener:
         return (outcome[0], printed, outcome[2], "")
 
     def _failure(self, error: BaseException) -> Outcome:
-        return outcomes.from_error(error, self._scratch.filename, self._scratch.folder)
+        return outcomes.from_error(error, self._scratch)
 
     def _run_apart(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
         """For a program that could leave something changed for the next one."""
         refused, self._imports.refused = self._imports.refused, None
-        self._fuse.remove()
+        self._limiter.remove()
         limits.limit_memory(4 * limits.MEMORY_BYTES)
         if refused and refused.partition(".")[0] not in self._imports.own_modules:
             preload([refused])
-        self._scratch.reset(self._imports.source)
+        self._scratch.reset(self._source)
 
         def task(send: Send) -> None:
             self._imports.shared = self._scratch_is_stale = False
             self._scratch.enter()
-            self._fuse.set(self._job.steps, self._seconds)
+            self._limiter.set(self._job.steps, self._seconds)
             outcome = self._run(pieces, case)
-            self._fuse.remove()
+            self._limiter.remove()
             send(outcome)
 
         sent, death = run_forked(self._context, task, self._seconds)
         self._scratch_is_stale = True
         self._apply_limits()
-        return tuple(sent[0]) if sent else death or ()
+        return outcomes.as_forked(tuple(sent[0]) if sent else death or ())
 
     def _open(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
         if file in (0, "/dev/stdin"):

@@ -14,7 +14,7 @@ from . import limits, outcomes
 from .comparison import matcher
 from .console import make_input
 from .forking import run_forked
-from .fuse import Fuse
+from .limiter import Limiter, interruptible
 
 if TYPE_CHECKING:
     from .forking import Send
@@ -44,7 +44,7 @@ def run_script(context: Context, source: str, case: Case, seconds: float) -> Out
     def task(send: Send) -> None:
         os.dup2(typed, 0)
         os.dup2(output, 1)
-        send(_as_main(context, source, output, seconds))
+        send(_as_main(context, output, seconds))
 
     try:
         sent, death = run_forked(context, task, seconds)
@@ -64,7 +64,7 @@ def run_script(context: Context, source: str, case: Case, seconds: float) -> Out
     return (failed[0], printed, failed[2], "")
 
 
-def _as_main(context: Context, source: str, output: int, seconds: float) -> Outcome | None:
+def _as_main(context: Context, output: int, seconds: float) -> Outcome | None:
     scratch = context.scratch
     scratch.enter()
     sys.stdin = sys.__stdin__ = open(0, encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
@@ -74,27 +74,29 @@ def _as_main(context: Context, source: str, output: int, seconds: float) -> Outc
     sys.argv = [scratch.filename]
     sys.modules["__main__"] = module = ModuleType("__main__")
     vars(module).update(__file__=scratch.filename, __builtins__=builtins)
+    module.__package__ = scratch.module.rpartition(".")[0] or None
     sys.setrecursionlimit(limits.RECURSION_DEPTH + _OUR_FRAMES)
     atexit._clear()
-    fuse = Fuse(scratch.filename, context.progress, {})
-    fuse.output_size = lambda: os.fstat(output).st_size
-    fuse.set(None, seconds)
+    limiter = Limiter(scratch, context.progress, {})
+    limiter.output_size = lambda: os.fstat(output).st_size
+    limiter.set(None, seconds)
     failed = None
     try:
-        fuse.light()
+        limiter.start()
         try:
-            exec(compile(source, scratch.filename, "exec", dont_inherit=True), vars(module))
+            text = scratch.program.get(scratch.filename, "")
+            exec(compile(text, scratch.filename, "exec", dont_inherit=True), vars(module))
         except SystemExit as stop:
             if stop.code not in (None, 0):
                 raise
         if "threading" in sys.modules:
-            sys.modules["threading"]._shutdown()
+            interruptible(sys.modules["threading"]._shutdown)
         atexit._run_exitfuncs()
     except BaseException as error:
-        fuse.lit = False
-        failed = outcomes.from_error(error, scratch.filename, scratch.folder)
-    fuse.remove()
+        limiter.running = False
+        failed = outcomes.from_error(error, scratch)
+    limiter.remove()
     for stream in (sys.stdout, stdout):
         with contextlib.suppress(Exception):
             stream.flush()
-    return fuse.blown or failed
+    return limiter.exceeded or failed

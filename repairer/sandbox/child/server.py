@@ -114,7 +114,11 @@ class Server:
         confinement.adopt_orphans()
         if role == "fast":
             screening.work(context)
+        elif role == "native":
+            from . import native
+
+            native.work(context)
         else:
             from . import judging
 
-            judging.work(context, screening=role == "native")
+            judging.work(context)

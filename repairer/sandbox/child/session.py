@@ -3,34 +3,33 @@
 from __future__ import annotations
 
 import builtins
-import importlib.machinery
-import importlib.util
 import json
 import os
 import sys
-from itertools import compress
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
-from . import limits, outcomes
+from . import assertions, limits, outcomes
+from .assertions import RECORDER
 from .fakes import faked_by
 from .forking import SetupFault
-from .fuse import Fuse
 from .imports import seed_generators
-from .instrument import EACH, compile_whole
 from .job import SHARE_AFTER_TIMEOUT
-from .naming import LISTING, enclosing_ids
+from .limiter import Limiter, interruptible
+from .modules import Finder
+from .naming import LISTING, by_function, enclosing_ids, function_id
 from .progress import CASE, NOWHERE, PROCESSES_STARTED
+from .skipping import EXCUSED, is_skip, programs_part
 from .tracing import SLOWDOWN, Tracer
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Collection, Mapping
 
     from .forking import Send
-    from .job import Context, Job
+    from .job import Attempt, Context, Job
     from .outcomes import Outcome
 
-PASSED = ("passed", "", None, "")
+PASSED = outcomes.PASSED
 
 _RUNNER_SECONDS = 0.05  # for the runner's own work around a test
 _STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup")
@@ -45,63 +44,65 @@ class Session:
     """Lives in a forked process. Cases are known by their index in the job."""
 
     def __init__(
-        self, context: Context, job: Job, source: str, pending: list[int], patience: int, send: Send
+        self, context: Context, job: Job, attempt: Attempt, pending: list[int], seconds: float, send: Send
     ) -> None:
         self.context, self.scratch = context, context.scratch
         self.cases = {index: job.cases[index] for index in pending}
-        self.seconds = context.settings.seconds
+        self.seconds = seconds
         self.broken: dict[str, Outcome] = {}  # by id: files and classes that did not load
-        self._source, self._patience = source, patience
+        self._source, self._patience = attempt.source, attempt.patience
         self._job, self._send = job, send
-        self._fuse = Fuse(self.scratch.filename, context.progress, vars(builtins))
-        self._fuse.output_size = _printed_size
+        self._limiter = Limiter(self.scratch, context.progress, vars(builtins))
+        self._limiter.output_size = _printed_size
         self._tracer: Tracer | None = None
         self._import_lines: list[int] = []
-        self.is_screening = False
+        self.is_screening = job.seed is None
+        self.is_listing = any(case.kind == LISTING for case in job.cases)
+        self._finder = Finder(self.scratch, counts_steps=self.is_screening)
+        sys.meta_path.insert(0, self._finder)
+        assertions.install()
         self._note = os.path.join(self.scratch.temporary, ".uncaught")
         os.environ.update(
             PYTHONPATH=os.pathsep.join([_STARTUP, self.scratch.folder]),
             PYTHONDONTWRITEBYTECODE="1",
-            REPAIRER_PROGRAM=self.scratch.filename,
+            REPAIRER_PROGRAM="\n".join(f"{n} {path}" for path, n in self.scratch.offsets.items()),
             REPAIRER_NOTE=self._note,
         )
+        if self.is_screening:
+            self._screen()
 
-    def screen(self) -> None:
+    def _screen(self) -> None:
         """Trades exactness for speed and repeatability, as the fast path does."""
-        self.is_screening = True
         slowdown = 1 if self._job.watch is None else SLOWDOWN
         seconds = limits.seconds_for(self._job.steps, self.seconds) * slowdown
         self.seconds = min(self.seconds, seconds + _RUNNER_SECONDS)
-        self._fuse.skip_sleeps(self.context.settings.seconds)
-        vars(builtins)[EACH] = compress
-        sys.meta_path.insert(0, _InstrumentedImport(self))
+        self._limiter.skip_sleeps(self.context.settings.seconds)
 
     def compile(self) -> CodeType:
-        if self.is_screening:
-            return compile_whole(self._source, self.scratch.filename)
-        return compile(self._source, self.scratch.filename, "exec", dont_inherit=True)
+        return self._finder.code(self.scratch.filename)
 
     def files(self) -> list[str]:
         return list(dict.fromkeys(case.given.split("::")[0] for case in self.cases.values()))
 
     def start_loading(self) -> None:
-        """Loading is mostly the runner's work, so only fuel cuts it short."""
+        """Loading is mostly the runner's work, so only the step limit cuts it short."""
         self._start(NOWHERE, self.context.settings.seconds)
 
     def run_tests(
         self,
         tests: Mapping[str, bool],
         run: Callable[[str, str | None], Outcome],
+        uncounted: Collection[str] = (),
     ) -> None:
         """Ends the loading, runs the wanted tests and reports every case.
 
         `tests` are the ids in the runner's own order, and whether each is hidden. `run` takes one
-        id and the next.
+        id and the next. The `uncounted` are those that the instructor has left out.
         """
         loading = self._stop(PASSED)
-        if any(case.kind == LISTING for case in self.cases.values()):
-            listing = json.dumps({"tests": tests, "broken": list(self.broken)})
-            self._send([0, ("passed", listing, None, "")])
+        if self.is_listing:
+            listing = {"tests": tests, "uncounted": list(uncounted), "broken": self.broken}
+            self._send([0, ("passed", json.dumps(listing), None, "")])
             return
         plan = self._plan(tests if loading[0] == "passed" else {})
         following = [test for chosen in plan.values() for test in chosen][:0:-1]
@@ -112,7 +113,8 @@ class Session:
             for test in chosen:
                 self._start(index, self.seconds)
                 try:
-                    result = self._unless_faked(run(test, following.pop() if following else None))
+                    after = following.pop() if following else None
+                    result = self._unless_faked(interruptible(run, test, after))
                 except BaseException as error:
                     result = self.failure(error)
                 result = self._stop(result)
@@ -120,14 +122,12 @@ class Session:
             self._report(index, outcome or ())
 
     def failure(self, error: BaseException, printed: str = "") -> Outcome:
-        """A failed assertion in a test is a wrong answer. Anything else was raised."""
-        if isinstance(error, OSError) and str(error).startswith("pytest: reading from stdin"):
-            error = EOFError("EOF: the test types nothing").with_traceback(error.__traceback__)
-        outcome = outcomes.from_error(error, self.scratch.filename, self.scratch.folder)
-        classes, message, lines = outcome[2]
-        if not lines and {"AssertionError", "Failed"} & set(classes):
-            return wrong(message, printed)
-        return (*outcome[:3], printed[: outcomes.EXCERPT_CHARACTERS])
+        if is_skip(error):
+            cause = programs_part(error, self.scratch)
+            if cause is None:
+                return EXCUSED
+            error = cause
+        return RECORDER.failure(error, self.scratch, printed)
 
     def failed_to_load(self, test_id: str, error: BaseException) -> None:
         self.broken[test_id] = outcome = self.failure(error)
@@ -136,18 +136,24 @@ class Session:
             raise SetupFault(f"{test_id or 'the tests'}: {error} for {sys.executable}")
 
     def _unless_faked(self, outcome: Outcome) -> Outcome:
-        scratch = self.scratch
-        how = outcome[0] == "passed" and faked_by(self._source, scratch.module, scratch.filename)
+        how = outcome[0] == "passed" and faked_by(self._source, self.scratch)
         return outcomes.halted("stopped", how) if how else outcome
 
     def _plan(self, tests: Mapping[str, bool]) -> dict[int, list[str]]:
         """Screening tries the cases in the order asked. The last word keeps the runner's order."""
         wanted = {case.given: index for index, case in self.cases.items()}
         plan: dict[int, list[str]] = {i: [] for i in self.cases} if self.is_screening else {}
+        listed, found = by_function(self.context.settings.listed), by_function(tests)
         for test in tests:
-            index = next((wanted[name] for name in enclosing_ids(test) if name in wanted), None)
-            if index is not None:
-                plan.setdefault(index, []).append(test)
+            # An id may spell one of the program's values, so parameters are known by their order.
+            group, known = found[function_id(test)], listed.get(function_id(test))
+            names = [test]
+            if known and known != group:
+                names = [known[group.index(test)]] if len(known) == len(group) else known
+            for name in names:
+                index = next((wanted[each] for each in enclosing_ids(name) if each in wanted), None)
+                if index is not None:
+                    plan.setdefault(index, []).append(test)
         return {**plan, **{index: [] for index in self.cases if index not in plan}}
 
     def _loading_failure(self, index: int, loading: Outcome, found: bool) -> Outcome | None:
@@ -157,7 +163,7 @@ class Session:
         cause = next((self.broken[name] for name in names if name in self.broken), None)
         if cause is None and not found:
             cause = next(iter(self.broken.values()), wrong("the runner did not find this test"))
-        return cause and (*cause, *loading[4:])
+        return outcomes.with_trace(cause, loading[4]) if cause and loading[4:] else cause
 
     def _start(self, index: int, seconds: float) -> None:
         progress = self.context.progress
@@ -165,27 +171,28 @@ class Session:
         os.environ["REPAIRER_SECONDS"] = str(seconds)
         if self.is_screening:
             seed_generators()
-        self._fuse.set(self._job.steps, seconds)
-        self._fuse.light()
+        RECORDER.start()
+        self._limiter.set(self._job.steps, seconds)
+        self._limiter.start()
         if self._job.watch is not None:
-            self._tracer = Tracer(self.scratch.filename, self._job.watch, _printed_size)
+            self._tracer = Tracer(self.scratch.offsets, self._job.watch, _printed_size)
             self._tracer.start()
             if index != NOWHERE:
                 self._tracer.await_call()
 
     def _stop(self, outcome: Outcome) -> Outcome:
-        """A blown fuse overrules whatever the runner made of the test."""
-        self._fuse.remove()
-        outcome = self._fuse.blown or self._with_uncaught(outcome)
+        """An exceeded limit overrules whatever the runner made of the test."""
+        self._limiter.remove()
+        outcome = self._limiter.exceeded or self._with_uncaught(outcome)
         tracer, self._tracer = self._tracer, None
         if tracer is None:
             return outcome
         tracer.stop(getattr(sys.modules.get(self.scratch.module), "__dict__", {}))
-        report = tracer.report(self._fuse.steps_taken, outcome[0])
+        report = tracer.report(self._limiter.steps_taken, outcome[0])
         if self.context.progress[CASE] == NOWHERE:
             self._import_lines = report[0]
         report[0] = sorted({*report[0], *self._import_lines})
-        return (*outcome[:4], report)
+        return outcomes.with_trace(outcome, report)
 
     def _with_uncaught(self, outcome: Outcome) -> Outcome:
         """Names what ended a child process, where that failed the test."""
@@ -216,19 +223,3 @@ def _printed_size() -> int:
         return int(sys.stdout.tell())
     except Exception:
         return 0
-
-
-class _InstrumentedImport(importlib.machinery.SourceFileLoader):
-    """Gives the tests the instrumented program, while its file holds it as written."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session.scratch.module, session.scratch.filename)
-        self._session = session
-
-    def find_spec(self, name: str, _path: object = None, _target: object = None) -> Any:
-        if name != self.name:
-            return None
-        return importlib.util.spec_from_file_location(name, os.fspath(self.path), loader=self)
-
-    def get_code(self, _name: str) -> CodeType:
-        return self._session.compile()

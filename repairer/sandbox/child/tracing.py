@@ -27,8 +27,8 @@ _NOTICEABLE_SECONDS = 0.01
 
 
 class Tracer:
-    def __init__(self, filename: str, watch: list[int], printed: Callable[[], int]) -> None:
-        self._filename = filename
+    def __init__(self, offsets: dict[str, int], watch: list[int], printed: Callable[[], int]) -> None:
+        self._offsets = offsets
         self._printed = printed
         self._first: dict[int, list[Any]] = {line: [] for line in watch}
         self._last: dict[int, deque[Any]] = {line: deque(maxlen=LAST_SNAPSHOTS) for line in watch}
@@ -54,15 +54,15 @@ class Tracer:
         if END in self._first:
             self._snapshot(END, names, self._outermost.f_locals if self._outermost else names)
 
-    def report(self, fuel_burnt: int, result: str) -> list[Any]:
+    def report(self, steps_taken: int, result: str) -> list[Any]:
         taken = sorted(
             snapshot for line in self._first for snapshot in (*self._first[line], *self._last[line])
         )
-        steps = fuel_burnt if result == "timeout" else max(fuel_burnt, self._unmetered_steps())
+        steps = steps_taken if result == "timeout" else max(steps_taken, self._unmetered_steps())
         return [sorted(self._lines), self._last_line, steps, [snapshot[1:] for snapshot in taken]]
 
     def _unmetered_steps(self) -> int:
-        """Work that burns no fuel, in steps, so that a limit scaled from this run allows it."""
+        """Work that takes no steps, in their unit, so that a limit scaled from this run allows it."""
         steps = self._events // _EVENTS_PER_STEP
         ours = self._events * _SECONDS_PER_EVENT + self._snapshots * _SECONDS_PER_SNAPSHOT
         theirs = self._seconds - ours
@@ -72,7 +72,7 @@ class Tracer:
         return steps
 
     def _on_call(self, frame: FrameType, _event: str, _value: Any) -> Any:
-        if frame.f_code.co_filename != self._filename:
+        if frame.f_code.co_filename not in self._offsets:
             return None
         if self._awaiting_call:
             self._awaiting_call, self._outermost = False, frame
@@ -80,7 +80,7 @@ class Tracer:
 
     def _on_line(self, frame: FrameType, event: str, _value: Any) -> Any:
         if event == "line":
-            self._last_line = line = frame.f_lineno
+            self._last_line = line = frame.f_lineno + self._offsets[frame.f_code.co_filename]
             self._lines.add(line)
             self._events += 1
             if line in self._first and not frame.f_code.co_name.endswith(("comp>", "expr>")):

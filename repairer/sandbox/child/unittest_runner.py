@@ -6,16 +6,17 @@ import importlib
 import os
 import sys
 import unittest
-import unittest.mock
 from typing import TYPE_CHECKING, Any
 
 from .session import PASSED, Session, wrong
+from .skipping import EXCUSED
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import ModuleType
 
     from .outcomes import Outcome
+    from .scratch import Scratch
 
 
 def run(session: Session) -> None:
@@ -23,7 +24,7 @@ def run(session: Session) -> None:
     tests: dict[str, unittest.TestCase] = {}
     for file in session.context.settings.test_files:
         try:
-            module = _import(session.scratch.folder, file)
+            module = _import(session.scratch, file)
             found = list(_flatten(unittest.TestLoader().loadTestsFromModule(module)))
         except BaseException as error:
             session.failed_to_load(file, error)
@@ -33,18 +34,30 @@ def run(session: Session) -> None:
             tests[f"{name}[{len(tests)}]" if name in tests else name] = test
     result = _Result(session)
     hidden = {name: _is_hidden(test) for name, test in tests.items()}
-    session.run_tests(hidden, lambda name, _following: result.run(tests[name]))
+    skipped = [name for name, test in tests.items() if _is_skipped(test)]
+    session.run_tests(hidden, lambda name, _following: result.run(tests[name]), skipped)
 
 
-def _import(root: str, file: str) -> ModuleType:
-    """Under its dotted name if it is in a package, as discovery would."""
-    folder, name = os.path.split(os.path.join(root, file[: -len(".py")]))
-    while folder != root and os.path.exists(os.path.join(folder, "__init__.py")):
+def import_name(scratch: Scratch, file: str) -> tuple[str, str]:
+    """The folder to import a test file from, and its name there: dotted, if it is in a package."""
+    folder, name = os.path.split(os.path.join(scratch.folder, file[: -len(".py")]))
+    while folder != scratch.folder and os.path.join(folder, "__init__.py") in scratch.files:
         folder, package = os.path.split(folder)
         name = f"{package}.{name}"
+    return folder, name
+
+
+def _import(scratch: Scratch, file: str) -> ModuleType:
+    folder, name = import_name(scratch, file)
     if folder not in sys.path:
         sys.path.insert(0, folder)
     return importlib.import_module(name)
+
+
+def shortfall(test: unittest.TestCase) -> str | None:
+    """For a test that passed with partial credit."""
+    score, weight = _mark(test, "__score__"), _mark(test, "__weight__") or 0
+    return f"it scored {score} of {weight}" if score is not None and score < weight else None
 
 
 def _flatten(suite: Any) -> Iterator[unittest.TestCase]:
@@ -59,6 +72,10 @@ def _mark(test: unittest.TestCase, name: str) -> Any:
 def _counts(test: unittest.TestCase) -> bool:
     marks = ("__leaderboard_column__", "__unittest_expecting_failure__")
     return not any(_mark(test, name) for name in marks)
+
+
+def _is_skipped(test: unittest.TestCase) -> bool:
+    return bool(_mark(test, "__unittest_skip__"))
 
 
 def _is_hidden(test: unittest.TestCase) -> bool:
@@ -81,13 +98,12 @@ class _Result(unittest.TestResult):
         return self._outcome or self._fixture_failure
 
     def addSuccess(self, test: unittest.TestCase) -> None:
-        score, weight = _mark(test, "__score__"), _mark(test, "__weight__") or 0
-        short = score is not None and score < weight
-        self._settle(test, wrong(f"it scored {score} of {weight}") if short else PASSED)
+        message = shortfall(test)
+        self._record(test, wrong(message) if message else PASSED)
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
         printed = getattr(sys.stdout, "getvalue", str)() if not sys.stdout.closed else ""
-        self._settle(test, self._session.failure(err[1], printed))
+        self._record(test, self._session.failure(err[1], printed))
 
     addFailure = addError
 
@@ -96,10 +112,11 @@ class _Result(unittest.TestResult):
             self.addError(test, err)
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
-        self._settle(test, wrong(f"the test was skipped: {reason}"))
+        error = sys.exc_info()[1]  # none if a decorator skips it
+        self._record(test, EXCUSED if error is None else self._session.failure(error))
 
-    def _settle(self, test: object, outcome: Outcome) -> None:
+    def _record(self, test: object, outcome: Outcome) -> None:
         if not isinstance(test, unittest.TestCase):  # `setUpClass` or the like
             self._fixture_failure = outcome
-        elif self._outcome in (None, PASSED):
+        elif self._outcome in (None, PASSED, EXCUSED):
             self._outcome = outcome

@@ -1,4 +1,4 @@
-"""Loaded by each Python that a test starts, which no fuse of ours would otherwise reach.
+"""Loaded by each Python that a test starts, which no limiter of ours would otherwise reach.
 
 It ends a program that runs too long, and leaves a note of that or of an uncaught exception, which
 the test itself sees only as a wrong output.
@@ -12,26 +12,31 @@ import sys
 from types import FrameType, TracebackType
 
 _SECONDS = float(os.environ["REPAIRER_SECONDS"])
-_PROGRAM, _NOTE = os.environ["REPAIRER_PROGRAM"], os.environ["REPAIRER_NOTE"]
+_NOTE = os.environ["REPAIRER_NOTE"]
+_OFFSETS = {
+    entry.partition(" ")[2]: int(entry.partition(" ")[0])
+    for entry in os.environ["REPAIRER_PROGRAM"].splitlines()
+}
 
 
 def _leave_note(classes: list[str], message: str, places: list[tuple[str, int | None]]) -> None:
     import json
 
-    lines = [line for name, line in places if line and os.path.abspath(name) == _PROGRAM]
+    places = [(os.path.abspath(name), line) for name, line in places]
+    lines = [line + _OFFSETS[path] for path, line in places if line and path in _OFFSETS]
     with open(_NOTE, "w") as note:
         json.dump([classes, message, lines], note)
 
 
 def _time_is_up(_signal: int, frame: FrameType | None) -> None:
     signal.setitimer(signal.ITIMER_VIRTUAL, 2 * _SECONDS + 1)
-    while frame is not None and os.path.abspath(frame.f_code.co_filename) != _PROGRAM:
+    while frame is not None and os.path.abspath(frame.f_code.co_filename) not in _OFFSETS:
         if frame.f_code.co_name == "_find_and_load":
             return  # a library's import is not the student's time
         frame = frame.f_back
     if frame is not None:
         signal.setitimer(signal.ITIMER_PROF, 0)
-        _leave_note([], "", [(_PROGRAM, frame.f_lineno)])
+        _leave_note([], "", [(frame.f_code.co_filename, frame.f_lineno)])
         os._exit(1)
 
 
