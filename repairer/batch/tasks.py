@@ -131,7 +131,7 @@ def _prepare(engine: Engine, generate: bool) -> None:
     deadline = Deadline.after(_PREPARING_SECONDS)
     try:
         with room_to_recurse():
-            engine.prepared.vet(deadline)
+            engine.prepared.validate_tests(deadline)
             if generate:
                 engine.prepared.extra_cases(deadline)
     except OutOfTime:

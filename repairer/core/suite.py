@@ -77,6 +77,7 @@ class Suite:
     unsettled: frozenset[str] = frozenset()  # settings left at a default, which may be inferred
     seconds: float = 2.0  # of processor time, for one case
     collected: bool = True  # false while only the suite's own runner can list all its cases
+    listed: tuple[str, ...] = ()  # the ids that it then gave, in order, counted or not
     hiding: Hiding = Hiding()
     points: float | None = None  # where failures take their points off a fixed total
     warnings: tuple[str, ...] = ()  # from reading it, such as tests that were left out

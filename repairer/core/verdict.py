@@ -30,6 +30,9 @@ class Outcome(NamedTuple):
     expected: str = ""  # native: the value that the failing assertion wanted, beside `actual`
     assertions: int = 0  # native: how many had held before it
     forked: bool = False  # it needed a process of its own, and so cost far more
+    statement: str = ""  # native: the source of the test's statement that failed
+    note: str = ""  # native: the instructor's own message on that assertion
+    subtest: str = ""  # native: the label of the subtest that failed
 
     @property
     def passed(self) -> bool:

@@ -25,7 +25,7 @@ def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
     reference = engine.prepared.assignment.reference
     if reference is None:
         raise InputError("no reference to check the tests with: give --reference FILE")
-    engine.prepared.settle(deadline)
+    engine.prepared.discover(deadline)
     assignment, runner = engine.prepared.assignment, engine.prepared.runner()
     suite = assignment.suite
     runs = [runner.confirm(reference, deadline=deadline) for _ in range(_RUNS)]

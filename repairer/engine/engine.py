@@ -75,7 +75,7 @@ class Engine:
         """Runs the tests. Raises `OutOfTime`, `SandboxError`, or `InputError` for the set-up."""
         source = submission.source
         limits.check_nesting(submission.name, source)
-        self.prepared.vet(deadline)
+        self.prepared.validate_tests(deadline)
         runner, cases = (
             self.prepared.runner(submission.helpers),
             self.prepared.assignment.suite.cases,

@@ -39,7 +39,7 @@ class PreparedAssignment:
         self.set_aside: tuple[Case, ...] = ()
         self._options = options
         self._cache = cache
-        self._settled = self._vetted = False
+        self._discovered = self._validated = False
         self._extra: ExtraCases | None = None
         self._sandbox: Sandbox | None = None
 
@@ -48,8 +48,8 @@ class PreparedAssignment:
             self._sandbox.close()
             self._sandbox = None
 
-    def runner(self, helpers: Helpers = ()) -> "Sandbox":
-        """The one sandbox, which holds these modules of the student's until the next call."""
+    def runner(self, helpers: Helpers | None = None) -> "Sandbox":
+        """The one sandbox, which holds these files, or else the reference's, until the next call."""
         from repairer.sandbox import Sandbox  # which cannot even be imported on Windows
 
         if self._sandbox is None:
@@ -58,12 +58,12 @@ class PreparedAssignment:
                 python=self._options.python,
                 require_isolation=self._options.require_isolation,
             )
-        self._sandbox.helpers = helpers
+        self._sandbox.helpers = self.assignment.reference_helpers if helpers is None else helpers
         return self._sandbox
 
-    def settle(self, deadline: Deadline) -> None:
+    def discover(self, deadline: Deadline) -> None:
         """Completes the suite with what only running it shows: all its tests, and its settings."""
-        if self._settled:
+        if self._discovered:
             return
         from repairer.sandbox import collect_cases, infer_settings
 
@@ -73,13 +73,13 @@ class PreparedAssignment:
             self._adopt(infer_settings(self.runner(), reference, deadline))
         # A set has no stable spelling, and the suite is part of every cache key.
         suite = replace(self.assignment.suite, unsettled=frozenset())
-        self.assignment, self._settled = replace(self.assignment, suite=suite), True
+        self.assignment, self._discovered = replace(self.assignment, suite=suite), True
 
-    def vet(self, deadline: Deadline) -> None:
-        """Settles the suite, and takes out the tests that the reference does not always pass."""
-        self.settle(deadline)
+    def validate_tests(self, deadline: Deadline) -> None:
+        """Completes the suite, and takes out the tests that the reference does not always pass."""
+        self.discover(deadline)
         reference, suite = self.assignment.reference, self.assignment.suite
-        if reference is not None and not self._vetted:
+        if reference is not None and not self._validated:
             self.set_aside = unfair_cases(
                 reference,
                 suite,
@@ -90,7 +90,7 @@ class PreparedAssignment:
             )
             unfair = set(self.set_aside)
             self._adopt(replace(suite, cases=tuple(c for c in suite.cases if c not in unfair)))
-        self._vetted = True
+        self._validated = True
 
     def extra_cases(self, deadline: Deadline) -> ExtraCases:
         if self._extra is None:

@@ -23,11 +23,11 @@ def unfair_cases(
 ) -> tuple[Case, ...]:
     """Only a clean result is remembered, since a failure may be the machine's and get mended."""
     key = content_key(reference, suite, python)
-    if cache.get("vetted", key):
+    if cache.get("validated", key):
         return ()
     runs = [runner.confirm(reference, deadline=deadline)]
     if runs[0].passed and runner.screen([reference], suite.cases, deadline=deadline)[0].passed:
-        cache.put("vetted", key, True)
+        cache.put("validated", key, True)
         return ()
     runs.append(runner.confirm(reference, deadline=deadline))
     worst = worst_of(runs)

@@ -114,7 +114,7 @@ def _advice(engine: Engine, submission: Submission, record: Repair, deadline: De
 def _hide_tests(engine: Engine, request: Request) -> Assignment:
     prepared = engine.prepared
     if request.visibility.hidden:
-        prepared.settle(request.deadline)  # until then, a case may stand for several tests
+        prepared.discover(request.deadline)  # until then, a case may stand for several tests
         prepared.close()
         suite = request.visibility.applied_to(prepared.assignment.suite)
         prepared.assignment = replace(prepared.assignment, suite=suite)

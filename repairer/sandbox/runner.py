@@ -159,7 +159,7 @@ class Sandbox:
             request = Request("runner", attempts, [wired[place] for place in places], steps, watch)
             for index, row in zip(chosen, self._run(request, deadline), strict=True):
                 for place, raw in zip(places, row, strict=True):
-                    rows[index][place] = list(outcomes.as_forked(tuple(raw)))
+                    rows[index][place] = list(outcomes.with_fields(tuple(raw), forked=True))
         return rows
 
     def _run(self, request: Request, deadline: Deadline) -> list[Row]:
@@ -173,7 +173,7 @@ class Sandbox:
 
 def _outcome(raw: list[Any]) -> Outcome:
     failure = raw[2] and Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
-    return Outcome(raw[0], raw[1], failure, raw[3], *raw[5:])
+    return Outcome(raw[0], raw[1], failure, raw[3], **(raw[5] if len(raw) > 5 else {}))
 
 
 def _trace(raw: list[Any]) -> Trace:

@@ -1,4 +1,4 @@
-"""Compiles tests so that a failing assertion leaves its two values, and passing ones are counted."""
+"""Compiles tests so that a failing assertion leaves its two values, and those that hold count."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import ast
 import builtins
 import operator
 import re
+import textwrap
 from functools import lru_cache
 from types import CodeType
 from typing import TYPE_CHECKING, Any
@@ -53,6 +54,9 @@ _EQUALITY_METHOD = re.compile(r"assert(?!Not)\w*(?:Equal|_equal|_allclose)$")
 _NAMES_EXPECTED = re.compile(r"(?i)expect|want|correct|solution|^ref")
 
 
+_SPANS: dict[str, list[tuple[int, int]]] = {}  # by a test file's content: its statements' lines
+
+
 class Recorder:
     """What the assertions of the running test have seen."""
 
@@ -60,7 +64,7 @@ class Recorder:
         self.held = 0
         # The last assertion's left side, operator, right side, and whether the left was expected.
         self._failed: tuple[Any, str, Any, bool] | None = None
-        self._is_statement = False
+        self._note: str | None = None  # a method's `msg`. None after an `assert` statement
 
     def start(self) -> None:
         self.held, self._failed = 0, None
@@ -70,7 +74,7 @@ class Recorder:
         if _OPERATORS[symbol][0](left, right):
             self.held += 1
             return True
-        self._failed, self._is_statement = (left, symbol, right, swapped), True
+        self._failed, self._note = (left, symbol, right, swapped), None
         return False
 
     def truth(self, value: Any, wanted: bool) -> bool:
@@ -78,7 +82,7 @@ class Recorder:
         if bool(value) is wanted:
             self.held += 1
             return True
-        self._failed, self._is_statement = (value, "", wanted, False), True
+        self._failed, self._note = (value, "", wanted, False), None
         return False
 
     def call(self, name: str, swapped: bool, method: Any, /, *given: Any, **options: Any) -> Any:
@@ -89,32 +93,40 @@ class Recorder:
         except AssertionError:
             symbol = "==" if _EQUALITY_METHOD.match(name) else _METHODS.get(name)
             if symbol and len(given) > 1:
-                self._failed, self._is_statement = (given[0], symbol, given[1], swapped), False
+                self._failed = (given[0], symbol, given[1], swapped)
             elif name in _WANTED_BY_METHOD and given:
                 self._failed = (given[0], "", _WANTED_BY_METHOD[name], False)
-                self._is_statement = False
+            rest = given[2 if symbol else 1 :]
+            note = options.get("msg", rest[-1] if rest else "")
+            self._note = note if isinstance(note, str) else ""
             raise
         self.held += 1
         return result
 
-    def failure(self, error: BaseException, scratch: Scratch, printed: str) -> Outcome:
+    def failure(
+        self, error: BaseException, scratch: Scratch, printed: str, subtest: str
+    ) -> Outcome:
         """A failed assertion in a test is a wrong answer. Anything else was raised."""
         if isinstance(error, OSError) and str(error).startswith("pytest: reading from stdin"):
             error = EOFError("EOF: the test types nothing").with_traceback(error.__traceback__)
         result, _, (classes, message, lines), _ = outcomes.from_error(error, scratch)
         printed = printed[: outcomes.EXCERPT_CHARACTERS]
+        fields = {"assertions": self.held, "statement": _failed_statement(error, scratch)}
+        if subtest:
+            fields["subtest"] = subtest
         if lines or not ("AssertionError" in classes or "Failed" in classes):
-            return (result, "", (classes, message, lines), printed, None, "", self.held)
-        actual = expected = ""
+            return (result, "", (classes, message, lines), printed, None, fields)
+        actual = ""
         if self._failed is not None and "AssertionError" in classes:
             left, symbol, right, swapped = self._failed
             left, right = _shown(left), _shown(right)
             actual, expected = (right, left) if swapped else (left, right)
-            expected = _OPERATORS[symbol][1 + swapped] + expected if symbol else expected
-            if self._is_statement:
-                message = f"{message}\n{_statement(left, symbol, right)}".lstrip("\n")
+            fields["expected"] = _OPERATORS[symbol][1 + swapped] + expected if symbol else expected
+            fields["note"] = message if self._note is None else self._note
+            if self._note is None:
+                message = f"{message}\n{_with_values(left, symbol, right)}".lstrip("\n")
         failure = (["AssertionError"], message[: outcomes.MESSAGE_CHARACTERS], [])
-        return ("wrong", actual, failure, printed, None, expected, self.held)
+        return ("wrong", actual, failure, printed, None, fields)
 
 
 RECORDER = Recorder()
@@ -124,6 +136,32 @@ def install() -> None:
     vars(builtins)[_RECORDER] = RECORDER
 
 
+def subtest_label(msg: Any = None, **labels: Any) -> str:
+    named = [f"{name}={_shown(value)}" for name, value in labels.items()]
+    first = [] if msg is None else [msg if isinstance(msg, str) else _shown(msg)]
+    return ", ".join(first + named)[:_VALUE_CHARACTERS]
+
+
+def _failed_statement(error: BaseException, scratch: Scratch) -> str:
+    """The innermost one in the suite's own files."""
+    place, entry = None, error.__traceback__
+    while entry is not None:
+        if entry.tb_frame.f_code.co_filename in scratch.suite_files:
+            place = entry.tb_frame.f_code.co_filename, entry.tb_lineno
+        entry = entry.tb_next
+    return _statement_at(scratch.suite_files[place[0]], place[1]) if place else ""
+
+
+@lru_cache(maxsize=1024)
+def _statement_at(data: str, line: int | None) -> str:
+    """A compound statement gives only its head."""
+    lines = data.encode("latin-1").decode("utf-8", "replace").split("\n")
+    for first, last in _SPANS.get(data, ()):
+        if line is not None and first <= line <= last:
+            return textwrap.dedent("\n".join(lines[first - 1 : last])).strip()[:_VALUE_CHARACTERS]
+    return ""
+
+
 def _shown(value: Any) -> str:
     try:
         return outcomes.without_addresses(repr(value)[:_VALUE_CHARACTERS])
@@ -131,7 +169,7 @@ def _shown(value: Any) -> str:
         return f"<{type(value).__name__} object>"
 
 
-def _statement(left: str, symbol: str, right: str) -> str:
+def _with_values(left: str, symbol: str, right: str) -> str:
     left, right = (
         side if len(side) <= _IN_MESSAGE_CHARACTERS else side[:_IN_MESSAGE_CHARACTERS] + "..."
         for side in (left, right)
@@ -145,11 +183,16 @@ def _statement(left: str, symbol: str, right: str) -> str:
 def compile_tests(data: str, path: str, is_test: bool = True) -> CodeType:
     """`data` is the file's bytes, one a character."""
     source = data.encode("latin-1")
-    if not is_test or b"assert" not in source:
+    if not is_test or not (b"assert" in source or b"test" in source):
         return compile(source, path, "exec", dont_inherit=True)
     tree = ast.parse(source, path)
     pending: list[Any] = list(tree.body)
+    spans = _SPANS[data] = []
     for statement in pending:  # which grows as it is walked
+        if isinstance(statement, ast.stmt):
+            body = getattr(statement, "body", None)
+            last = body[0].lineno - 1 if body else statement.end_lineno or 0
+            spans.append((statement.lineno, max(last, statement.lineno)))
         if isinstance(statement, ast.Assert):
             statement.test = _recorded(statement.test)
         elif isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Call):

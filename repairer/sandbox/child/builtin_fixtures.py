@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .assertions import subtest_label
 from .console import Screen
 from .side_effects import NeedsFork
 
@@ -76,11 +77,11 @@ def _mocker(request: Any) -> Any:
 
 def _subtests(request: Any) -> Any:
     @contextlib.contextmanager
-    def test(*_message: Any, **_labels: Any) -> Iterator[None]:
+    def test(*message: Any, **labels: Any) -> Iterator[None]:
         try:
             yield
         except (Exception, sys.modules["_pytest.outcomes"].OutcomeException) as error:
-            request.report_error(error)
+            request.report_error(error, subtest_label(*message, **labels))
 
     if not {"_pytest.subtests", "pytest_subtests"} & sys.modules.keys():
         raise NeedsFork

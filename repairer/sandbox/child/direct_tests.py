@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .builtin_fixtures import BUILTIN_FIXTURES, Partial
 from .fixtures import SCOPES, Fixture, FixtureValues, Scope, arguments_of, fixtures_in
 from .side_effects import NeedsFork
-from .unittest_runner import shortfall
+from .unittest_runner import label_of, shortfall
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -220,7 +220,7 @@ class _Result:
 
     failfast = False
 
-    def __init__(self, report_error: Callable[[BaseException], None], under_pytest: bool) -> None:
+    def __init__(self, report_error: Callable[..., None], under_pytest: bool) -> None:
         self._report, self._under_pytest = report_error, under_pytest
 
     def startTest(self, *_details: Any) -> None:
@@ -237,9 +237,9 @@ class _Result:
 
     addFailure = addError
 
-    def addSubTest(self, _test: unittest.TestCase, _subtest: Any, error: Any) -> None:
+    def addSubTest(self, _test: unittest.TestCase, subtest: Any, error: Any) -> None:
         if error is not None:
-            self._report(error[1])
+            self._report(error[1], label_of(subtest))
 
     def addSkip(self, *_details: Any) -> None:
         raise NeedsFork

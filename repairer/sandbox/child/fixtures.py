@@ -1,4 +1,4 @@
-"""pytest's fixtures, set up and torn down without pytest's protocol, which costs 50 times a test."""
+"""pytest's fixtures, set up and torn down without pytest's protocol, which costs more than tests."""
 
 from __future__ import annotations
 
@@ -38,7 +38,9 @@ def fixtures_in(names: Any, is_class: bool = False) -> dict[str, Fixture]:
             continue
         found[name] = marker, function
     return {
-        marker.name or name: Fixture(function, marker.scope, marker.params, marker.autouse, is_class)
+        marker.name or name: Fixture(
+            function, marker.scope, marker.params, marker.autouse, is_class
+        )
         for name, (marker, function) in sorted(found.items())
     }
 

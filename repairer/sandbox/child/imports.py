@@ -33,7 +33,8 @@ _MEDDLING = re.compile(
 )
 _COMMENT_LINE = re.compile(r"^[ \t]*#[^'\"\n]*$", re.MULTILINE)
 _IMPORT = re.compile(
-    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t*]+)", re.MULTILINE
+    r"(?:^|[;:])[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t*]+)",
+    re.MULTILINE,
 )
 _ACT_ON_IMPORT = ("this", "antigravity", "__main__", "__hello__")
 _real_import = builtins.__import__

@@ -53,7 +53,7 @@ def work(context: Context) -> None:
 def _compile_tests(context: Context) -> None:
     """Here, so that no fork does it again."""
     for path, data in context.scratch.suite_files.items():
-        if path.endswith(".py") and "assert" in data:
+        if path.endswith(".py") and ("assert" in data or "test" in data):
             with contextlib.suppress(SyntaxError, ValueError, RecursionError):
                 compile_tests(data, path, True)
 

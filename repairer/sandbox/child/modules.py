@@ -24,6 +24,7 @@ class Finder:
         """`names` are the builtins for the modules, if not the real ones."""
         self.scratch, self.counts_steps, self.builtins = scratch, counts_steps, names
         self.loaded: list[str] = []
+        self.roots: list[str] = []  # searched before `sys.path`, by this finder alone
         self._layout = -1
         self._found: dict[tuple[str, ...], str | None] = {}
 
@@ -33,10 +34,12 @@ class Finder:
             sys.modules.pop(name, None)
         self.loaded.clear()
 
-    def find_spec(self, name: str, path: Sequence[str] | None = None, _target: object = None) -> Any:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, _target: object = None
+    ) -> Any:
         if self._layout != self.scratch.layout:
             self._layout, self._found = self.scratch.layout, {}
-        key = (name, *(sys.path if path is None else path))
+        key = (name, *(self.roots + sys.path if path is None else path))
         if key not in self._found:
             self._found[key] = self._locate(name, key[1:])
         origin = self._found[key]

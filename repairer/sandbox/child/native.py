@@ -48,7 +48,9 @@ _SETS_UP = ("pytest_addoption", "pytest_configure", "pytest_sessionstart")
 _ONLY_REPORTS = re.compile(
     "pytest_(?:terminal_summary|report_|sessionfinish|unconfigure|runtest_logreport|assertrepr)"
 )
-_SETTINGS_FOR_PYTEST = re.compile(r"^\s*(?:usefixtures|filterwarnings)\s*=|import-mode", re.MULTILINE)
+_SETTINGS_FOR_PYTEST = re.compile(
+    r"^\s*(?:usefixtures|filterwarnings)\s*=|import-mode", re.MULTILINE
+)
 
 
 def work(context: Context) -> None:
@@ -270,13 +272,13 @@ class NativeScreener:
             if error is not None:
                 self._report_error(error)
 
-    def _report_error(self, error: BaseException) -> None:
+    def _report_error(self, error: BaseException, subtest: str = "") -> None:
         if self._failure is None:
             # Whose fault a skip or a missing package is, the runner knows best.
             if is_skip(error) or type(error) is ModuleNotFoundError:
                 self._failure = NEEDS_FORK
             else:
-                self._failure = RECORDER.failure(error, self._scratch, self._printed())
+                self._failure = RECORDER.failure(error, self._scratch, self._printed(), subtest)
 
     def _printed(self) -> str:
         return self._screen.text() if self._screen.size() <= limits.OUTPUT_CHARACTERS else ""
@@ -306,7 +308,7 @@ class NativeScreener:
             tracer.stop(getattr(sys.modules.get(self._scratch.module), "__dict__", {}))
         self._end_test()
         limiter.running = False
-        outcome = limiter.exceeded or self._failure or (*PASSED, None, "", RECORDER.held)
+        outcome = limiter.exceeded or self._failure or PASSED
         if self._screen.size() > limits.OUTPUT_CHARACTERS and not limiter.exceeded:
             outcome = outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT)
         if NeedsFork.was_raised or outcome is NEEDS_FORK:

@@ -1,6 +1,6 @@
 """Outcomes as they travel: `(result, actual, failure, printed)`, the fields of core's `Outcome`.
 
-A trace may follow, and after it the rest of those fields.
+A trace may follow, and after it a dict of other fields.
 """
 
 from __future__ import annotations
@@ -42,8 +42,9 @@ def with_trace(outcome: Outcome, trace: list[Any]) -> Outcome:
     return (*outcome[:4], trace, *outcome[5:])
 
 
-def as_forked(outcome: Outcome) -> Outcome:
-    return (*outcome, *(None, "", 0)[len(outcome) - 4 :], True)
+def with_fields(outcome: Outcome, **fields: Any) -> Outcome:
+    trace, known = (*outcome[4:], *(None, {})[len(outcome) - 4 :])
+    return (*outcome[:4], trace, {**known, **fields})
 
 
 def without_addresses(text: str) -> str:

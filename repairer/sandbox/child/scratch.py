@@ -21,6 +21,7 @@ class Scratch:
         self.temporary = os.path.join(root, "tmp")
         self.module = module
         self._stem = os.path.join(self.folder, *module.split("."))
+        self.beside = os.path.dirname(self._stem)  # where the helpers' paths start
         self.filename = self._stem + ".py"  # of the module that is run or imported
         self.program: dict[str, str] = {}  # the text of each of the program's files
         self.offsets: dict[str, int] = {}  # for each of them, the lines before it in the source
@@ -61,18 +62,19 @@ class Scratch:
         return path if path.startswith(self.folder + os.sep) else None
 
     def _lay_out(self) -> None:
-        beside = os.path.dirname(self.filename)
-        placed = ((self._within(beside, path), data) for path, data in self._helpers)
+        placed = ((self._within(self.beside, path), data) for path, data in self._helpers)
         files = {path: data for path, data in placed if path}
         files.update(self.suite_files)  # a student cannot replace a test
         self.files = {path: data for path, data in files.items() if path not in self.program}
-        self._written = {path: self._written[path] for path in self._written.keys() & self.suite_files}
+        self._written = {
+            path: self._written[path] for path in self._written.keys() & self.suite_files
+        }
         self.layout += 1
 
     def enter(self) -> None:
         """Lets the program import its neighbours, even those named like a library module."""
         os.chdir(self.folder)
-        folders = list(dict.fromkeys([self.folder, os.path.dirname(self.filename)]))
+        folders = list(dict.fromkeys([self.folder, self.beside]))
         sys.path[:0] = [folder for folder in folders if folder not in sys.path]
         for entry in [entry for entry in sys.path_importer_cache if entry.startswith(self.folder)]:
             del sys.path_importer_cache[entry]
@@ -90,7 +92,9 @@ class Scratch:
         return "\n".join(text for path, text in self.suite_files.items() if path.endswith(kinds))
 
     def own_modules(self) -> set[str]:
-        paths = (path[len(self.folder) + 1 :] for path in (*self.files, *self.program, self.filename))
+        paths = (
+            path[len(self.folder) + 1 :] for path in (*self.files, *self.program, self.filename)
+        )
         modules = [path[:-3].split(os.sep) for path in paths if path.endswith(".py")]
         return {parts[0] for parts in modules if parts[1:] in ([], ["__init__"])}
 

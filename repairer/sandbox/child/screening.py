@@ -152,7 +152,7 @@ class Screener:
         others = scratch.files.keys() - scratch.suite_files.keys()
         helpers = sorted(path for path in others if path.endswith(".py"))
         self._helper_code = "".join("\n" + scratch.files[path] for path in helpers)
-        folders = list(dict.fromkeys([scratch.folder, os.path.dirname(scratch.filename)]))
+        folders = list(dict.fromkeys([scratch.folder, scratch.beside]))
         names = {
             path[len(folder) + 1 :].partition(os.sep)[0].partition(".")[0]
             for path in (*scratch.program, *helpers)
@@ -162,8 +162,7 @@ class Screener:
         imports.own_modules = scratch.own_modules()
         can_share = self._libraries.isdisjoint(imports.own_modules | names)
         imports.project_modules = names if can_share else set()
-        sys.path[:] = [entry for entry in sys.path if not entry.startswith(scratch.folder)]
-        sys.path[:0] = folders * can_share
+        self._finder.roots = folders * can_share
 
     def _compile(self, source: str) -> list[CodeType]:
         if len(source) < _LARGE_SOURCE:
@@ -288,7 +287,7 @@ class Screener:
         sent, death = run_forked(self._context, task, self._seconds)
         self._scratch_is_stale = True
         self._apply_limits()
-        return outcomes.as_forked(tuple(sent[0]) if sent else death or ())
+        return outcomes.with_fields(tuple(sent[0]) if sent else death or (), forked=True)
 
     def _open(self, file: Any, mode: str = "r", *rest: Any, **options: Any) -> Any:
         if file in (0, "/dev/stdin"):

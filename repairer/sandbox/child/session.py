@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from types import CodeType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import assertions, limits, outcomes
 from .assertions import RECORDER
@@ -44,7 +44,13 @@ class Session:
     """Lives in a forked process. Cases are known by their index in the job."""
 
     def __init__(
-        self, context: Context, job: Job, attempt: Attempt, pending: list[int], seconds: float, send: Send
+        self,
+        context: Context,
+        job: Job,
+        attempt: Attempt,
+        pending: list[int],
+        seconds: float,
+        send: Send,
     ) -> None:
         self.context, self.scratch = context, context.scratch
         self.cases = {index: job.cases[index] for index in pending}
@@ -121,13 +127,13 @@ class Session:
                 outcome = result if outcome is None or outcome[0] == "passed" else outcome
             self._report(index, outcome or ())
 
-    def failure(self, error: BaseException, printed: str = "") -> Outcome:
+    def failure(self, error: BaseException, printed: str = "", subtest: str = "") -> Outcome:
         if is_skip(error):
             cause = programs_part(error, self.scratch)
             if cause is None:
                 return EXCUSED
             error = cause
-        return RECORDER.failure(error, self.scratch, printed)
+        return RECORDER.failure(error, self.scratch, printed, subtest)
 
     def failed_to_load(self, test_id: str, error: BaseException) -> None:
         self.broken[test_id] = outcome = self.failure(error)

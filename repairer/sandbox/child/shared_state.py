@@ -14,7 +14,7 @@ _ATOMS = frozenset(
 _DECLARATIONS = frozenset({"typing", "__future__", "_pytest", "re", "decimal", "fractions", "_abc"})
 _ASSIGNED = r"[\w.]*(?:\[.*\])? *(?:[-+*/|&%]|//)?=(?!=)"
 _REBINDS = re.compile(
-    rf"^[ \t]+(?:global |(?!self\.)(\w+)\.{_ASSIGNED}|(?:type\(self\)|self\.__class__)\.{_ASSIGNED})",
+    rf"^[ \t]+(?:global |(?:(?!self\.)(\w+)|type\(self\)|self\.__class__)\.{_ASSIGNED})",
     re.MULTILINE,
 )
 # Files, and generators that a test may seed for the next.

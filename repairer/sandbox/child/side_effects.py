@@ -119,7 +119,9 @@ class SideEffects:
         own = self._scratch.own_modules() if self.is_new(names) else set()
         for name in sorted(names - self._pristine.keys()):
             package = name.partition(".")[0]
-            if package not in own and not os.path.isdir(os.path.join(self._scratch.folder, package)):
+            if package not in own and not os.path.isdir(
+                os.path.join(self._scratch.folder, package)
+            ):
                 preload([name])
             module = sys.modules.get(name)
             scope = vars(module) if isinstance(module, ModuleType) else {}

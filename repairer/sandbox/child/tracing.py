@@ -27,7 +27,9 @@ _NOTICEABLE_SECONDS = 0.01
 
 
 class Tracer:
-    def __init__(self, offsets: dict[str, int], watch: list[int], printed: Callable[[], int]) -> None:
+    def __init__(
+        self, offsets: dict[str, int], watch: list[int], printed: Callable[[], int]
+    ) -> None:
         self._offsets = offsets
         self._printed = printed
         self._first: dict[int, list[Any]] = {line: [] for line in watch}
@@ -62,7 +64,7 @@ class Tracer:
         return [sorted(self._lines), self._last_line, steps, [snapshot[1:] for snapshot in taken]]
 
     def _unmetered_steps(self) -> int:
-        """Work that takes no steps, in their unit, so that a limit scaled from this run allows it."""
+        """Work that takes no steps, in their unit, so that a limit scaled from this allows it."""
         steps = self._events // _EVENTS_PER_STEP
         ours = self._events * _SECONDS_PER_EVENT + self._snapshots * _SECONDS_PER_SNAPSHOT
         theirs = self._seconds - ours

@@ -8,6 +8,7 @@ import sys
 import unittest
 from typing import TYPE_CHECKING, Any
 
+from .assertions import subtest_label
 from .session import PASSED, Session, wrong
 from .skipping import EXCUSED
 
@@ -60,6 +61,11 @@ def shortfall(test: unittest.TestCase) -> str | None:
     return f"it scored {score} of {weight}" if score is not None and score < weight else None
 
 
+def label_of(subtest: Any) -> str:
+    message = [subtest._message] if type(subtest._message) is not object else []
+    return subtest_label(*message, **subtest.params)
+
+
 def _flatten(suite: Any) -> Iterator[unittest.TestCase]:
     for member in suite:
         yield from _flatten(member) if isinstance(member, unittest.TestSuite) else [member]
@@ -101,15 +107,15 @@ class _Result(unittest.TestResult):
         message = shortfall(test)
         self._record(test, wrong(message) if message else PASSED)
 
-    def addError(self, test: unittest.TestCase, err: Any) -> None:
+    def addError(self, test: unittest.TestCase, err: Any, subtest: str = "") -> None:
         printed = getattr(sys.stdout, "getvalue", str)() if not sys.stdout.closed else ""
-        self._record(test, self._session.failure(err[1], printed))
+        self._record(test, self._session.failure(err[1], printed, subtest))
 
     addFailure = addError
 
     def addSubTest(self, test: unittest.TestCase, subtest: unittest.TestCase, err: Any) -> None:
         if err is not None:
-            self.addError(test, err)
+            self.addError(test, err, label_of(subtest))
 
     def addSkip(self, test: unittest.TestCase, reason: str) -> None:
         error = sys.exc_info()[1]  # none if a decorator skips it
