@@ -49,7 +49,7 @@ class PreparedAssignment:
             self._sandbox = None
 
     def runner(self, helpers: Helpers | None = None) -> "Sandbox":
-        """The one sandbox, which holds these files, or else the reference's, until the next call."""
+        """The one sandbox. It holds these files, or else the reference's, until the next call."""
         from repairer.sandbox import Sandbox  # which cannot even be imported on Windows
 
         if self._sandbox is None:

@@ -121,12 +121,12 @@ class Recorder:
             left, symbol, right, swapped = self._failed
             left, right = _shown(left), _shown(right)
             actual, expected = (right, left) if swapped else (left, right)
-            fields["expected"] = _OPERATORS[symbol][1 + swapped] + expected if symbol else expected
+            fields["expected"] = _OPERATORS[symbol][1:][swapped] + expected if symbol else expected
             fields["note"] = message if self._note is None else self._note
             if self._note is None:
                 message = f"{message}\n{_with_values(left, symbol, right)}".lstrip("\n")
-        failure = (["AssertionError"], message[: outcomes.MESSAGE_CHARACTERS], [])
-        return ("wrong", actual, failure, printed, None, fields)
+        message = message[: outcomes.MESSAGE_CHARACTERS]
+        return ("wrong", actual, (["AssertionError"], message, []), printed, None, fields)
 
 
 RECORDER = Recorder()

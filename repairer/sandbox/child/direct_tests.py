@@ -32,10 +32,14 @@ class DirectTest:
     """One test function, with all its sets of parameters."""
 
     def __init__(self, file: DirectFile, names: list[str]) -> None:
+        if not names:  # a whole file, whose tests could not be listed
+            raise NeedsFork
         self._module, self._name = file.module, names[-1]
-        self._owner: Any = vars(file.module).get(names[0]) if len(names) == 2 else None
+        owner: Any = vars(file.module).get(names[0]) if len(names) == 2 else None
+        self._owner = owner
         holder = self._owner or file.module
-        self._function = function = getattr(holder, self._name, None) if names else None
+        function: Any = getattr(holder, self._name, None)
+        self._function: Any = function
         if len(names) != 1 + isinstance(self._owner, type) or type(function) is not FunctionType:
             raise NeedsFork
         self._is_case = self._owner is not None and issubclass(self._owner, unittest.TestCase)
@@ -52,7 +56,7 @@ class DirectTest:
 
     def _read_marks_and_fixtures(self, file: DirectFile) -> None:
         classes = self._owner.__mro__[:-1] if self._owner else ()
-        marks = []
+        marks: list[Any] = []
         for holder in (self._function, *classes[::-1], self._module):
             own = vars(holder).get("pytestmark", ())
             marks += own if isinstance(own, (list, tuple)) else [own]

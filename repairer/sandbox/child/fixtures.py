@@ -1,4 +1,4 @@
-"""pytest's fixtures, set up and torn down without pytest's protocol, which costs more than tests."""
+"""pytest's fixtures, made without pytest's protocol, which costs far more than most tests."""
 
 from __future__ import annotations
 
@@ -121,8 +121,9 @@ class FixtureValues:
             make, scope = BUILTIN_FIXTURES[name]
             return self._scopes[scope].once(name, lambda: make(self._request(name, scope)))
         fixture = chain[-1 - overridden]
-        scope = self._scopes[fixture.scope]
-        return scope.once(fixture.function, lambda: self._set_up(name, fixture, overridden))
+        return self._scopes[fixture.scope].once(
+            fixture.function, lambda: self._set_up(name, fixture, overridden)
+        )
 
     def _set_up(self, name: str, fixture: Fixture, overridden: int) -> Any:
         given = {

@@ -51,7 +51,7 @@ def _meddles(source: str) -> bool:
 
 def imported_names(text: str) -> frozenset[str]:
     """The absolute imports in code that may not parse. `from a import b` gives `a` and `a.b`."""
-    names = set()
+    names: set[str] = set()
     for package, listed in _IMPORT.findall(text) if "import" in text else ():
         items = {item.split()[0] for item in listed.strip("()").split(",") if item.strip()}
         if not package.startswith("."):

@@ -78,6 +78,7 @@ class NativeScreener:
         }
         self._is_random = "random" in scratch.code()
         self._resting = True
+        self._failure: Outcome | None = None
         assertions.install()
         scratch.reset()
         scratch.enter()
@@ -174,7 +175,7 @@ class NativeScreener:
     def _shares_state(self) -> bool:
         scratch, texts = self._scratch, {}
         for name in self._finder.loaded:
-            path = getattr(sys.modules.get(name), "__dict__", {}).get("__file__")
+            path = getattr(sys.modules.get(name), "__dict__", {}).get("__file__", "")
             texts[name] = scratch.program.get(path) or scratch.files.get(path, "")
         if any("setUpClass" in text or "setup_class" in text for text in texts.values()):
             return True
@@ -288,7 +289,7 @@ class NativeScreener:
         limiter, watch = self._limiter, self._job.watch
         sys.stdout = self._screen = Screen()
         sys.stdin, sys.stderr = NoKeyboard() if self._under_pytest else Keyboard(), Screen()
-        self._failure: Outcome | None = None
+        self._failure = None
         NeedsFork.was_raised = False
         RECORDER.start()
         if self._is_random or "random" in self._source:

@@ -43,7 +43,8 @@ def with_trace(outcome: Outcome, trace: list[Any]) -> Outcome:
 
 
 def with_fields(outcome: Outcome, **fields: Any) -> Outcome:
-    trace, known = (*outcome[4:], *(None, {})[len(outcome) - 4 :])
+    trace = outcome[4] if len(outcome) > 4 else None
+    known = outcome[5] if len(outcome) > 5 else {}
     return (*outcome[:4], trace, {**known, **fields})
 
 

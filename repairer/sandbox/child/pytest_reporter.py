@@ -29,13 +29,15 @@ class Reporter:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # outermost, to see what marks make of it
     def pytest_runtest_makereport(self, call: Any) -> Any:
+        raised = call.excinfo  # before pytest puts a skip of its own in the place of unittest's
         report = (yield).get_result()
+        raised = raised or call.excinfo
         if self._outcome not in (None, PASSED, EXCUSED):
             return
-        if call.excinfo is not None and not report.failed and not is_skip(call.excinfo.value):
+        if raised is not None and not report.failed and not is_skip(raised.value):
             self._outcome = EXCUSED if report.skipped else PASSED
-        elif call.excinfo is not None:
-            self._outcome = self.session.failure(call.excinfo.value, report.capstdout)
+        elif raised is not None:
+            self._outcome = self.session.failure(raised.value, report.capstdout)
         elif not report.passed:
             self._outcome = wrong(str(report.longrepr), report.capstdout)
         elif report.when == "call":

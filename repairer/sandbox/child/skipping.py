@@ -20,7 +20,7 @@ def is_skip(error: BaseException) -> bool:
 
 def programs_part(skip: BaseException, scratch: Scratch) -> BaseException | None:
     """The skip, if the program raised it, or the program's own error that the test skipped over."""
-    for error in (skip, skip.__context__):
-        if error is not None and traceback_lines(error, scratch.offsets):
-            return error
-    return None
+    error: BaseException | None = skip
+    while error is not None and not traceback_lines(error, scratch.offsets):
+        error = error.__context__
+    return error
