@@ -140,7 +140,7 @@ class PatchNames:
         lines = {n for hunk in self._hunks for n in (hunk.line, *(row.line for row in hunk.old))}
         for node in program.nodes:
             first, last = getattr(node, "lineno", 0), getattr(node, "end_lineno", 0)
-            if node is not program.tree and not any(first - 1 <= n <= last + 1 for n in lines):
+            if first and not any(first - 1 <= n <= last + 1 for n in lines):
                 continue
             subject = program.text(node) if isinstance(node, ast.expr) else ""
             for fix, edit, cost in site.edits_at(node):

@@ -1,34 +1,27 @@
 """What a fix may know: the program, the names in scope, and what its runs showed."""
 
 import ast
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from repairer.analysis import names
-from repairer.analysis.types import CONTAINERS, NUMBERS, type_of, type_of_repr
+from repairer.analysis.classes import classes, is_dunder
+from repairer.analysis.types import NUMBERS, type_of, type_of_repr
 from repairer.core.faults import contained
 from repairer.core.search import Lead
-from repairer.core.suite import Case
-from repairer.core.verdict import Failure, Trace
+from repairer.mistakes.evidence import ANYTHING, Evidence
 from repairer.mistakes.kind import Fix, fixes_on
 from repairer.source.edits import Edit
 from repairer.source.program import Function, Program, is_docstring
-
-ANYTHING = NUMBERS | CONTAINERS | {"bool"}
+from repairer.source.project import locate
 
 _MOST_NAMES = 12
 
 
-class Site:
+class Site(Evidence):
     def __init__(self, program: Program, lead: Lead, statement: str = "") -> None:
-        self.program = program
-        self.statement = statement
-        self.runs: list[tuple[Case, Trace]] = list(zip(lead.cases, lead.traces, strict=False))
-        self.failing = [(case, trace) for case, trace in self.runs if not trace.outcome.passed]
-        self.is_script = any(case.kind == "stdin" for case in lead.cases)
+        super().__init__(program, lead, statement)
         self._variables: dict[ast.AST, list[str]] = {}
 
     def edits_at(self, node: ast.AST) -> Iterator[tuple[Fix, Edit, float]]:
@@ -36,7 +29,7 @@ class Site:
         program = self.program
         if node in self._annotations:
             return
-        string = self._strings.get(node)
+        string = self.strings.get(node)
         for fix in fixes_on(node):
             offers: list[tuple[Edit, float]] = []
             with contained(f"the fix {fix.name}"):
@@ -53,69 +46,10 @@ class Site:
         return {node for root in roots if root for node in self.program.within(root)}
 
     @cached_property
-    def _strings(self) -> dict[ast.AST, ast.JoinedStr]:
+    def strings(self) -> dict[ast.AST, ast.JoinedStr]:
         """The f-string around each node that is in one."""
         strings = (node for node in self.program.nodes if isinstance(node, ast.JoinedStr))
         return {node: s for s in strings for node in self.program.within(s)[1:]}
-
-    @cached_property
-    def failures(self) -> list[Failure]:
-        """The distinct exceptions that were raised."""
-        raised = (trace.outcome.failure for _, trace in self.failing)
-        return list(dict.fromkeys(failure for failure in raised if failure and failure.classes))
-
-    def raised(self, exception: str, at: ast.expr | ast.stmt | None = None) -> bool:
-        return any(
-            exception in failure.classes and (at is None or at.lineno == failure.line)
-            for failure in self.failures
-        )
-
-    def complaints(self, pattern: str) -> list[Any]:
-        """What the pattern finds in the messages of the exceptions."""
-        found = (one for failure in self.failures for one in re.findall(pattern, failure.message))
-        return list(dict.fromkeys(found))
-
-    @cached_property
-    def undefined_names(self) -> list[str]:
-        """The names that a run failed to find."""
-        patterns = ("(?:name|variable) '(\\w+)'", "^module .* attribute '(\\w+)'")
-        return list(dict.fromkeys(name for one in patterns for name in self.complaints(one)))
-
-    @cached_property
-    def answers(self) -> list[tuple[str, str]]:
-        """What each failing run gave, and what it should have: printed text, or two reprs."""
-        pairs = ((t.outcome.actual, c.expected or t.outcome.expected) for c, t in self.failing)
-        return list(dict.fromkeys(pair for pair in pairs if pair[1]))
-
-    @cached_property
-    def timed_out(self) -> bool:
-        return any(trace.outcome.result in ("timeout", "stopped") for _, trace in self.failing)
-
-    @cached_property
-    def returned_none(self) -> bool:
-        gave = any(c.kind != "stdin" and t.outcome.actual == "None" for c, t in self.failing)
-        return gave or bool(self.complaints("'NoneType'"))
-
-    @cached_property
-    def expected_kinds(self) -> frozenset[str]:
-        kinds = frozenset(
-            type_of_repr(case.expected) for case, _ in self.runs if case.kind == "call"
-        )
-        return kinds or ANYTHING
-
-    @cached_property
-    def numbers(self) -> list[str]:
-        """Numbers that the task mentions or the program uses: never those of a test."""
-        prose = re.split(r"(?im)^\W*(?:example|input\b|sample)", self.statement)[0]
-        found = re.findall(r"(?<![\w.])\d{1,4}(?:\.\d+)?(?!\w)", f"{prose}\n{self.program.source}")
-        return [number for number in dict.fromkeys(found) if not re.match(r"0\d", number)][:10]
-
-    @cached_property
-    def decimals(self) -> int:
-        """The most decimal places that a test expects, where that looks like rounding."""
-        expected = " ".join(case.expected for case, _ in self.runs)
-        places = max(map(len, re.findall(r"\d\.(\d+)", expected)), default=0)
-        return places if places <= 6 else 0
 
     def variables(self, node: ast.AST) -> list[str]:
         """The variables of the function, or script, that holds `node`."""
@@ -124,6 +58,29 @@ class Site:
             found = names.variables(names.own_nodes(self.program, scope))
             self._variables[scope] = found[:_MOST_NAMES] if len(found) > 3 * _MOST_NAMES else found
         return self._variables[scope]
+
+    @cached_property
+    def attributes(self) -> list[str]:
+        """The names of the data that the program's objects hold."""
+        nodes = (n for n in self.program.nodes if isinstance(n, ast.Attribute))
+        stored = (node.attr for node in nodes if isinstance(node.ctx, ast.Store))
+        declared = (name for owner in classes(self.program).values() for name in owner.attributes)
+        return list(dict.fromkeys([*stored, *declared]))
+
+    @cached_property
+    def methods(self) -> list[str]:
+        every = (name for owner in classes(self.program).values() for name in owner.methods)
+        return [n for n in dict.fromkeys(every) if not is_dunder(n) and n not in self.attributes]
+
+    def attributes_of(self, text: str, scope: ast.AST) -> list[str]:
+        """Those that a scope reads from an expression."""
+        nodes = (n for n in self.program.within(scope) if isinstance(n, ast.Attribute))
+        own = [
+            n.attr
+            for n in nodes
+            if self.program.text(n.value) == text and n.attr in self.attributes
+        ]
+        return list(dict.fromkeys(own))
 
     def variables_like(self, node: ast.AST, kinds: frozenset[str]) -> list[str]:
         return [name for name in self.variables(node) if self.kinds_of_name(name) & kinds]
@@ -164,12 +121,45 @@ class Site:
             tight = not isinstance(parent.op, ast.Add)
         return self.program.replace(node, f"({text})" if tight else text)
 
-    def prepend(self, function: Function, code: str) -> Edit:
+    def prepend(self, function: Function | ast.For, code: str) -> Edit:
         """Makes it the function's first step, after any docstring."""
         if function.body[0] not in self.program.places:
             return Edit(0, 0, "")
         block, _ = self.program.places[function.body[0]]
         return self.program.insert(block, int(is_docstring(function.body[0])), code)
+
+    def append(self, function: Function, code: str) -> Edit:
+        """Makes it the function's last step."""
+        if function.body[-1] not in self.program.places:
+            return Edit(0, 0, "")
+        block, index = self.program.places[function.body[-1]]
+        return self.program.splice(
+            block, index + (not isinstance(function.body[-1], ast.Pass)), index + 1, code
+        )
+
+    def importing(self, node: ast.expr | ast.stmt, code: str) -> Edit:
+        """Puts an import at the top of the file that holds `node`."""
+        program = self.program
+        top = node.lineno - locate(program.source, node.lineno)[1]
+        own = [s for s in program.tree.body if s.lineno > top]
+        is_first = "__future__" in code
+        first = next(
+            s
+            for s in own
+            if s is own[-1]
+            or not (is_docstring(s) or (not is_first and getattr(s, "module", "") == "__future__"))
+        )
+        start = program.extent([first])[0]
+        return Edit(start, start, code + "\n")
+
+    def with_argument(self, call: ast.Call, text: str) -> Edit:
+        program = self.program
+        given: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
+        closing = program.end(call) - 1
+        if given and program.end(given[0]) > closing:  # a generator shares the call's brackets
+            return program.replace(given[0], f"({program.text(given[0])}, {text})")
+        end = len(program.source[:closing].rstrip())
+        return Edit(end, end, {"(": "", ",": " "}.get(program.source[end - 1], ", ") + text)
 
     def with_attribute(self, node: ast.Attribute, name: str) -> Edit:
         end = self.program.end(node)

@@ -66,13 +66,16 @@ def _statement_costs(site: Site) -> dict[ast.stmt, float]:
     entered = {program.scope_of(s) for s in program.statements if s.lineno in suspicion}
     found = {}
     for statement in program.statements:
-        scope = statement if isinstance(statement, Function) else program.scope_of(statement)
         if statement.lineno in crashes or not site.failing:
             found[statement] = 0.0
-        elif scope in entered and statement.lineno in suspicion:
+        elif statement.lineno in suspicion:
             found[statement] = 0.3 + 1.2 * (1 - suspicion[statement.lineno])
-        elif scope in entered or scope is statement or not suspicion:
+        elif program.scope_of(statement) in (program.tree, *entered) or not suspicion:
             found[statement] = _UNREACHED
+    for statement in reversed(list(found)):  # a definition is as suspicious as its body
+        for around in program.ancestors(statement):
+            if isinstance(around, Function | ast.ClassDef) and around in found:
+                found[around] = min(found[around], found[statement])
     ranked = sorted(found.items(), key=lambda item: item[1])
     return {
         statement: cost + _PER_DOUBLING * math.log2(1 + rank // _AT_ONCE)

@@ -5,6 +5,7 @@ import ast
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
+from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     is_empty_literal,
@@ -12,7 +13,7 @@ from repairer.mistakes.shapes import (
     same,
     updated_name,
 )
-from repairer.mistakes.site import ANYTHING, Site
+from repairer.mistakes.site import Site
 from repairer.source.program import (
     called_method,
     called_name,

@@ -3,7 +3,6 @@
 import ast
 
 from repairer.analysis import names
-from repairer.analysis.spelling import misspelling
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -14,7 +13,6 @@ from repairer.mistakes.shapes import (
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
-    Function,
     called_method,
     called_name,
 )
@@ -151,17 +149,10 @@ def add_argument(node: ast.Call, site: Site) -> Edits:
         options |= {"-1": 2.5, "2": 4}
     if name in site.program.functions and site.raised("TypeError", node):
         options |= dict.fromkeys(site.variables(node), 1.0)
-    yield from _with_argument(node, site, options)
+    yield from ((site.with_argument(node, text), cost) for text, cost in options.items())
     if name == "range" and len(node.args) == 1:
         yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])}"), 2
         yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])} + 1"), 2
-
-
-def _with_argument(node: ast.Call, site: Site, options: dict[str, float]) -> Edits:
-    closing = site.program.end(node) - 1
-    comma = "" if site.program.source[:closing].rstrip().endswith(("(", ",")) else ", "
-    for text, cost in options.items():
-        yield Edit(closing, closing, comma + text), cost
 
 
 @WRONG_ARGUMENTS.fix("ys = max(xs, «|key=»lambda x: x[1])")
@@ -199,47 +190,3 @@ def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
 def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
     is_other = called_name(old) in ("range", "print")
     return same(old.func, new.func) and not is_other and found.is_small and found.text(old)
-
-
-WRONG_SIGNATURE = MistakeKind(
-    "wrong_signature",
-    "A function's name or parameters are not those expected",
-    question="Under what name is your function called, and with how many values?",
-    change="The name and parameters on {line} must fit the way the function is called.",
-    examples=["def «Total|total»(xs):\n  return 1"],
-)
-
-
-@WRONG_SIGNATURE.fix("def «dubble|double»(x):\n    return 2 * x", ("double(2)", "4"))
-def rename(_: ast.Module, site: Site) -> Edits:
-    program = site.program
-    for missing in site.undefined_names:
-        for name in program.functions:
-            cost = 3 * misspelling(missing, name)
-            yield names.rename(program, program.nodes, {name: missing}), cost
-
-
-@WRONG_SIGNATURE.fix("def add(a«|, b»):\n    return a + b", ("add(1, 2)", "3"))
-def other_parameters(node: ast.FunctionDef, site: Site) -> Edits:
-    program, parameters = site.program, node.args.args
-    if len(parameters) >= 2:
-        first, second = parameters[:2]
-        edits = [program.replace(first, second.arg), program.replace(second, first.arg)]
-        yield combine(program.source, edits), 3.5
-    if not any(f"{node.name}()" in failure.message for failure in site.failures):
-        return
-    inside = program.within(node)
-    known = {*names.variables(inside), *names.definitions(program.nodes), *names.BUILTINS}
-    free = [name for name in dict.fromkeys(names.uses(inside)) if name not in known]
-    opening = program.source.index("(", program.start(node)) + 1
-    end = program.end(parameters[-1]) if parameters else opening
-    current = [parameter.arg for parameter in parameters]
-    yield Edit(opening, end, ", ".join(current + free)), 0.5
-    yield Edit(opening, end, ", ".join(free + current)), 1
-    for dropped in current:
-        yield Edit(opening, end, ", ".join(name for name in current if name != dropped)), 1.5
-
-
-@WRONG_SIGNATURE.recogniser(1)
-def _(old: Function, new: Function, found: Difference) -> Subject:
-    return old.name

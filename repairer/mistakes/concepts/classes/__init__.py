@@ -1,0 +1,1 @@
+"""Mistakes with classes and objects."""

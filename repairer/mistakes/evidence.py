@@ -1,0 +1,151 @@
+"""What the failing runs, the tests' text and the task's statement say about a program."""
+
+import ast
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from repairer.analysis import names
+from repairer.analysis.types import CONTAINERS, NUMBERS, type_of_repr
+from repairer.core.search import Lead
+from repairer.core.suite import Case
+from repairer.core.verdict import Failure, Trace
+from repairer.mistakes.definitions import unlikeness
+from repairer.source.program import Program
+
+ANYTHING = NUMBERS | CONTAINERS | {"bool"}
+
+_WORD = re.compile(r"[^\W\d]\w*")
+_MOST_ALIKE = 0.35  # a slip in three letters, or a name that only says more
+
+
+class Evidence:
+    def __init__(self, program: Program, lead: Lead, statement: str = "") -> None:
+        self.program = program
+        self.statement = statement
+        self.runs: list[tuple[Case, Trace]] = list(zip(lead.cases, lead.traces, strict=False))
+        self.failing = [
+            (c, t) for c, t in self.runs if t.outcome.result not in ("passed", "skipped")
+        ]
+        self.is_script = any(case.kind == "stdin" for case in lead.cases)
+
+    @cached_property
+    def failures(self) -> list[Failure]:
+        """The distinct exceptions that were raised."""
+        raised = (trace.outcome.failure for _, trace in self.failing)
+        return list(dict.fromkeys(failure for failure in raised if failure and failure.classes))
+
+    def raised(self, exception: str, at: ast.expr | ast.stmt | None = None) -> bool:
+        return any(
+            exception in failure.classes
+            and (at is None or at.lineno <= (failure.line or 0) <= _last_line(at))
+            for failure in self.failures
+        )
+
+    def complaints(self, pattern: str) -> list[Any]:
+        """What the pattern finds in the messages of the exceptions."""
+        found = (one for failure in self.failures for one in re.findall(pattern, failure.message))
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def undefined_names(self) -> list[str]:
+        """The names that a run failed to find."""
+        patterns = ("(?:name|variable) '(\\w+)'", "^module .* attribute '(\\w+)'")
+        return list(dict.fromkeys(name for one in patterns for name in self.complaints(one)))
+
+    @cached_property
+    def answers(self) -> list[tuple[str, str]]:
+        """What each failing run gave, and what it should have: printed text, or two reprs."""
+        pairs = ((t.outcome.actual, c.expected or t.outcome.expected) for c, t in self.failing)
+        return list(dict.fromkeys(pair for pair in pairs if pair[1]))
+
+    @cached_property
+    def timed_out(self) -> bool:
+        return any(trace.outcome.result in ("timeout", "stopped") for _, trace in self.failing)
+
+    @cached_property
+    def returned_none(self) -> bool:
+        gave = any(c.kind != "stdin" and t.outcome.actual == "None" for c, t in self.failing)
+        return gave or bool(self.complaints("'NoneType'"))
+
+    @cached_property
+    def expected_kinds(self) -> frozenset[str]:
+        kinds = frozenset(
+            type_of_repr(case.expected) for case, _ in self.runs if case.kind == "call"
+        )
+        return kinds or ANYTHING
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """Numbers that the task mentions or the program uses: never those of a test."""
+        prose = re.split(r"(?im)^\W*(?:example|input\b|sample)", self.statement)[0]
+        found = re.findall(r"(?<![\w.])\d{1,4}(?:\.\d+)?(?!\w)", f"{prose}\n{self.program.source}")
+        return [number for number in dict.fromkeys(found) if not re.match(r"0\d", number)][:10]
+
+    @cached_property
+    def decimals(self) -> int:
+        """The most decimal places that a test expects, where that looks like rounding."""
+        expected = " ".join(case.expected for case, _ in self.runs)
+        places = max(map(len, re.findall(r"\d\.(\d+)", expected)), default=0)
+        return places if places <= 6 else 0
+
+    def fails_within(self, node: ast.expr | ast.stmt) -> bool:
+        lines = range(node.lineno, (node.end_lineno or 0) + 1)
+        return any(line in lines for failure in self.failures for line in failure.lines)
+
+    @cached_property
+    def missing_attributes(self) -> list[str]:
+        return self.complaints(r"(?:object|type object '\w+') has no attribute '(\w+)'")
+
+    @cached_property
+    def unexpected_keywords(self) -> list[str]:
+        return self.complaints(r"unexpected keyword argument '(\w+)'")
+
+    @cached_property
+    def shows_an_object(self) -> bool:
+        return any(" object at 0x" in actual for actual, _ in self.answers)
+
+    @cached_property
+    def test_text(self) -> str:
+        """Of the failing tests."""
+        return "\n".join(
+            dict.fromkeys(c.text or c.given for c, _ in self.failing if c.kind != "stdin")
+        )
+
+    @cached_property
+    def expected_exceptions(self) -> list[str]:
+        """Those that a failing test, or the program itself, is ready to catch."""
+        text = f"{self.test_text}\n{self.program.source}"
+        found = re.findall(r"(?:[rR]aises(?:Regex)?\(\s*|except )(?:\w+\.)?([A-Z]\w+)", text)
+        return list(dict.fromkeys(found))[:3]
+
+    @cached_property
+    def asked_names(self) -> frozenset[str]:
+        """The names in the tests, and in the code that the statement quotes."""
+        tests = (case.text or case.given for case, _ in self.runs if case.kind != "stdin")
+        code = "\n".join({*tests, *re.findall(r"`+([^`]+)`", self.statement)})
+        missed = (*self.undefined_names, *self.missing_attributes, *self.unexpected_keywords)
+        return frozenset([*_WORD.findall(code), *missed])
+
+    @cached_property
+    def quoted_in_statement(self) -> list[str]:
+        """File names that the statement gives, as literals."""
+        found = re.findall(r"""["'`](\w+\.\w{2,6})["'`]""", self.statement)
+        return [f'"{name}"' for name in dict.fromkeys(found) if not name.endswith(".py")][:3]
+
+    def renamings(self, own: Iterable[str]) -> dict[str, str]:
+        """For each of these that the task never names, the task's name that is most like it."""
+        own = list(own)
+        free = sorted(self.asked_names.difference(own, names.RESERVED))
+        unasked = (name for name in own if name not in self.asked_names)
+        found: dict[str, str] = {}
+        for gap, name, wanted in sorted((unlikeness(a, b), a, b) for a in unasked for b in free):
+            if gap <= _MOST_ALIKE and name not in found and wanted not in found.values():
+                found[name] = wanted
+        return found
+
+
+def _last_line(node: ast.expr | ast.stmt) -> int:
+    """Of a compound statement, only the header counts."""
+    return node.lineno if hasattr(node, "orelse") else node.end_lineno or 0
