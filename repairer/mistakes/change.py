@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from repairer.core.verdict import Failure
+from repairer.source.alignment import Row
 from repairer.source.hunks import Hunk
 from repairer.source.program import Program
 

@@ -4,7 +4,7 @@ import ast
 import re
 
 from repairer.analysis import names
-from repairer.analysis.classes import Class, classes, is_name, self_name
+from repairer.analysis.classes import Class, class_of, classes, is_name, self_name
 from repairer.analysis.effects import changed_object, mutations, root_name
 from repairer.analysis.scopes import bindings_of, module_scope, scope_inside
 from repairer.analysis.types import BUILT_IN, MUTABLE, NUMBERS, guess_type, type_of

@@ -208,7 +208,11 @@ def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
         isinstance(a, ast.Attribute) and same(a.value, b) for a, b in ((old, new), (new, old))
     )
     plain = (isinstance(node, ast.Name | ast.Constant) for node in (old, new))
-    is_own = any(is_name(getattr(node, "value", node), "self") for node in (old, new) if isinstance(node, ast.Attribute))
+    is_own = any(
+        is_name(getattr(node, "value", node), "self")
+        for node in (old, new)
+        if isinstance(node, ast.Attribute)
+    )
     return (is_part or (is_own and any(plain))) and not found.is_callee and found.text(old)
 
 

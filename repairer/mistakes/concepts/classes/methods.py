@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from repairer.analysis import names
 from repairer.analysis.classes import class_of, classes, decorators, is_dunder
-from repairer.analysis.spelling import close_names, misspelling
+from repairer.analysis.spelling import misspelling
 from repairer.analysis.types import BUILT_IN
 from repairer.mistakes.change import Change
 from repairer.mistakes.definitions import without_decorator
