@@ -51,6 +51,7 @@ class Case:
     question: str = ""  # the grader's name for the question that its test belongs to
     group: str = ""  # tests with the same group earn `points` once between them, if all pass
     pro_rata: bool = False  # or else each earns an even share of them
+    penalty: float | None = None  # or else a failure takes this many off them
     doubtful: bool = False  # generated, and the task may exclude it, so failing it proves nothing
 
 
@@ -79,7 +80,6 @@ class Suite:
     collected: bool = True  # false while only the suite's own runner can list all its cases
     listed: tuple[str, ...] = ()  # the ids that it then gave, in order, counted or not
     hiding: Hiding = Hiding()
-    points: float | None = None  # where failures take their points off a fixed total
     warnings: tuple[str, ...] = ()  # from reading it, such as tests that were left out
 
 

@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     statement: str = ""  # native: the source of the test's statement that failed
     note: str = ""  # native: the instructor's own message on that assertion
     subtest: str = ""  # native: the label of the subtest that failed
+    credit: float = 0.0  # native: the share of its points that a test earns though it fails
 
     @property
     def passed(self) -> bool:

@@ -6,7 +6,7 @@ from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.protocols import Runner
-from repairer.core.suite import Case, Suite
+from repairer.core.suite import PARTIAL_RULES, Case, Suite
 from repairer.oracle.answers import gist, usable
 from repairer.oracle.casting import Answered, Input, as_cases, stdin_comparison
 from repairer.oracle.inputs import VERSION, draw_pool, plain_inputs
@@ -63,7 +63,7 @@ def _interpreter(runner: Runner, deadline: Deadline) -> str:
 
 def _tests_part_of_the_output(suite: Suite) -> bool:
     """Then the rest is the author's own wording, which no other program need share."""
-    return stdin_comparison(suite) in ("included", "regex")
+    return stdin_comparison(suite) in PARTIAL_RULES
 
 
 def _from_reference(

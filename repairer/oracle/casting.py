@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from repairer.core.suite import Case, CaseKind, Comparison, Suite
+from repairer.core.suite import Case, CaseKind, Comparison, GraderRule, Suite
 
 
 class Input(NamedTuple):
@@ -23,7 +23,7 @@ class Answered(NamedTuple):
     answer: str
 
 
-def stdin_comparison(suite: Suite) -> Comparison:
+def stdin_comparison(suite: Suite) -> Comparison | GraderRule:
     rules = Counter(c.comparison or suite.comparison for c in suite.cases if c.kind == "stdin")
     return rules.most_common(1)[0][0] if rules else suite.comparison
 
@@ -34,7 +34,7 @@ def as_cases(suite: Suite, rows: Iterable[Answered]) -> tuple[Case, ...]:
     checks = {(Input(c.kind, c.given).function, c.check == "truth") for c in suite.cases}
     by_truth = {name for name, truth in checks if truth and (name, False) not in checks}
     rule = stdin_comparison(suite)
-    comparison: Comparison | None = "included" if rule == "regex" else rule
+    comparison = "included" if rule in ("regex", "pattern") else rule
     cases = []
     for number, (each, answer) in enumerate(rows, 1):
         truth = each.function in by_truth

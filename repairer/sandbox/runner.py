@@ -89,15 +89,14 @@ class Sandbox:
         cases = self.suite.cases
         # Several calls may have been lifted from one test, which runs once.
         tests = [
-            (case.kind, case.test_id, "", "") if case.test_id else self._wire(case)
-            for case in cases
+            ("native", case.test_id, "", "") if case.test_id else self._wire(case) for case in cases
         ]
         distinct = list(dict.fromkeys(tests))
         request = Request("runner", [(source, len(cases) + 1)], distinct, seed=0)
         [row] = self._run(request, deadline)
         judged = dict(zip(distinct, map(_outcome, row), strict=True))
         found = [judged[test] for test in tests]
-        lifted = [index for index, case in enumerate(cases) if case.kind == "call" and case.test_id]
+        lifted = [index for index, case in enumerate(cases) if case.test_id]
         calls = [cases[index] for index in lifted]
         [details] = self.screen([source], calls, steps=_DETAIL_STEPS, deadline=deadline)
         explained = {
@@ -186,6 +185,8 @@ def _trace(raw: list[Any]) -> Trace:
 
 def _reconcile(judged: Outcome, detail: Outcome, explained: bool) -> Outcome:
     """The runner's verdict on a test, with what the fast path saw of one call in it."""
+    if judged.credit:  # which only the runner knows
+        return judged
     if detail.result == judged.result:
         return detail
     if judged.result == "wrong" and explained:  # the test stopped at another of its calls

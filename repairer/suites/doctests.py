@@ -22,7 +22,10 @@ if TYPE_CHECKING:
 SESSIONS_FILE = "doctests.json"  # read by the sandbox's doctest runner
 
 # By pattern and not by syntax, since the program that holds them may not parse.
-_DOCSTRING = re.compile(r"""(?:def|class) +(\w+)|[rR]?(\"\"\"|''')(?:\\.|.)*?\2""", re.DOTALL)
+_DOCSTRING = re.compile(
+    r"""^([ \t]*)(?:async +)?(?:def|class) +(\w+)|[rR]?(\"\"\"|''')(?:\\.|.)*?\3""",
+    re.DOTALL | re.MULTILINE,
+)
 _FENCE = re.compile(r"^ *```.*$", re.MULTILINE)
 _ANY_FUNCTION = Bindings(frozenset(), {}, star=True)
 
@@ -48,10 +51,9 @@ def read_doctests(source: Source) -> Suite | None:
             raise InputError(f"{folder.root / path}: {error}") from None
     if not sessions:
         return None
-    code = "".join(e.source for blocks in sessions for b in blocks for e in examples(b.text))
-    imports = parse("\n".join(re.findall(r"^(?:from|import) [^(\n]*$", code, re.MULTILINE)))
-    module = module_name(source, {"": imports}) if imports else source.module or DEFAULT
-    cases, files = as_cases(sessions, module)
+    texts = [block.text for blocks in sessions for block in blocks]
+    module, code = imported_module(source, texts), "\n".join(texts)
+    cases, files = _as_cases(sessions, module)
     data = contents(folder, data_files(folder, code, leave_out=paths))
     return Suite("doctest", cases, module, files + data)
 
@@ -62,7 +64,43 @@ def examples(text: str) -> "list[Example]":
     return doctest.DocTestParser().get_examples(text)
 
 
-def as_cases(sessions: Sequence[Sequence[Block]], module: str) -> tuple[tuple[Case, ...], Files]:
+def imported_module(source: Source, texts: Sequence[str]) -> str:
+    """The name under which some examples import the submission, if they do."""
+    lines = re.findall(r"^ *>>> ((?:from|import) [^(\n]*)$", "\n".join(texts), re.MULTILINE)
+    imports = parse("\n".join(lines))
+    return module_name(source, {"": imports}) if imports else source.module or DEFAULT
+
+
+def docstrings(program: str) -> Iterator[tuple[str, str]]:
+    """Those with examples, each with the dotted name of what it follows."""
+    owners: list[tuple[int, str]] = []
+    for found in _DOCSTRING.finditer(program):
+        if found[2]:
+            depth = len(found[1].expandtabs())
+            owners = [*(owner for owner in owners if owner[0] < depth), (depth, found[2])]
+        elif ">>> " in found[0] and (literal := parse(found[0])):
+            yield ".".join(name for _, name in owners), ast.get_docstring(literal) or ""
+
+
+def lift_block(block: Block, module: str, native: Case) -> list[Case]:
+    """The calls in a block, each with the name and points of the native case that it replaces."""
+    try:
+        calls = _lift(block, module)
+    except ValueError:  # okpy reads some examples that doctest cannot
+        return []
+    lifted = replace(native, kind="call", test_id=native.given, text="", check="shown")
+    return [
+        replace(
+            lifted,
+            name=f"{native.name}[{number}]" if len(calls) > 1 else native.name,
+            given=call.given,
+            expected=call.expected,
+        )
+        for number, call in enumerate(calls, 1)
+    ]
+
+
+def _as_cases(sessions: Sequence[Sequence[Block]], module: str) -> tuple[tuple[Case, ...], Files]:
     """The blocks of one session share their variables, so it is lifted whole or not at all."""
     cases: list[Case] = []
     for blocks in sessions:
@@ -79,16 +117,13 @@ def as_cases(sessions: Sequence[Sequence[Block]], module: str) -> tuple[tuple[Ca
 
 
 def _docstrings(path: str, program: str) -> Iterator[list[Block]]:
-    owner, seen = "module", set[str]()
-    for found in _DOCSTRING.finditer(program):
-        if found[1]:
-            owner = found[1]
-        elif ">>> " in found[0] and (literal := parse(found[0])):
-            text = ast.get_docstring(literal) or ""
-            name = f"{owner}-{len(seen)}" if owner in seen else owner
-            seen.add(name)
-            if examples(text):
-                yield [Block(f"docstrings::{name}", text, hidden=False)]
+    seen = set[str]()
+    for dotted, text in docstrings(program):
+        owner = dotted.rpartition(".")[2] or "module"
+        name = f"{owner}-{len(seen)}" if owner in seen else owner
+        seen.add(name)
+        if examples(text):
+            yield [Block(f"docstrings::{name}", text, hidden=False)]
 
 
 def _transcript(path: str, text: str) -> Iterator[list[Block]]:

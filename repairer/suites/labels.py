@@ -82,7 +82,8 @@ def _marks(suite: Suite) -> Iterator[tuple[str, dict[str, Any]]]:
                 for node in ast.walk(tree)
                 if isinstance(node, ast.Assign)
             }
-            for owner in (tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))):
+            classes = [node for node in tree.body if isinstance(node, ast.ClassDef)]
+            for owner in list[ast.Module | ast.ClassDef]([tree, *classes]):
                 prefix = f"{path}::{owner.name}" if isinstance(owner, ast.ClassDef) else path
                 for node in owner.body:
                     if isinstance(node, ast.FunctionDef):

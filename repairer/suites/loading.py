@@ -6,18 +6,36 @@ from pathlib import Path
 
 from repairer.core.errors import InputError
 from repairer.core.suite import Comparison, Hiding, Prompts, Suite
-from repairer.suites.autograding import read_autograding
+from repairer.suites.check50 import read_check50
+from repairer.suites.classroom import read_classroom
+from repairer.suites.coderunner import read_coderunner
 from repairer.suites.doctests import read_doctests
 from repairer.suites.files import Folder, Source
 from repairer.suites.labels import labelled, lies_in_hiding
+from repairer.suites.nbgrader import read_nbgrader
+from repairer.suites.okpy import read_okpy
 from repairer.suites.otter import read_otter
 from repairer.suites.pairs import read_pairs
+from repairer.suites.prairielearn import read_prairielearn
 from repairer.suites.python_suites import read_python_tests
+from repairer.suites.vpl import read_vpl
 
 MAX_CASES = 10_000
 
 # Earlier formats win, as they may use the files of later ones as data.
-_READERS = (read_autograding, read_otter, read_python_tests, read_pairs, read_doctests)
+_READERS = (
+    read_check50,
+    read_classroom,
+    read_prairielearn,
+    read_okpy,
+    read_otter,
+    read_vpl,
+    read_coderunner,
+    read_python_tests,
+    read_nbgrader,
+    read_pairs,
+    read_doctests,
+)
 
 
 def load_suite(
@@ -44,8 +62,8 @@ def load_suite(
     suite = next(filter(None, (read(source) for read in _READERS)), None)
     if suite is None or not suite.cases:
         raise InputError(
-            f"{path}: no tests found (pytest, unittest, doctest, otter, autograding.json,"
-            " or input and output pairs)"
+            f"{path}: no tests found (pytest, unittest, doctest, input and output pairs, otter,"
+            " okpy, nbgrader, check50, PrairieLearn, Classroom, VPL or CodeRunner)"
         )
     if len(suite.cases) > MAX_CASES:
         raise InputError(f"{path}: holds more than the limit of {MAX_CASES:,} tests")

@@ -24,7 +24,8 @@ def test_magics_and_foreign_cells_are_not_python():
 
 
 def test_a_line_is_placed_in_its_cell():
-    assert notebook("a = 1\nb = 2", "", "c = 3\nd = 4").place(4) == (2, 4, None)
+    submission = notebook("a = 1\nb = 2", "", "c = 3\nd = 4")
+    assert submission.place(submission.source.split("\n").index("d = 4") + 1) == (2, 4, None)
 
 
 @pytest.mark.parametrize(
@@ -49,3 +50,14 @@ def test_a_patch_changes_only_its_cells(cells, program, expected):
 def test_a_broken_notebook_is_refused_by_name(text):
     with pytest.raises(InputError, match=r"^hw\.ipynb: "):
         Submission.from_text("hw.ipynb", text)
+
+
+def test_otters_own_lines_are_no_part_of_the_program_and_stay():
+    cells = ["import otter\ng = otter.Notebook()", "x = 1", "g.check('q1')", "g.export(\n pdf=0)"]
+    submission = notebook(*cells)
+    exec(submission.source, {})
+    cells[1] = "x = 2\ny = 3"
+
+    patched = submission.patched(submission.source.replace("x = 1", cells[1]))
+
+    assert patched.file.saved == notebook(*cells).file.saved

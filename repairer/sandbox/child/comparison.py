@@ -6,6 +6,8 @@ import math
 import re
 from typing import TYPE_CHECKING
 
+from .graders.rules import RULES
+
 if TYPE_CHECKING:
     from collections.abc import Callable
 
@@ -34,6 +36,8 @@ _NORMAL_FORMS: dict[str, Callable[[str], str]] = {
 
 def matcher(expected: str, rule: str, tolerance: float | None) -> Callable[[str], bool]:
     """Tells whether an output is right."""
+    if rule in RULES:
+        return lambda actual: RULES[rule](actual, expected)
     if rule == "included":
         part = _trimmed(expected)
         return lambda actual: part in _trimmed(actual)

@@ -1,17 +1,17 @@
-"""Runs doctests and otter's test files, which both work in the program's own globals."""
+"""Runs doctests, which work in the program's own globals."""
 
 from __future__ import annotations
 
 import doctest
-import inspect
 import io
 import json
 import os
 import sys
-from types import ModuleType, SimpleNamespace
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from .session import PASSED, Session, wrong
+from .graders.common import mismatch
+from .session import PASSED, Session
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -29,9 +29,7 @@ def run(session: Session) -> None:
         names = _load_program(session)
         with open(os.path.join(session.scratch.folder, SESSIONS_FILE)) as file:
             for blocks in json.load(file):
-                tests.update(_Transcript(session, blocks, names).tests())
-        for path in filter(os.path.exists, session.context.settings.test_files):
-            tests.update(_exception_tests(path, names))
+                tests.update(Transcript(session, blocks, names).tests())
     except BaseException as error:
         session.failed_to_load("", error)
         tests.clear()
@@ -39,17 +37,15 @@ def run(session: Session) -> None:
 
 
 def _load_program(session: Session) -> dict[str, Any]:
-    """Otter runs a program as a script, and doctest imports it."""
-    is_script = session.context.settings.format == "otter"
-    module = ModuleType("__main__" if is_script else session.scratch.module)
+    module = ModuleType(session.scratch.module)
     module.__file__ = session.scratch.filename
-    sys.modules[module.__name__] = sys.modules[session.scratch.module] = module
+    sys.modules[module.__name__] = module
     sys.stdout = io.StringIO()
     exec(session.compile(), vars(module))
     return vars(module)
 
 
-class _Transcript(doctest.DocTestRunner):
+class Transcript(doctest.DocTestRunner):
     """Blocks of examples that share their variables, so each needs those before it to have run."""
 
     def __init__(self, session: Session, blocks: list[list[str]], names: dict[str, Any]) -> None:
@@ -79,28 +75,8 @@ class _Transcript(doctest.DocTestRunner):
     def report_failure(self, out: Any, test: Any, example: doctest.Example, got: str) -> None:
         if self._outcome is PASSED:
             said = f"{example.source.strip()} gave {got.strip()!r}, not {example.want.strip()!r}"
-            self._outcome = wrong(said)
+            self._outcome = mismatch(said, got.strip(), example.want.strip())
 
     def report_unexpected_exception(self, out: Any, test: Any, example: Any, exc_info: Any) -> None:
         if self._outcome is PASSED:
             self._outcome = self._session.failure(exc_info[1])
-
-
-def _exception_tests(path: str, names: dict[str, Any]) -> dict[str, Callable[[], Outcome]]:
-    """Otter's `test_case` only holds a function, so it is supplied here and otter is not needed."""
-    functions: list[Callable[..., None]] = []
-    stub: Any = SimpleNamespace(test_case=lambda *_, **__: functions.append)
-    sys.modules.setdefault("otter", stub)
-    sys.modules["otter.test_files"] = stub
-    with open(path, "rb") as file:
-        exec(compile(file.read(), path, "exec", dont_inherit=True), {})
-
-    def test(function: Callable[..., None]) -> Callable[[], Outcome]:
-        def call() -> Outcome:
-            wanted = inspect.signature(function).parameters
-            function(**{name: names if name == "env" else names.get(name) for name in wanted})
-            return PASSED
-
-        return call
-
-    return {f"{path}::{function.__name__}": test(function) for function in functions}

@@ -22,12 +22,13 @@ if TYPE_CHECKING:
     from .forking import Send
     from .outcomes import Outcome
 
+_GRADERS = ("check50", "coderunner", "nbgrader", "okpy", "otter", "prairielearn")
 _RUNNERS = {
     "pytest": "pytest_runner",
     "unittest": "unittest_runner",
     "doctest": "doctest_runner",
-    "otter": "doctest_runner",
-    "autograding": "command_runner",
+    **{name: f"graders.{name}" for name in _GRADERS},
+    **dict.fromkeys(("autograding", "classroom.yml", "classroom50", "vpl"), "graders.commands"),
 }
 _RUNNER_FRAMES = 50
 _NOT_RUN = outcomes.halted("stopped", "the test did not run")

@@ -12,6 +12,7 @@ from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 from . import assertions, limits, outcomes, values
+from .cells import CELL_MARK, NOTEBOOK_FORMATS, Cells, provide_builtins
 from .comparison import matcher
 from .console import Keyboard, Screen, make_input
 from .forking import run_forked
@@ -164,7 +165,11 @@ class Screener:
         imports.project_modules = names if can_share else set()
         self._finder.roots = folders * can_share
 
-    def _compile(self, source: str) -> list[CodeType]:
+    def _compile(self, source: str) -> list[CodeType] | Cells:
+        provide_builtins(source, self._builtins)
+        format = self._context.settings.format
+        if format in NOTEBOOK_FORMATS or (format == "okpy" and source.startswith(CELL_MARK)):
+            return Cells(source, self._scratch.filename, instrumented=True)
         if len(source) < _LARGE_SOURCE:
             return compile_program(source, self._scratch.filename)
         self.rest()
@@ -173,7 +178,7 @@ class Screener:
         finally:
             self._apply_limits()
 
-    def _run(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
+    def _run(self, pieces: list[CodeType] | Cells, case: _Prepared) -> Outcome:
         limiter, scratch = self._limiter, self._scratch
         name = "__main__" if case.call is None else scratch.module
         sys.modules[name] = module = ModuleType(name)
@@ -218,13 +223,20 @@ class Screener:
         sys.stdin, sys.stdout, sys.stderr = keyboard, screen, errors
 
     def _execute(
-        self, pieces: list[CodeType], case: _Prepared, names: dict[str, Any], tracer: Tracer | None
+        self,
+        pieces: list[CodeType] | Cells,
+        case: _Prepared,
+        names: dict[str, Any],
+        tracer: Tracer | None,
     ) -> Outcome:
         try:
             if tracer is not None:
                 tracer.start()
-            for piece in pieces:
-                exec(piece, names)
+            if isinstance(pieces, Cells):
+                pieces.run_all(names, case.function if case.call else "")
+            else:
+                for piece in pieces:
+                    exec(piece, names)
             if case.call is None:
                 return ("ran",)
             if case.function not in names:  # a builtin of that name must not stand in for it
@@ -267,7 +279,7 @@ class Screener:
     def _failure(self, error: BaseException) -> Outcome:
         return outcomes.from_error(error, self._scratch)
 
-    def _run_apart(self, pieces: list[CodeType], case: _Prepared) -> Outcome:
+    def _run_apart(self, pieces: list[CodeType] | Cells, case: _Prepared) -> Outcome:
         """For a program that could leave something changed for the next one."""
         refused, self._imports.refused = self._imports.refused, None
         self._limiter.remove()

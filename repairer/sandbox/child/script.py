@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from . import limits, outcomes
+from .cells import provide_builtins
 from .comparison import matcher
 from .console import make_input
 from .forking import run_forked
@@ -71,6 +72,7 @@ def _as_main(context: Context, output: int, seconds: float) -> Outcome | None:
     sys.stdout = sys.__stdout__ = stdout = open(1, "w", encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
     if context.settings.prompts != "printed":
         builtins.input = make_input(context.settings.prompts)
+    provide_builtins(source, vars(builtins))
     sys.argv = [scratch.filename]
     sys.modules["__main__"] = module = ModuleType("__main__")
     vars(module).update(__file__=scratch.filename, __builtins__=builtins)

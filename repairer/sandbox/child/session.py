@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from . import assertions, limits, outcomes
 from .assertions import RECORDER
+from .cells import provide_builtins
 from .fakes import faked_by
 from .forking import SetupFault
 from .imports import seed_generators
@@ -67,6 +68,8 @@ class Session:
         self._finder = Finder(self.scratch, counts_steps=self.is_screening)
         sys.meta_path.insert(0, self._finder)
         assertions.install()
+        self.is_tracing = job.watch is not None
+        provide_builtins(attempt.source, vars(builtins))
         self._note = os.path.join(self.scratch.temporary, ".uncaught")
         os.environ.update(
             PYTHONPATH=os.pathsep.join([_STARTUP, self.scratch.folder]),

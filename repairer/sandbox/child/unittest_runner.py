@@ -9,6 +9,7 @@ import unittest
 from typing import TYPE_CHECKING, Any
 
 from .assertions import subtest_label
+from .outcomes import with_fields
 from .session import PASSED, Session, wrong
 from .skipping import EXCUSED
 
@@ -125,4 +126,6 @@ class _Result(unittest.TestResult):
         if not isinstance(test, unittest.TestCase):  # `setUpClass` or the like
             self._fixture_failure = outcome
         elif self._outcome in (None, PASSED, EXCUSED):
-            self._outcome = outcome
+            score, weight = _mark(test, "__score__"), _mark(test, "__weight__")
+            is_partial = score and weight and outcome[0] != "passed"
+            self._outcome = with_fields(outcome, credit=score / weight) if is_partial else outcome
