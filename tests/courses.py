@@ -60,7 +60,7 @@ def three():
 @check50.check(three)
 @check50.hidden("no")
 def anchored():
-    check50.run("python3 hw.py").stdin("5").stdout(rf"^{escape('twice')} 10\\s*$").exit()
+    check50.run("python3 hw.py").stdin("5").stdout(rf"^{escape('twice')} 10\\b").exit()
 
 @check50.check(exists)
 def waits():

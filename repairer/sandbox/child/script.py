@@ -72,7 +72,7 @@ def _as_main(context: Context, output: int, seconds: float) -> Outcome | None:
     sys.stdout = sys.__stdout__ = stdout = open(1, "w", encoding="utf-8", closefd=False)  # type: ignore[misc]  # noqa: SIM115
     if context.settings.prompts != "printed":
         builtins.input = make_input(context.settings.prompts)
-    provide_builtins(source, vars(builtins))
+    provide_builtins(scratch.program.get(scratch.filename, ""), vars(builtins))
     sys.argv = [scratch.filename]
     sys.modules["__main__"] = module = ModuleType("__main__")
     vars(module).update(__file__=scratch.filename, __builtins__=builtins)

@@ -23,7 +23,7 @@ from .launch import ASKING, exit_code, launch
 if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
 
-_QUIET_SECONDS = 0.1  # after which check50 takes a prompt to be complete
+_QUIET_SECONDS = 0.5  # check50 takes 0.1 for the end of some output, but a busy machine looks quiet
 
 
 class EOF(Exception):
@@ -76,8 +76,7 @@ class Run:
         if prompt:
             if not self._read_until(lambda: bool(self._unread), timeout):
                 raise Failure("it showed no prompt before it read its input")
-            while self._read(_QUIET_SECONDS * 5):  # longer, since a busy machine looks quiet
-                pass
+            self._read_on()
             self._unread = ""
         if line is EOF:
             self._close_keyboard()
@@ -106,8 +105,9 @@ class Run:
             output, regex = decimal(output), True
         text = str(output).replace("\n", "\r\n")
         pattern = re.compile(text if regex else re.escape(text), re.DOTALL)
-        found = self._read_until(lambda: pattern.search(self._unread), timeout)
-        if not found:
+        if self._read_until(lambda: pattern.search(self._unread), timeout) and "$" in text:
+            self._read_on()  # or the verdict would depend on how the output came in pieces
+        if not (found := pattern.search(self._unread)):
             raise Mismatch(wanted, self._unread.replace("\r\n", "\n"))
         self._unread = self._unread[found.end() :]
         return self
@@ -145,6 +145,10 @@ class Run:
             )
         self._before, self._unread = self._unread, ""
         self.kill()
+
+    def _read_on(self) -> None:
+        while self._read(_QUIET_SECONDS):
+            pass
 
     def _read_until(self, found: Callable[[], Any], timeout: float) -> Any:
         """Our time limit is on the processor, so a busy machine is given longer than check50's."""
