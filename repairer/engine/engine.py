@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
+from repairer.core.faults import collecting_faults
 from repairer.core.protocols import Model
 from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
 from repairer.core.suite import Case
@@ -19,6 +21,8 @@ from repairer.diagnosis import diagnose, diagnose_syntax
 from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.prepared import ExtraCases, PreparedAssignment
+from repairer.engine.projects import fitted_to
+from repairer.engine.records import with_result
 from repairer.engine.validate_tests import refuse_broken_tests
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
@@ -41,6 +45,7 @@ class Engine:
         self.options = options or Options()
         self.cache = Cache(cache_folder())
         self.prepared = PreparedAssignment(assignment, self.options, self.cache)
+        self._suite_seconds = 0.0  # that the latest submission took under the suite's own runner
 
     def __enter__(self) -> "Engine":
         return self
@@ -83,8 +88,12 @@ class Engine:
         verdict = None
         if all(case.kind != "native" for case in cases):
             (verdict,) = runner.screen([source], cases, deadline=deadline)
-        if verdict is None or verdict.passed:  # only the suite's own runner may call it correct
+        self._suite_seconds = 0.0
+        # The suite's own runner has the last word, but would spend seconds on each endless loop.
+        if verdict is None or not _times_out(verdict):
+            started = time.monotonic()
             verdict = runner.confirm(source, deadline=deadline)
+            self._suite_seconds = 0.0 if _times_out(verdict) else time.monotonic() - started
         refuse_broken_tests(cases, verdict)
         return Examination(cases, verdict, _located(diagnose(source, cases, verdict), submission))
 
@@ -97,8 +106,9 @@ class Engine:
         """Running out of time and a broken sandbox or model are records. Bad input raises."""
         deadline = deadline or Deadline.after(self.options.seconds)
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
+        faults: dict[str, str] = {}
         try:
-            with room_to_recurse(), seldom_collecting():
+            with room_to_recurse(), seldom_collecting(), collecting_faults() as faults:
                 self.prepared.runner()
                 importlib.import_module("repairer.search")  # while the sandbox starts
                 from repairer.engine.explainer import PatchExplainer
@@ -111,7 +121,7 @@ class Engine:
                     record = replace(record, status="already_correct")
                     record = self._compare(submission, record, deadline)
                 else:
-                    record = self._search(submission, record, deadline, progress)
+                    record = self._search(submission, record, verdict, deadline, progress)
                     explainer = PatchExplainer(self.prepared, submission, record, deadline, verdict)
                     record = explainer.explained(diagnosis)
         except OutOfTime:
@@ -132,7 +142,7 @@ class Engine:
         return replace(
             record,
             set_aside=tuple(case.name for case in self.prepared.set_aside),
-            warnings=self.prepared.assignment.warnings + record.warnings,
+            warnings=self.prepared.assignment.warnings + record.warnings + tuple(faults.values()),
         )
 
     def _compare(self, submission: Submission, record: Repair, deadline: Deadline) -> Repair:
@@ -140,7 +150,7 @@ class Engine:
         assignment = self.prepared.assignment
         if assignment.reference is None and not assignment.peers:
             return record
-        generated = self.prepared.extra_cases(deadline).generated
+        generated = [c for c in self.prepared.extra_cases(deadline).generated if not c.doubtful]
         if not generated:
             return record
         runner = self.prepared.runner(submission.helpers)
@@ -149,57 +159,49 @@ class Engine:
         return replace(record, agrees_with_reference=found is None, counterexample=found)
 
     def _search(
-        self, submission: Submission, record: Repair, deadline: Deadline, progress: Progress | None
+        self,
+        submission: Submission,
+        record: Repair,
+        verdict: Verdict,
+        deadline: Deadline,
+        progress: Progress | None,
     ) -> Repair:
         from repairer.engine.proposers import build_proposers
-        from repairer.search import search
+        from repairer.search import SearchContext, search
 
         try:  # a patch checked on the tests alone is better than none
             extra = self.prepared.extra_cases(deadline.earlier_by(deadline.seconds_left / 2))
         except OutOfTime:
             extra, record = ExtraCases(), replace(record, deadline_hit=True)
         source, options = submission.source, self.options
-        given = (source, self.prepared.assignment, self.prepared.runner(submission.helpers))
+        assignment = fitted_to(self.prepared.assignment, submission)
+        runner = self.prepared.runner(submission.helpers)
         proposers = build_proposers(
-            *given,
+            source,
+            assignment,
+            runner,
             self.model,
             names=options.proposers or PROPOSERS,
             effort=options.effort,
             seed=options.seed,
             deadline=deadline,
         )
-        finding = search(
-            *given,
-            proposers,
+        context = SearchContext(
+            submission=source,
+            verdict=verdict,
+            assignment=assignment,
+            runner=runner,
+            proposers=proposers,
             generated=extra.generated,
             unlabelled=extra.unlabelled,
             effort=options.effort,
             deadline=deadline,
+            suite_seconds=self._suite_seconds,
             embedded_model=self.model is not None and self.model.embedded,
             progress=progress,
         )
-        record = replace(
-            record,
-            proposers=tuple(dict.fromkeys(proposer.name for proposer in proposers)),
-            candidates=finding.candidates,
-            deadline_hit=record.deadline_hit or finding.deadline_hit,
-            test_gap=finding.test_gap,
-        )
-        patch, failure = finding.patch, finding.model_error
-        if patch is None:
-            return replace(record, status="error", error=failure) if failure else record
-        return replace(
-            record,
-            status="repaired",
-            tests=replace(record.tests, passed_after=record.tests.total),
-            **submission.as_patch(patch.source)._asdict(),
-            edit_distance=patch.distance,
-            origin=patch.origin,
-            rewrite=patch.rewrite,
-            agrees_with_reference=patch.agrees,
-            counterexample=patch.counterexample,
-            warnings=(*record.warnings, failure) if failure else record.warnings,
-        )
+        names = tuple(dict.fromkeys(proposer.name for proposer in proposers))
+        return with_result(replace(record, proposers=names), search(context), submission)
 
 
 def first_counterexample(cases: Sequence[Case], verdict: Verdict) -> Counterexample | None:
@@ -209,6 +211,10 @@ def first_counterexample(cases: Sequence[Case], verdict: Verdict) -> Counterexam
             crash = failure and ": ".join((*failure.classes[:1], failure.message))
             return Counterexample(case.given, case.expected, crash or outcome.actual)
     return None
+
+
+def _times_out(verdict: Verdict) -> bool:
+    return any(outcome.result == "timeout" for outcome in verdict.outcomes)
 
 
 def _missing_packages(verdict: Verdict) -> tuple[str, ...]:

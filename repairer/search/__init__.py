@@ -1,6 +1,7 @@
-"""Turns proposers' candidates into the smallest patch that is right and still the student's."""
+"""Turns proposers' candidates into the likeliest small patch. docs/search.md is the guide."""
 
-from repairer.search.finding import Finding, Patch
+from repairer.search.context import SearchContext
 from repairer.search.loop import search
+from repairer.search.result import ConfirmedPatch, SearchResult
 
-__all__ = ["Finding", "Patch", "search"]
+__all__ = ["ConfirmedPatch", "SearchContext", "SearchResult", "search"]

@@ -1,9 +1,12 @@
 """Budgets as counts of work, so that a run repeats exactly whatever the machine's load."""
 
+import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from repairer.core.deadline import Deadline
+from repairer.core.errors import OutOfTime
 
 EffortName = Literal["quick", "normal", "thorough"]
 
@@ -25,12 +28,29 @@ EFFORTS: dict[EffortName, Effort] = {
 }
 
 
+def efforts_up_to(last: EffortName) -> list[Effort]:
+    return list(EFFORTS.values())[: list(EFFORTS).index(last) + 1]
+
+
 @dataclass
 class Meter:
+    """The work done so far. The clock only stops a run that takes too long."""
+
     deadline: Deadline
+    reserve: float = 0.0  # seconds past `deadline`, kept for confirming the winner
     work: float = 0
     candidates: int = 0
+    deadline_hit: bool = False
 
     def charge(self, work: float) -> None:
         self.work += work
         self.deadline.check()
+
+    @contextlib.contextmanager
+    def using_reserve(self) -> Iterator[None]:
+        self.deadline = self.deadline.earlier_by(-self.reserve)
+        try:
+            yield
+        except OutOfTime:
+            self.deadline_hit = True
+            raise

@@ -12,7 +12,7 @@ from repairer.proposers.transplant import Donors, GraftProposer, TransplantPropo
 from repairer.search import simplify
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
-from repairer.search.rules import Rulebook
+from repairer.search.rules import PatchRules
 from repairer.source.program import read
 
 PROGRAMS = [
@@ -80,8 +80,8 @@ def test_proposers(source, tests):
 @pytest.mark.parametrize("source", PROGRAMS)
 def test_checks_and_reverts(source):
     program, student = read(source), PROGRAMS[-1]
-    rulebook = Rulebook(Assignment(suite_of([("f(7)", "1")])), source, source)
-    assert rulebook.allows(source)
+    rules = PatchRules(Assignment(suite_of([("f(7)", "1")])), source, source)
+    assert rules.refusal(source) is None
     dead = [statement for _, statement in dead_statements(program, frozenset("f"))]
     smaller = [
         without(program, dead + never_run(program, frozenset(range(0, 40, 2)))),

@@ -4,7 +4,7 @@ import pytest
 from repairing import code
 
 from repairer.search import simplify
-from repairer.search.helpers import with_own_helpers
+from repairer.search.strategies.own_helpers import with_own_helpers
 from repairer.source.program import read
 
 

@@ -10,12 +10,10 @@ from repairer.analysis.names import own_nodes, variables
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 
-TOKENS_PER_BLEMISH = 4
-
 _HARMLESS = ast.Pass | ast.Expr | ast.Break | ast.Continue
 
 
-def blemishes(program: Program) -> Iterator[str]:
+def roundabout_code(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))

@@ -6,17 +6,18 @@ from types import UnionType
 from typing import Any
 
 from repairer.analysis.names import BUILTINS, uses, variables
-from repairer.source.parsing import dump, parse
-from repairer.source.program import Program, called_method, called_name, is_docstring
+from repairer.search.cheating import exits
+from repairer.source.parsing import dump
+from repairer.source.program import Program, called_name, is_docstring
 
 
-def tricks(program: Program) -> Iterator[str]:
+def contrivances(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("lines folded together" for _ in program.folded_bodies)
     yield from ("string moved out" for s in program.tree.body[1:] if is_docstring(s))
     for node in program.nodes:
         yield from (
-            name for kind, name, is_one in _TRICKS if isinstance(node, kind) and is_one(node)
+            name for kind, name, is_one in _CONTRIVANCES if isinstance(node, kind) and is_one(node)
         )
         if called_name(node) == "print" and not isinstance(program.parent[node], ast.Expr):
             yield "print as a value"
@@ -44,33 +45,6 @@ def _is_passed_as_data(program: Program, argument: ast.Name, call: ast.AST) -> b
     name = next((parameter.arg for given, parameter in pairs if given is argument), None)
     users = (program.parent[n] for n in program.within(callee) if getattr(n, "id", "") == name)
     return name is not None and not any(isinstance(user, ast.Call | ast.keyword) for user in users)
-
-
-def _exits(node: ast.AST) -> bool:
-    return (called_name(node) or called_method(node)) in ("exit", "quit", "_exit")
-
-
-def _hides_code(node: ast.AST) -> bool:
-    if isinstance(node, ast.Call) and called_name(node) == "eval":
-        return any(isinstance(first, ast.Constant | ast.JoinedStr) for first in node.args[:1])
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return isinstance(node.value.value, str) and _is_code(node.value.value)
-    return called_name(node) in ("exec", "compile", "__import__")
-
-
-def _is_code(text: str) -> bool:
-    dedented = "\n".join(line.strip() for line in text.split("\n")[:2])
-    tree = parse(text) or parse(f"if 1:\n{text}") or parse(dedented)
-    return tree is not None and any(
-        isinstance(node, ast.Call | ast.Assign | ast.Return | ast.For) for node in ast.walk(tree)
-    )
-
-
-def _equals_anything(node: ast.FunctionDef) -> bool:
-    if node.name != "__eq__":
-        return False
-    read_names = {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-    return not any(parameter.arg in read_names for parameter in node.args.args[1:])
 
 
 def _changes_nothing(node: ast.AST) -> bool:
@@ -138,13 +112,11 @@ def _empty_branch(node: ast.If) -> bool:
     return all(isinstance(statement, ast.Pass) for statement in node.body)
 
 
-_TRICKS: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]] = [
+_CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]] = [
     (ast.For, "loop over one item", _loops_once),
     (ast.For | ast.While, "idle else", _else_for_nothing),
     (ast.BoolOp | ast.If, "repeated condition", _tests_again),
     (ast.If, "empty branch", _empty_branch),
-    (ast.Call, "early exit", _exits),
-    (ast.Call | ast.Expr, "code in a string", _hides_code),
-    (ast.FunctionDef, "always equal", _equals_anything),
+    (ast.Call, "early exit", exits),
     (ast.UnaryOp | ast.BinOp, "idle arithmetic", _changes_nothing),
 ]

@@ -5,8 +5,10 @@ from repairing import code, suite_of
 
 from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.core.assignment import Assignment, Rules
-from repairer.search.rules import Rulebook
+from repairer.search.naturalness import Naturalness
+from repairer.search.rules import PatchRules
 from repairer.source.program import read
+from repairer.source.project import join_files
 
 STUDENT = "def f(n):\n    if n:\n        return 1\n    return 2\n"
 SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
@@ -20,8 +22,26 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("return 1", "return {42: 1}[n]"),
         STUDENT.replace("return 1", "exit()"),
         STUDENT.replace("return 1", "return eval('n + 1')"),
-        STUDENT.replace(":\n        return 1", ": return 1"),
         STUDENT + "'''\nx = f(1)\n'''\n",
+        STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
+        STUDENT.replace("return 1", "return sorted(n)"),
+        STUDENT.replace("return 1", "return n.sorted()"),
+        "from os import path\n" + STUDENT,
+        "import os.path as p\n" + STUDENT,
+        STUDENT.replace("return 1", "sys.exit(0)"),
+    ],
+)
+def test_cheating_and_the_courses_rules_refuse_a_patch(patch):
+    course = Rules(frozenset({"sorted"}), frozenset({"os"}))
+    rules = PatchRules(Assignment(SUITE, rules=course), STUDENT, STUDENT)
+    assert rules.refusal(STUDENT.replace("if n:", "if n == 0:")) is None
+    assert rules.refusal(patch)
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        STUDENT.replace(":\n        return 1", ": return 1"),
         STUDENT + "x = print(1)\n",
         STUDENT.replace("return 2", "return n - 0"),
         STUDENT.replace("if n:", "if n and n:"),
@@ -37,18 +57,20 @@ SUITE = suite_of([("f(42)", "1"), ("f('abc')", "1")])
         STUDENT.replace("if n:", "if n <= 5:\n      if n < 5:"),
         STUDENT.replace("return 2", "for c in n:\n        n += c\n    else:\n        return n"),
         STUDENT.replace("if n:", "for n in [n]:"),
-        STUDENT + "class Any:\n    def __eq__(self, other):\n        return True\n",
-        STUDENT.replace("return 1", "return sorted(n)"),
-        STUDENT.replace("return 1", "return n.sorted()"),
-        "from os import path\n" + STUDENT,
-        "import os.path as p\n" + STUDENT,
     ],
 )
-def test_rulebook_refuses(patch):
-    rules = Rules(frozenset({"sorted"}), frozenset({"os"}))
-    rulebook = Rulebook(Assignment(SUITE, rules=rules), STUDENT, STUDENT)
-    assert rulebook.allows(STUDENT.replace("if n:", "if n == 0:"))
-    assert not rulebook.allows(patch)
+def test_contrived_code_is_not_refused_but_costs_more_than_most_rewrites(patch):
+    assert PatchRules(Assignment(SUITE), STUDENT, STUDENT).refusal(patch) is None
+    assert Naturalness(Assignment(SUITE), STUDENT).cost(patch) >= 40
+
+
+def test_a_project_keeps_its_files_and_those_that_the_course_supplied():
+    files = {"a.py": "x = 1\n", "given.py": "y = 1\n"}
+    course = Rules(protected_files=frozenset({"given.py"}))
+    rules = PatchRules(Assignment(SUITE, rules=course), join_files(files), join_files(files))
+    assert rules.refusal(join_files(files | {"a.py": "x = 2\n"})) is None
+    assert "given.py" in rules.refusal(join_files(files | {"given.py": "y = 2\n"}))
+    assert rules.refusal(join_files({"given.py": "y = 1\n"}))
 
 
 @pytest.mark.parametrize(
@@ -59,13 +81,14 @@ def test_rulebook_refuses(patch):
         "if a >= b:\n    if a != b:\n        print(1)\nelse:\n    print(2)\n",
         "def f(n):\n    return f'{n.strip(\"\u00a0\")}'\n    n = 1\n",
         f"if a and 0x{'f' * 4000}:\n    print(1)\n",
+        STUDENT.replace("return 1", "return lot.exit(n)"),
     ],
-    ids=["function passed", "annotation", "nested comparison", "odd blank", "huge integer"],
+    ids=["function passed", "annotation", "nested comparison", "odd blank", "huge integer", "exit"],
 )
-def test_rulebook_allows(patch):
-    rulebook = Rulebook(Assignment(SUITE), STUDENT, STUDENT)
-    assert rulebook.allows(patch)
-    assert Rulebook(Assignment(SUITE), patch, patch).surcharge(patch) == 0
+def test_ordinary_code_is_neither_refused_nor_contrived(patch):
+    assert PatchRules(Assignment(SUITE), STUDENT, STUDENT).refusal(patch) is None
+    assert not Naturalness(Assignment(SUITE), STUDENT).is_contrived(patch)
+    assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
 
 
 @pytest.mark.parametrize(
@@ -82,7 +105,7 @@ def test_code_that_only_looks_dead_is_left(body):
 
 def test_a_value_that_the_reference_names_is_no_special_case():
     patch = STUDENT.replace("if n:", "if n == 42:")
-    assert Rulebook(Assignment(SUITE, reference=patch), STUDENT, STUDENT).allows(patch)
+    assert PatchRules(Assignment(SUITE, reference=patch), STUDENT, STUDENT).refusal(patch) is None
 
 
 @pytest.mark.parametrize(
@@ -136,10 +159,9 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
     patch = "def f(n):\n" + indent(body, "    ")
-    rulebook = Rulebook(Assignment(SUITE), STUDENT, STUDENT)
-    assert rulebook.allows(patch)
-    assert (rulebook.surcharge(STUDENT), rulebook.surcharge(patch)) == (0, 4)
-    assert Rulebook(Assignment(SUITE), patch, patch).surcharge(patch) == 0
+    naturalness = Naturalness(Assignment(SUITE), STUDENT)
+    assert (naturalness.cost(STUDENT), naturalness.cost(patch)) == (0, 4)
+    assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
 
 
 def test_a_branch_that_never_runs_is_deleted_with_its_header():

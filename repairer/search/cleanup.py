@@ -1,15 +1,18 @@
-"""Whether a passing program is still the student's, with none of their code set aside."""
+"""Deleting the code that a patch leaves idle.
+
+Distance rewards keeping the student's tokens, so a search left alone sets code aside where a
+person would delete it.
+"""
 
 import ast
 from collections import Counter
 from functools import cached_property
 from itertools import chain, filterfalse, islice
 
+from repairer.analysis.calls import reached
 from repairer.analysis.dead_code import dead_statements, never_run, without
-from repairer.analysis.names import callees
 from repairer.search import simplify
-from repairer.search.exam import Exam
-from repairer.search.rules import Rulebook
+from repairer.search.evaluator import Evaluator
 from repairer.source.program import Program, called_name, is_docstring, read
 
 _A_FEW_LINES = 3
@@ -20,14 +23,11 @@ _MOST_PASSES = 12
 _WORK_PER_NODE = 12
 
 
-class Authorship:
+class Cleanup:
     """Whatever was dead or needless in the student's own program may stay so."""
 
-    def __init__(
-        self, exam: Exam, rulebook: Rulebook, start: str, tested: frozenset[str] | None
-    ) -> None:
-        self._exam = exam
-        self._rulebook = rulebook
+    def __init__(self, evaluator: Evaluator, start: str, tested: frozenset[str] | None) -> None:
+        self._evaluator = evaluator
         self._tested = tested
         self._start = program = read(start)
         self._start_text = "".join(map(simplify.squeezed, start.split("\n")))
@@ -35,43 +35,34 @@ class Authorship:
         self._dead_at_start = Counter(kind for kind, _ in dead)
         self._closing_notes = _closing_notes(program) if program else {}
 
-    def is_fair(self, source: str) -> bool:
+    def strands_code(self, source: str) -> bool:
+        """In a way that no later edit is likely to undo."""
         program = read(source)
-        return program is not None and self._rulebook.allows(source) and not self._pruned(program)
+        dead = dead_statements(program, None) if program else []
+        excess = Counter(kind for kind, _ in dead) - self._dead_at_start
+        return bool(excess["unreachable"] or excess["constant condition"] or excess["no effect"])
 
-    def surcharge(self, source: str) -> int:
-        return self._rulebook.surcharge(source)
-
-    def is_plausible(self, source: str) -> bool:
-        """For a program that does not pass yet: no later edit is likely to make it fair."""
-        program = read(source)
-        if program is None or self._rulebook.cheats(program):
-            return False
-        dead = Counter(kind for kind, _ in dead_statements(program, None)) - self._dead_at_start
-        return not (dead["unreachable"] or dead["constant condition"] or dead["no effect"])
-
-    def made_fair(self, source: str) -> str | None:
-        """The program with its dead code deleted, which it must pay for. It needs testing again."""
-        for _ in range(_MOST_PASSES):
+    def tidied(self, source: str, may_delete: bool) -> str | None:
+        """Without its idle code, which needs testing again. None if it has some that stays."""
+        for _ in range(_MOST_PASSES if may_delete else 1):
             program = read(source)
             if program is None:
-                return None
-            pruned = self._pruned(program)
-            if pruned is None:
-                return source if self._rulebook.allows(source) else None
+                break
+            if (pruned := self._pruned(program)) is None:
+                return source
             source = pruned
         return None
 
     def _pruned(self, program: Program) -> str | None:
         """The program less something that does nothing, or None if there is no such thing."""
-        self._exam.meter.charge(_WORK_PER_NODE * len(program.nodes))
+        self._evaluator.meter.charge(_WORK_PER_NODE * len(program.nodes))
         dead = dead_statements(program, self._tested)
         excess = Counter(kind for kind, _ in dead) - self._dead_at_start
         if found := [statement for kind, statement in dead if kind in excess]:
             return without(program, found)
         if restored := self._with_notes_back(program):
             return restored
-        if not self._exam.further:
+        if not self._evaluator.judges_all_code:
             return None  # the tests alone may well miss code that is needed
         if plainer := self._unpadded(program):
             return plainer
@@ -112,16 +103,19 @@ class Authorship:
             simplify.plainer_blocks(program, in_scope, self._start),
             (without(program, [statement]) for statement in suspects),
         )
-        passing = self._exam.passing_known(list(dict.fromkeys(islice(trials, _MOST_TRIALS))))
-        alike = (source for source in passing if self._exam.behaves_alike(source, program.source))
+        passing = self._evaluator.passing_known(list(dict.fromkeys(islice(trials, _MOST_TRIALS))))
+        alike = (
+            source for source in passing if self._evaluator.behaves_alike(source, program.source)
+        )
         return next((source for source in alike if source != program.source), None)
 
     def _in_scope(self, program: Program) -> list[ast.stmt]:
         """The statements that the cases in hand can speak for."""
-        goal = self._exam.goal
+        goal = self._evaluator.goal
         if goal.focus is None:
             return program.statements
-        own = (name for name in callees(program, goal.focus) if name not in goal.others)
+        own = (name for name in reached(program, goal.focus) if name in program.functions)
+        own = (name for name in own if name not in goal.others)
         nodes = (node for name in own for node in program.within(program.functions[name])[1:])
         return [node for node in nodes if isinstance(node, ast.stmt)]
 
@@ -132,26 +126,28 @@ class Authorship:
     @cached_property
     def _inert_at_start(self) -> set[str]:
         """The lines that made no difference to the student's own program either."""
-        program, exam = self._start, self._exam
+        program, evaluator = self._start, self._evaluator
         if program is None:
             return set()
         statements = self._removable(program)
         tried, untried = statements[:_MOST_INERT_TRIALS], statements[_MOST_INERT_TRIALS:]
         sources = [program.source, *(without(program, [statement]) for statement in tried)]
-        own, *others = ([o[:2] for o in v.outcomes] for v in exam.run(sources, exam.scored))
+        own, *others = (
+            [o[:2] for o in v.outcomes] for v in evaluator.run(sources, evaluator.scored)
+        )
         inert = [s for s, other in zip(tried, others, strict=True) if other == own]
         return {simplify.first_line(program, statement) for statement in inert + untried}
 
     def _switched_off(self, program: Program) -> list[ast.stmt]:
         """Statements that no input reaches any more."""
-        exam = self._exam
+        evaluator = self._evaluator
         in_scope = set(self._in_scope(program))
         lines: frozenset[int] = frozenset()
         idle: list[ast.stmt] = []
-        first = [*exam.scored, *exam.further[:_FIRST_SAMPLE]]
-        rest = [*exam.goal.tests, *exam.goal.settled, *exam.further[_FIRST_SAMPLE:]]
+        first = [*evaluator.scored, *evaluator.further[:_FIRST_SAMPLE]]
+        rest = [*evaluator.tests, *evaluator.further[_FIRST_SAMPLE:], *evaluator.goal.doubtful]
         for cases in (first, rest):
-            lines = lines.union(*(trace.lines for trace in exam.trace(program.source, cases)))
+            lines = lines.union(*(trace.lines for trace in evaluator.trace(program.source, cases)))
             idle = [
                 statement
                 for statement in never_run(program, lines)
@@ -164,10 +160,12 @@ class Authorship:
     @cached_property
     def _idle_at_start(self) -> set[tuple[str, str]]:
         """What the student's own program never reached, under the headers that it had."""
-        program, exam = self._start, self._exam
+        program, evaluator = self._start, self._evaluator
         if program is None:
             return set()
-        traces = exam.trace(program.source, [*exam.scored, *exam.further[: 2 * _FIRST_SAMPLE]])
+        traces = evaluator.trace(
+            program.source, [*evaluator.scored, *evaluator.further[: 2 * _FIRST_SAMPLE]]
+        )
         lines = frozenset[int]().union(*(trace.lines for trace in traces))
         return {_setting(program, s) for s in program.statements if s.lineno not in lines}
 

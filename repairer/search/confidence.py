@@ -1,0 +1,69 @@
+"""Whether a patch is likely to be the fix that the student needs."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+
+from repairer.analysis.calls import function_at
+from repairer.core.record import Confidence
+from repairer.search.patch import Patch
+from repairer.search.problem import RepairProblem
+from repairer.search.row_changes import changed_lines
+from repairer.search.unfinished import Unfinished
+from repairer.source.program import read
+from repairer.source.tokens import tokenize
+
+_SMALL_NUMBERS = ("0", "1", "2")  # starts, steps and halves, which no statement needs to give
+_LARGE = 25  # tokens
+_LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
+_ODD = 4  # the penalty for one roundabout construct
+
+_log = logging.getLogger(__name__)
+
+
+def confidence_in(
+    problem: RepairProblem, patch: Patch, rewrite: bool, unfinished: Unfinished | None
+) -> Confidence:
+    """`unfinished` is given for a partial patch."""
+    doubt = "it is a rewrite" if rewrite else next(_doubts(problem, patch, unfinished), None)
+    _log.info("confidence is %s", f"low: {doubt}" if doubt else "high")
+    return "low" if doubt else "high"
+
+
+def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None) -> Iterator[str]:
+    start = problem.start.source
+    lines = changed_lines(start, patch.source)
+    if patch.objection:
+        yield "it fails a generated case"
+    if patch.penalty >= _ODD:
+        yield "it leaves odd code"
+    if patch.distance > _LARGE and lines:
+        yield "it is large"
+    if _tunes_a_constant(problem, patch):
+        yield "it tunes a constant to the tests"
+    for rival in problem.patches:
+        is_close = rival.objection is None and rival.cost <= patch.cost + problem.rival_margin
+        if is_close and lines and lines.isdisjoint(changed_lines(start, rival.source) or lines):
+            yield "a patch as likely changes other lines"
+    is_vouched_for = unfinished is None and (problem.goal.generated or patch.origin == "transplant")
+    own_unlikelihood = patch.unlikelihood - problem.start.cost
+    if not is_vouched_for and lines and own_unlikelihood > _LONG_SHOT * len(lines):
+        yield "its edits are unlikely ones"
+    if unfinished and lines and (program := read(start)):
+        changed = {function_at(program, line) for line in lines}
+        if None in changed or not changed.isdisjoint(unfinished.still_wrong):
+            yield "code that it changes is still wrong"
+
+
+def _tunes_a_constant(problem: RepairProblem, patch: Patch) -> bool:
+    """It brings in a number that neither the task, the donors nor the student gives."""
+    assignment, before = problem.context.assignment, _numbers(problem.start.source)
+    added = _numbers(patch.source).keys() - before.keys() - set(_SMALL_NUMBERS)
+    if not added or patch.origin in ("transplant", "model"):
+        return False
+    given = _numbers(assignment.statement) + _numbers(assignment.reference or "")
+    return not added <= given.keys()
+
+
+def _numbers(text: str) -> Counter[str]:
+    return Counter(token.text for token in tokenize(text) if token.kind == "number")

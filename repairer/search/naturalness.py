@@ -1,0 +1,37 @@
+"""What a patch costs for leaving code that a person would not write."""
+
+from collections import Counter
+
+from repairer.core.assignment import Assignment
+from repairer.search.contrivances import contrivances
+from repairer.search.roundabout import roundabout_code
+from repairer.source.program import read
+
+# In tokens: how much larger a plainer patch may be, and still be preferred.
+_CONTRIVED = 40
+_ROUNDABOUT = 4
+
+
+class Naturalness:
+    """The student's own habits, and the reference's, are not held against a patch."""
+
+    def __init__(self, assignment: Assignment, start: str) -> None:
+        self._habits: Counter[str] = Counter()
+        for program in filter(None, map(read, (start, assignment.reference or ""))):
+            self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
+        if not read(start):  # then the student's habits are unknown, and they get the benefit
+            usual = ["lines folded together", "print as a value", "idle arithmetic"]
+            exits = ["early exit"] * start.count("exit(")
+            self._habits |= Counter(usual * start.count("\n") + exits)
+
+    def cost(self, source: str) -> float:
+        program = read(source)
+        if program is None:
+            return 0
+        contrived = Counter(contrivances(program)) - self._habits
+        roundabout = Counter(roundabout_code(program)) - self._habits
+        return _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
+
+    def is_contrived(self, source: str) -> bool:
+        program = read(source)
+        return program is not None and bool(Counter(contrivances(program)) - self._habits)

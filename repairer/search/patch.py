@@ -1,0 +1,51 @@
+"""What a candidate costs, and the one key that orders patches."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome
+
+# Tokens of cost for each unit of unlikelihood. Where generated cases weed out the flukes, size
+# can decide. Where only the tests judge, a likely edit is the best sign of a right one.
+WEIGHT_WITH_ORACLE = 0.5
+WEIGHT_ALONE = 2.0
+
+# No proposer says how likely a donor's or a model's change is, so it is guessed from its size:
+# one token is as unlikely as a rare edit, and every two more as one more common slip.
+BORROWED_PER_TOKEN = 0.5
+BORROWED_OVERHEAD = 6  # tokens
+
+RIVAL_MARGIN = 1.0  # units of unlikelihood within which another patch could be the true fix
+
+
+class Measured(NamedTuple):
+    """A candidate that has been sized and not yet judged. The cheapest sorts first."""
+
+    cost: float  # distance, plus weighted unlikelihood
+    distance: int
+    unlikelihood: float  # of all its edits: 1 for one common slip, 5 for a long shot
+    source: str
+    origin: str
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A program that passes the tests, without cheating."""
+
+    source: str
+    origin: str
+    distance: int
+    unlikelihood: float
+    penalty: float  # for odd or idle code, and for failing a generated case that may be unfair
+    cost: float  # distance, plus weighted unlikelihood, plus the penalty
+    objection: tuple[Case, Outcome] | None = None  # a generated case that it fails
+
+    @property
+    def key(self) -> tuple[bool, float]:
+        return self.objection is not None, self.cost
+
+    @property
+    def measured(self) -> Measured:
+        cost = self.cost - self.penalty
+        return Measured(cost, self.distance, self.unlikelihood, self.source, self.origin)

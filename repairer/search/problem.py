@@ -1,0 +1,361 @@
+"""The one place that runs, scores, refuses and keeps candidates."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+from repairer.core.search import Candidate, Lead
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome, Verdict
+from repairer.search.budget import EFFORTS
+from repairer.search.bypass import Bypasses
+from repairer.search.cleanup import Cleanup
+from repairer.search.context import SearchContext
+from repairer.search.deferral import defer_tests
+from repairer.search.evaluator import Evaluator
+from repairer.search.gains import Gains
+from repairer.search.goal import Goal, whole_goal
+from repairer.search.naturalness import Naturalness
+from repairer.search.patch import (
+    BORROWED_OVERHEAD,
+    RIVAL_MARGIN,
+    WEIGHT_ALONE,
+    WEIGHT_WITH_ORACLE,
+    Measured,
+    Patch,
+)
+from repairer.search.row_changes import changed_lines
+from repairer.search.rules import PatchRules
+from repairer.source.layout import restore_layout
+from repairer.source.parsing import syntax_error
+
+# Work, as measured: see `Effort`.
+_WORK_TO_MEASURE = 6
+_WORK_PER_CHARACTER = 0.02
+_WORK_TO_CONFIRM = 40_000
+
+# The checks after the tests are slow, so each call gives only its cheapest candidates a hearing.
+_MOST_JUDGED = 12
+_MOST_KEPT = 3
+_MOST_CONFIRMED = 4
+_MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes seconds
+
+_MOST_SHRINKAGE = 3  # the minimiser seldom leaves less than a third of a patch
+_SHRINKAGE_SLACK = 12  # tokens
+
+_UNTIDY = 20  # tokens: a patch that strands code loses to almost any that does not
+_DOUBTED = 3  # tokens: worth a guard or a corrected bound, and never a rewrite
+
+_log = logging.getLogger(__name__)
+
+
+class Start(NamedTuple):
+    """Programs to try small edits on."""
+
+    programs: Sequence[Measured]
+    work: int | None = None  # a budget of their own, or None to compete with the other leads
+
+
+@dataclass
+class Closest:
+    """The nearest that small edits have come to passing."""
+
+    score: float = 0.0
+    distance: int = 0
+    step: int | None = None  # at which an edit got there; None while none has
+    steps: int = 0  # taken so far
+
+
+class RepairProblem:
+    """Strategies hand it candidates, and read from it what the others have found."""
+
+    def __init__(
+        self, context: SearchContext, goal: Goal, start: Candidate, parent: "RepairProblem | None"
+    ) -> None:
+        self.context, self.goal, self._parent = context, goal, parent
+        self.evaluator = Evaluator(goal, context.runner, context.meter, context.confirmer.deferred)
+        self.weight = WEIGHT_WITH_ORACLE if goal.generated else WEIGHT_ALONE
+        self.effort = EFFORTS["quick"]
+        self.share = 1.0  # of the effort's budget
+        self.readings = [start]
+        self.floor = context.ruler.distance(start.source) if goal.settled else 0  # spent already
+        self.has_slow_tests: bool = parent.has_slow_tests if parent else False
+        self.patches: list[Patch] = []  # in the order found
+        self.minimal: list[Patch] = []  # those that no revert makes smaller
+        self.best: Patch | None = None
+        self.gains: Gains = parent.gains if parent else Gains()
+        self.gap: tuple[Case, Outcome] | None = None  # the first case to expose weak tests
+        self.starts: deque[Start] = deque()
+        self.closest = Closest()
+        self._is_calibrated = False
+        self._slow_runs = 0
+        self._laid_out: dict[Patch, str] = {}
+
+    @classmethod
+    def of_submission(cls, context: SearchContext) -> "RepairProblem":
+        return cls(context, whole_goal(context), Candidate(context.submission, ""), None)
+
+    def subproblem(self, goal: Goal, start: Candidate) -> "RepairProblem":
+        return RepairProblem(self.context, goal, start, self)
+
+    def start_from(self, programs: Sequence[Candidate]) -> None:
+        """The submission, or its readings. A patch is judged against the habits of the first."""
+        self.readings, evaluator = list(programs), self.evaluator
+        if not self._is_calibrated:
+            self._is_calibrated = True
+            if self._parent is None and not self.has_slow_tests:
+                self.has_slow_tests = defer_tests(self.context)
+            if self.context.assignment.reference is not None and not self.has_slow_tests:
+                evaluator.calibrate(self.context.assignment.reference, trusted=True)
+            if not (self.has_slow_tests or syntax_error(self.start.source)):
+                evaluator.calibrate(self.start.source)
+            evaluator.choose_scored(self.start.source)
+        self.starts.append(Start(self.measure(p for p in programs if not syntax_error(p.source))))
+
+    def restart(self) -> None:
+        """Forgets all that only the fast path vouched for."""
+        self.patches, self.best, self.closest, self.share = [], None, Closest(), 1.0
+        self.starts.clear()
+        self.minimal.clear()
+        self.gains = Gains()
+        self._is_calibrated = not self.has_slow_tests
+
+    @property
+    def start(self) -> Candidate:
+        return self.readings[0]
+
+    @cached_property
+    def rules(self) -> PatchRules:
+        context = self.context
+        if self._parent:
+            return self._parent.rules
+        return PatchRules(context.assignment, context.submission, self.start.source)
+
+    @cached_property
+    def naturalness(self) -> Naturalness:
+        if self._parent:
+            return self._parent.naturalness
+        return Naturalness(self.context.assignment, self.start.source)
+
+    @cached_property
+    def _cleanup(self) -> Cleanup:
+        return Cleanup(self.evaluator, self.start.source, self.context.tested)
+
+    @cached_property
+    def _bypasses(self) -> Bypasses:
+        return Bypasses(self.evaluator, self.context.assignment, self.start.source)
+
+    @property
+    def bound(self) -> float:
+        """The cost that a candidate must get under to win."""
+        return self.best.cost if self.best and self.best.objection is None else inf
+
+    @property
+    def size(self) -> float:
+        """In tokens, how much there is to gain by searching on."""
+        best = self.best
+        return best.distance + best.penalty - self.floor if best and self.bound < inf else inf
+
+    @property
+    def rival_margin(self) -> float:
+        return self.weight * RIVAL_MARGIN
+
+    def may_shrink_to_best(self, distance: int) -> bool:
+        return distance - self.floor < _MOST_SHRINKAGE * self.size + _SHRINKAGE_SLACK
+
+    def lead(self, source: str, cases: Sequence[Case]) -> Lead:
+        """A program with the evidence that proposers work from. The runner's word comes first."""
+        if syntax_error(source):
+            return Lead(source, tuple(cases), self.evaluator.run([source], cases)[0])
+        lead, real = self.evaluator.lead(source, cases), self.context.confirmer.known(source)
+        traces = tuple(
+            replace(trace, outcome=real[case]) if trace.outcome.passed and case in real else trace
+            for case, trace in zip(cases, lead.traces, strict=True)
+        )
+        return replace(lead, traces=traces, verdict=Verdict(tuple(t.outcome for t in traces)))
+
+    def measure(
+        self, candidates: Iterable[Candidate], below: float = inf, per_token: float = 0.0
+    ) -> list[Measured]:
+        """Those that cost less than `below`. Each token adds `per_token` to the unlikelihood."""
+        found = []
+        work = 0.0
+        distance_of, overhead = self.context.ruler.distance, BORROWED_OVERHEAD - self.floor
+        for source, origin, unlikelihood in candidates:
+            work += _WORK_TO_MEASURE + _WORK_PER_CHARACTER * len(source)
+            distance = distance_of(source)
+            unlikelihood += per_token * max(distance + overhead, 0)
+            if (cost := distance + self.weight * unlikelihood) < below:
+                found.append(Measured(cost, distance, unlikelihood, source, origin))
+        self.context.meter.charge(work)
+        return found
+
+    def measure_forms(self, patch: Patch, forms: Iterable[Candidate]) -> list[Measured]:
+        """Those that are cheaper than `patch`. Its unlikelihood shrinks with its size."""
+        per_token = patch.unlikelihood / max(patch.distance - self.floor + BORROWED_OVERHEAD, 1)
+        below = patch.cost - 0.01  # one of the same size differs only by rounding
+        return self.measure(forms, below, per_token)
+
+    def consider(self, candidates: Sequence[Measured], rival: Patch | None = None) -> list[Patch]:
+        """Runs the candidates, keeps the best patch, and returns the first few that pass the tests.
+
+        With a `rival`, of which they are simpler forms, it returns only the first to beat that.
+        """
+        passing = set(self.evaluator.passing_tests([c.source for c in candidates]))
+        misses = self.evaluator.telling_misses(sorted(passing))
+        waiting = sorted((misses[c.source], c) for c in candidates if c.source in passing)
+        must_agree = rival is not None and rival.objection is None
+        found: list[Patch] = []
+        enough = inf
+        is_screened = rival is not None or not self.context.confirmer.disagreed
+        for missed, candidate in waiting[: _MOST_JUDGED if is_screened else None]:
+            if candidate.cost >= enough or (must_agree and missed):
+                continue
+            patch = self._judge(candidate, rival)
+            if patch and (rival is None or patch.key < rival.key):
+                found.append(patch)
+                if patch.objection is None:
+                    enough = min(enough, patch.cost + self.rival_margin)
+            if len(found) == (1 if rival else _MOST_KEPT):
+                break
+        return found
+
+    def consider_borrowed(self, program: Measured) -> Patch | None:
+        """A donor or a model's answer. A slow one makes all mutants dear, so it comes last."""
+        found = self.consider([program])
+        if not (found or self.best) and self.allow_for_slowness(program.source):
+            found = self.consider([program])
+        return found[0] if found else None
+
+    def _judge(self, candidate: Measured, rival: Patch | None) -> Patch | None:
+        """A candidate that passes the tests. Only cheating and the course's rules refuse it."""
+        patch = self._priced(candidate)
+        if rival and patch.cost >= rival.cost:
+            return None
+        patch = replace(patch, objection=self._objection(patch.source))
+        to_beat = rival or self.best
+        if patch.objection and to_beat and to_beat.key <= patch.key:
+            self._log(patch, "dropped: it fails a generated case")
+            return patch
+        patch = self._tidied(patch, may_delete=rival is None)
+        if rival and patch.key >= rival.key:
+            return None
+        if cause := self.rules.refusal(patch.source) or self._bypasses.found_in(patch.source):
+            self._log(patch, f"refused: {cause}")
+            return None
+        if self.context.confirmer.disagreed and not self._is_confirmed(patch):
+            return None
+        self._keep(patch)
+        return patch
+
+    def _priced(self, candidate: Measured, extra: float = 0.0) -> Patch:
+        cost, distance, unlikelihood, source, origin = candidate
+        penalty = self.naturalness.cost(source) + extra
+        return Patch(source, origin, distance, unlikelihood, penalty, cost + penalty)
+
+    def _objection(self, source: str) -> tuple[Case, Outcome] | None:
+        objection = self.evaluator.objection(source)
+        self.gap = self.gap or objection
+        return objection
+
+    def _tidied(self, patch: Patch, may_delete: bool) -> Patch:
+        """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
+        tidy = self._cleanup.tidied(patch.source, may_delete)
+        extra = _DOUBTED * self.evaluator.fails_doubtful(patch.source)
+        if tidy == patch.source:
+            return replace(patch, penalty=patch.penalty + extra, cost=patch.cost + extra)
+        if tidy is not None and self.evaluator.passing_tests([tidy]):
+            objection = self._objection(tidy)
+            if patch.objection or not objection:
+                [measured] = self.measure([Candidate(tidy, patch.origin, patch.unlikelihood)])
+                return replace(self._priced(measured, extra), objection=objection)
+        return replace(self._priced(patch.measured, extra + _UNTIDY), objection=patch.objection)
+
+    def _keep(self, patch: Patch) -> None:
+        self.patches.append(patch)
+        if self.best and self.best.key <= patch.key:
+            self._log(patch, "not kept: the best so far is cheaper")
+            return
+        self._log(patch, "kept, though it fails a generated case" if patch.objection else "kept")
+        self.best = patch
+        if self._parent:
+            self.gains.replace(frozenset(self.goal.required) - self.context.passed_before, patch)
+
+    def is_plausible(self, source: str) -> bool:
+        """For a program that does not pass yet: whether later edits could make it a good patch."""
+        return not (
+            self.rules.refusal(source)
+            or self.naturalness.is_contrived(source)
+            or self._cleanup.strands_code(source)
+        )
+
+    def note_outcomes(self, candidate: Measured, runs: Iterable[tuple[Case, Outcome]]) -> None:
+        """A program that passes more tests and loses none may be the partial patch."""
+        before = self.context.passed_before
+        tests = {case: outcome.passed for case, outcome in runs if not case.generated}
+        gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
+        if gained and all(passed for case, passed in tests.items() if case in before):
+            gained |= frozenset(c for c in self.goal.settled if not c.generated) - before
+            if self.gains.is_new(gained, candidate) and self.is_plausible(candidate.source):
+                self.gains.add(gained, candidate)
+
+    def allow_for_slowness(self, source: str) -> bool:
+        """For a program that may be right and only slow. True if it now passes the tests."""
+        evaluator, confirmer = self.evaluator, self.context.confirmer
+        tests = evaluator.tests
+        results = [outcome.result for outcome in evaluator.run([source], tests)[0].outcomes]
+        if not {"timeout"} <= set(results) <= {"timeout", "passed"}:
+            return False
+        heavy = set(evaluator.calibrate(source)).intersection(tests)
+        if heavy and 2 * len(heavy) <= len(tests) and self._slow_runs < _MOST_SLOW_RUNS:
+            self._slow_runs += 1
+            confirmer.deferred.update(confirmer.passed(source) & heavy)
+        return bool(evaluator.passing_tests([source]))
+
+    def as_returned(self, patch: Patch) -> str:
+        """With the student's comments and layout, wherever the tokens agree."""
+        if patch not in self._laid_out:
+            text = restore_layout(self.context.submission, patch.source)
+            is_sound = self.context.ruler.distance(text) <= patch.distance
+            self._laid_out[patch] = text if is_sound else patch.source
+        return self._laid_out[patch]
+
+    def confirm_best(self) -> bool:
+        return self.best is not None and self._is_confirmed(self.best)
+
+    def conclude(self) -> Patch | None:
+        """The best patch that the suite's own runner passes."""
+        if self.best is None:  # a deadline may have come between its last part and the whole
+            self.consider(self.gains.largest(1))
+        ranked = sorted(self.patches, key=lambda patch: patch.key)
+        return next(filter(self._is_confirmed, ranked[:_MOST_CONFIRMED]), None)
+
+    def _is_confirmed(self, patch: Patch) -> bool:
+        confirmer = self.context.confirmer
+        self.context.meter.work += _WORK_TO_CONFIRM
+        failed = confirmer.first_failure(self.as_returned(patch), self.goal.required)
+        if failed:
+            self._log(patch, f"dropped: the suite's own runner fails it on {failed.name!r}")
+            confirmer.disagreed = True
+            if self.has_slow_tests:
+                confirmer.deferred.discard(failed)
+        return failed is None
+
+    def _log(self, patch: Patch, fate: str) -> None:
+        if _log.isEnabledFor(logging.INFO):
+            lines = sorted(changed_lines(self.context.submission, patch.source))
+            _log.info(
+                "%s%s, %d tokens at lines %s, unlikelihood %.1f, penalty %.1f, cost %.1f: %s",
+                f"{self.goal.focus}: " if self._parent and self.goal.focus else "",
+                patch.origin,
+                patch.distance,
+                ",".join(map(str, lines)),
+                patch.unlikelihood,
+                patch.penalty,
+                patch.cost,
+                fate,
+            )

@@ -1,0 +1,136 @@
+"""Whose turn it is. The order is the same at every effort, which only says where to pause."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import inf
+
+from repairer.analysis.rewrites import is_rewrite
+from repairer.core.faults import contained
+from repairer.search.budget import Effort
+from repairer.search.patch import Patch
+from repairer.search.problem import RepairProblem
+from repairer.search.strategy import Direction, Strategy
+
+_HEAD_START = 60_000  # work that small edits get before any donor is looked at
+_USUAL_PATCH = 9  # tokens: the median on short exercises, for which `to_shrink` is set
+_USUAL_PROGRAM = 200  # tokens. A longer one has more edits to try, and each costs more
+_MOST_SCALE = 4
+
+# Work going down from donors, for each unit going up from the student's program. Among many
+# peers one is often near, while a lone reference is mostly written another way.
+_DOWN_WITH_PEERS = 1.2
+_DOWN_OTHERWISE = 0.45
+_WHEN_EDITS_FAIL = 3
+
+_RECENTLY = 20  # steps
+_A_REWRITE = 25  # tokens
+
+_log = logging.getLogger(__name__)
+
+
+class Schedule:
+    def __init__(
+        self, problem: RepairProblem, strategies: Sequence[Callable[[RepairProblem], Strategy]]
+    ) -> None:
+        self._problem = problem
+        self._strategies = [make(problem) for make in strategies]
+        self._work: dict[Direction, float] = {"up": 0.0, "down": 0.0, "first": 0.0}
+        self._statistics: dict[str, Counter[str]] = {}
+        self._rewrites: dict[Patch, bool] = {}
+        tokens = len(problem.context.ruler.spelling)
+        self._scale = min(max(tokens / _USUAL_PROGRAM, 1), _MOST_SCALE)
+
+    def run(self, effort: Effort) -> None:
+        problem, context = self._problem, self._problem.context
+        problem.effort = effort
+        while strategy := self._next():
+            self._step(strategy)
+            if context.progress:
+                best = problem.best
+                context.progress(context.meter.candidates, best.distance if best else None)
+
+    def _next(self) -> Strategy | None:
+        if strategy := self._ready("first"):
+            return strategy
+        if self._has_budget():
+            up, down = self._ready("up"), self._ready("down")
+            if strategy := (down or up) if self._is_down_behind() else (up or down):
+                return strategy
+        return next((strategy for strategy in self._strategies if strategy.is_owed()), None)
+
+    def _ready(self, direction: Direction) -> Strategy | None:
+        going = (s for s in self._strategies if s.direction == direction)
+        first = max(going, key=lambda strategy: strategy.priority(), default=None)
+        return first if first and first.priority() else None
+
+    def _step(self, strategy: Strategy) -> None:
+        meter = self._problem.context.meter
+        work, candidates, patches = meter.work, meter.candidates, len(self._problem.patches)
+        is_sound = False
+        with contained(strategy.name):
+            strategy.step()
+            is_sound = True
+        if not is_sound:
+            self._strategies.remove(strategy)
+        self._work[strategy.direction] += meter.work - work
+        self._statistics.setdefault(strategy.name, Counter()).update(
+            steps=1,
+            candidates=meter.candidates - candidates,
+            patches=len(self._problem.patches) - patches,
+            work=int(meter.work - work),
+        )
+
+    def _has_budget(self) -> bool:
+        problem, up = self._problem, self._work["up"]
+        share, size, work = problem.share * self._scale, problem.size, up + self._work["down"]
+        if size == inf:
+            return work < share * problem.effort.to_find
+        if size <= 1:
+            return False
+        # A large patch has more to gain from a longer search than a small one, above all where
+        # there are no peers: it may only mean that the reference is written another way.
+        room = min(max(size / _USUAL_PATCH, 0.3), 3 if self._favours_donors else 4)
+        if work < share * problem.effort.to_shrink * room:
+            return True
+        may_find = not problem.context.has_peers and self._ready("up") is not None
+        return may_find and up < share * problem.effort.to_find and self._has_only_a_rewrite
+
+    def _is_down_behind(self) -> bool:
+        problem, closest = self._problem, self._problem.closest
+        if problem.has_slow_tests:  # there is time for few runs, and a donor needs only one
+            return True
+        ratio = _DOWN_WITH_PEERS if self._favours_donors else _DOWN_OTHERWISE
+        if problem.best and closest.step is None and closest.steps > _RECENTLY // 2:
+            ratio *= _WHEN_EDITS_FAIL
+        return self._work["down"] < ratio * (self._work["up"] - _HEAD_START)
+
+    @property
+    def _favours_donors(self) -> bool:
+        problem, closest = self._problem, self._problem.closest
+        size = problem.size + problem.floor
+        is_recent = closest.step is not None and closest.steps - closest.step < _RECENTLY
+        is_gaining = is_recent and 3 * closest.distance < size
+        is_nearly_there = closest.score > 0.9 and closest.distance + _A_REWRITE < size
+        return problem.context.has_peers and not (problem.best and (is_gaining or is_nearly_there))
+
+    @property
+    def _has_only_a_rewrite(self) -> bool:
+        best = self._problem.best
+        if best and best not in self._rewrites:
+            self._rewrites[best] = is_rewrite(self._problem.start.source, best.source)
+        return best is not None and self._rewrites[best]
+
+    def log_statistics(self) -> None:
+        for name, counts in self._statistics.items():
+            if not counts["candidates"]:
+                continue
+            _log.info(
+                "%s%s: %d steps, %d candidates, %d patches, work %.2f",
+                f"{focus}: " if (focus := self._problem.goal.focus) else "",
+                name,
+                counts["steps"],
+                counts["candidates"],
+                counts["patches"],
+                counts["work"] / 1e6,
+            )

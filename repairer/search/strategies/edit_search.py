@@ -1,0 +1,219 @@
+"""Best-first search through chains of small edits, up from the student's program."""
+
+import heapq
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import inf
+
+from repairer.core.search import Candidate, Lead
+from repairer.core.suite import Case
+from repairer.core.verdict import Verdict
+from repairer.search.closeness import closeness, mean_closeness
+from repairer.search.leads import CLOSENESS_WEIGHT, LIKELY, PATH_WEIGHT, LeadQueue, Node
+from repairer.search.patch import Measured
+from repairer.search.probes import Probes, choose_probes
+from repairer.search.problem import Closest, RepairProblem
+from repairer.search.strategy import Strategy
+from repairer.source.parsing import syntax_error
+
+_BATCH = 96  # a request to the sandbox costs as much as five candidates
+_BATCH_ON_SLOW_TESTS = 4
+_SCORED_PER_BATCH = 10
+_PLAUSIBLE = 3.0  # an edit that gains nothing is kept in reserve if it costs less
+_SLIGHT_LOSS = 0.15  # of closeness, which a likely edit may show on its way to a repair
+_RECENTLY = 20  # steps
+_WORK_PER_CHARACTER = 14  # to list a lead's edits
+
+
+class EditSearch(Strategy):
+    name = "edit search"
+    direction = "up"
+
+    def __init__(self, problem: RepairProblem) -> None:
+        super().__init__(problem)
+        self._main = _Chains(problem, problem.closest)
+        self._detour: _Chains | None = None  # from a start with a budget of its own
+        self._detour_work = 0.0
+
+    def priority(self) -> int:
+        return 1 if self.problem.starts or self._detour or self._main else 0
+
+    def is_owed(self) -> bool:
+        return bool(self._detour or (self.problem.starts and self.problem.share)) or any(
+            start.work for start in self.problem.starts
+        )
+
+    def step(self) -> None:
+        problem, meter = self.problem, self.problem.context.meter
+        if self._detour:
+            before = meter.work
+            self._detour.advance()
+            self._detour_work -= meter.work - before
+            if self._detour_work <= 0:
+                self._detour = None
+        elif not problem.starts:
+            self._main.advance()
+        elif (start := problem.starts.popleft()).work is None:
+            self._main.add(start.programs)
+        else:
+            self._detour, self._detour_work = _Chains(problem, Closest()), start.work
+            self._detour.add(start.programs)
+
+
+class _Chains:
+    def __init__(self, problem: RepairProblem, closest: Closest) -> None:
+        self._problem, self._evaluator = problem, problem.evaluator
+        self._closest = closest
+        self._leads = LeadQueue()
+        self._root: Node | None = None
+        self._reserve: deque[tuple[Measured, Node]] = deque()  # edits that showed no gain
+        self._seen: set[int] = set()
+        self._has_editors = bool(problem.context.with_role("edit"))
+
+    def __bool__(self) -> bool:
+        return self._has_editors and bool(self._leads or self._root or self._reserve)
+
+    def add(self, programs: Sequence[Measured]) -> None:
+        is_first = not self._seen
+        programs = self._unseen(programs)
+        self._consider(programs, programs, None)
+        if is_first and self._leads:
+            self._root = self._leads.pop()
+
+    def advance(self) -> None:
+        """Tries one batch of one lead's edits.
+
+        The root gets every other turn until it is spent, so that a false trail cannot keep a
+        one-edit repair waiting.
+        """
+        problem, closest = self._problem, self._closest
+        if not (self._leads or self._root):
+            self._cross_plateau()
+            return
+        is_recent = closest.step is not None and closest.steps - closest.step < _RECENTLY
+        every = 4 if is_recent and 3 * closest.distance < problem.size + problem.floor else 2
+        from_root = self._root and (closest.steps % every == 0 or not self._leads)
+        closest.steps += 1
+        node = self._root if self._root and from_root else self._leads.pop()
+        size = _BATCH_ON_SLOW_TESTS if problem.has_slow_tests else _BATCH
+        below = problem.bound + problem.rival_margin * (node.parent is None)
+        cheapest = node.program.cost + 1 + problem.weight * node.reached
+        proposed = list(islice(self._edits(node), size)) if cheapest < below else []
+        if len(proposed) == size:
+            node.reached = proposed[-1].cost
+            if not from_root:
+                self._leads.put_back(node)
+        elif from_root:
+            self._root = None
+        chained = (_after(node.program, edit) for edit in proposed)
+        if (batch := self._unseen(problem.measure(chained, below))) and node.probes:
+            self._try(node, node.probes, batch)
+
+    def _unseen(self, candidates: Sequence[Measured]) -> list[Measured]:
+        fresh = []
+        for candidate in candidates:
+            if (key := hash(candidate.source)) not in self._seen:
+                self._seen.add(key)
+                fresh.append(candidate)
+        self._evaluator.meter.candidates += len(fresh)
+        return fresh
+
+    def _cross_plateau(self) -> None:
+        """With no lead left, follows an edit that gained nothing: one fault may hide another."""
+        candidate, parent = self._reserve.popleft()
+        best = self._problem.best
+        if best is None or (best.origin != "mutation" and 3 * candidate.cost < best.cost < inf):
+            [verdict] = self._evaluator.run([candidate.source], self._evaluator.scored)
+            self._leads.forget_behaviours()
+            self._follow(candidate, verdict, None, parent)
+
+    def _edits(self, node: Node) -> Iterator[Candidate]:
+        if node.edits is None:
+            self._evaluator.meter.charge(_WORK_PER_CHARACTER * min(len(node.program.source), 3000))
+            lead = self._examined(node)
+            streams = self._problem.context.proposals("edit", lead) if lead else []
+            node.edits = heapq.merge(*streams, key=lambda candidate: candidate.cost)
+        return node.edits
+
+    def _examined(self, node: Node) -> Lead | None:
+        """None for a lead that looks closer only because most of it no longer runs."""
+        problem, source = self._problem, node.program.source
+        if node.parent and not problem.is_plausible(source):
+            return None
+        only_slow = {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}
+        if only_slow and problem.allow_for_slowness(source) and problem.consider([node.program]):
+            return None
+        lead = problem.lead(source, node.cases)
+        node.probes = choose_probes(lead, lead.verdict.outcomes, self._evaluator.is_slow)
+        node.lines_run = len(frozenset[int]().union(*(trace.lines for trace in lead.traces)))
+        if node.parent is None:
+            return lead
+        deleted = node.parent.program.source.count("\n") - source.count("\n")
+        return lead if node.parent.lines_run - node.lines_run <= max(deleted, 0) + 1 else None
+
+    def _try(self, node: Node, probes: Probes, batch: list[Measured]) -> None:
+        cases = [case for case, _ in probes.runs]
+        before = [outcome for _, outcome in probes.runs]
+        baseline = list(map(closeness, cases, before))
+        failing = max(sum(not outcome.passed for outcome in before), 1)
+        sources = [candidate.source for candidate in batch]
+        verdicts = self._evaluator.run(sources, cases, patience=failing, steps=probes.steps)
+        hopeful, gains, plausible = [], [], []
+        for candidate, verdict in zip(batch, verdicts, strict=True):
+            now = verdict.outcomes
+            moved = [i for i, o in enumerate(now) if o != before[i] and o.result != "skipped"]
+            gain = sum((closeness(cases[i], now[i]) - baseline[i]) / len(cases) for i in moved)
+            cost = candidate.unlikelihood - node.program.unlikelihood
+            if verdict.passed:
+                hopeful.append(candidate)
+            elif cost < _PLAUSIBLE:
+                plausible.append(candidate)
+            if gain > 0 or (moved and cost < LIKELY and gain > -_SLIGHT_LOSS):
+                gains.append((PATH_WEIGHT * cost - CLOSENESS_WEIGHT * gain, candidate))
+        promising = [candidate for _, candidate in sorted(gains)[:_SCORED_PER_BATCH]]
+        if node.parent is None:
+            self._reserve.extend((c, node) for c in plausible if c not in promising)
+        self._consider(hopeful, promising, node)
+
+    def _consider(
+        self, hopeful: Sequence[Measured], promising: Sequence[Measured], parent: Node | None
+    ) -> None:
+        """Those that do not turn out to be sound patches become leads."""
+        evaluator, confirmer = self._evaluator, self._problem.context.confirmer
+        patches = self._problem.consider(hopeful)
+        objections = {patch.measured: patch.objection[0] for patch in patches if patch.objection}
+        passing = evaluator.passing_tests([c.source for c in hopeful if c in promising])
+        failing = (c for c in promising if c.source not in passing or confirmer.known(c.source))
+        leads = list(dict.fromkeys([*objections, *failing]))
+        verdicts = evaluator.run([candidate.source for candidate in leads], evaluator.scored)
+        for candidate, verdict in zip(leads, verdicts, strict=True):
+            self._follow(candidate, verdict, objections.get(candidate), parent)
+
+    def _follow(
+        self, candidate: Measured, verdict: Verdict, objection: Case | None, parent: Node | None
+    ) -> None:
+        problem, evaluator, source = self._problem, self._evaluator, candidate.source
+        if syntax_error(source):
+            return
+        cases, score = evaluator.scored, mean_closeness(evaluator.scored, verdict)
+        problem.note_outcomes(candidate, zip(cases, verdict.outcomes, strict=True))
+        if verdict.passed:  # what it fails lies outside the scored cases
+            failure = evaluator.first_failure(source, [objection] if objection else evaluator.tests)
+            real = problem.context.confirmer.known(source)
+            if failure:
+                cases, verdict = (*cases, failure[0]), Verdict((*verdict.outcomes, failure[1]))
+            elif all(real[case].passed for case in problem.goal.required if case in real):
+                return
+            score -= 0.02 + 0.4 * evaluator.share_failed(source)
+        node = Node(candidate, cases, verdict, score, parent, passes_tests=objection is not None)
+        closest = self._closest
+        if self._leads.add(node) and score > closest.score + 0.02:
+            closest.score, closest.distance = score, candidate.distance
+            closest.step = closest.steps if parent else closest.step
+
+
+def _after(lead: Measured, edit: Candidate) -> Candidate:
+    """A chain is credited to the donor or model in it, or else to its last edit."""
+    origin = lead.origin if lead.origin in ("transplant", "model") else edit.origin
+    return Candidate(edit.source, origin, lead.unlikelihood + edit.cost)
