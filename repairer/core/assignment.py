@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from repairer.core.hints import HintSettings
 from repairer.core.suite import Suite
 
 
@@ -29,3 +30,4 @@ class Assignment:
     strategy: str | None = None  # the source of the instructor's hypothesis strategies
     warnings: tuple[str, ...] = ()  # from reading it, such as peers that were skipped
     reference_helpers: tuple[tuple[str, bytes], ...] = ()  # the modules and data that it needs
+    hints: HintSettings = HintSettings()

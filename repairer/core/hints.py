@@ -1,10 +1,26 @@
 """What a student may be told, and how a model's part in it came about."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from repairer.core.record import Diagnosis, Mistake
 
-__all__ = ["Draft", "Hint", "Ladder", "Mistake", "Plan", "Review"]
+
+class Wording(NamedTuple):
+    """A teacher's own words for one mistake. An empty text leaves ours in place."""
+
+    mistake: str
+    question: str = ""  # level 1
+    idea: str = ""  # level 3
+    off: bool = False  # the student is told of the failing test, and nothing more
+
+
+@dataclass(frozen=True)
+class HintSettings:
+    """The `[hints]` table of `assignment.toml`."""
+
+    show_generated_inputs: bool = False
+    wording: tuple[Wording, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -16,6 +32,8 @@ class Hint:
     line: int | None = None  # from level 2 on, as the student's editor numbers it
     cell: int | None = None
     path: str | None = None  # in a project, the file within which `line` counts
+    column: int | None = None  # with `end_column`, the part of the line that it is about, from 1
+    end_column: int | None = None
 
 
 @dataclass(frozen=True)
@@ -59,3 +77,5 @@ class Ladder:
     mistakes: tuple[Mistake, ...] = ()  # all of them, and so not for the student
     diagnosis: Diagnosis | None = None  # the record's, cut down to what the student may read
     review: Review | None = None
+    question: str = ""  # the part of the task that it is about, where several fail
+    concept: str = ""  # of its mistake, if that is known for sure

@@ -34,6 +34,7 @@ class Mistake:
     line: int | None
     cell: int | None = None
     path: str | None = None
+    doubtful: bool = False  # named from a patch that may not be the fix needed
 
 
 @dataclass(frozen=True)
