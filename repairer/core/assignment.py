@@ -1,6 +1,6 @@
 """Everything that an instructor supplies about one task."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from repairer.core.hints import HintSettings
 from repairer.core.suite import Suite
@@ -30,4 +30,4 @@ class Assignment:
     strategy: str | None = None  # the source of the instructor's hypothesis strategies
     warnings: tuple[str, ...] = ()  # from reading it, such as peers that were skipped
     reference_helpers: tuple[tuple[str, bytes], ...] = ()  # the modules and data that it needs
-    hints: HintSettings = HintSettings()
+    hints: HintSettings = field(default_factory=HintSettings)

@@ -15,8 +15,7 @@ class Wording(NamedTuple):
     off: bool = False  # the student is told of the failing test, and nothing more
 
 
-@dataclass(frozen=True)
-class HintSettings:
+class HintSettings(NamedTuple):
     """The `[hints]` table of `assignment.toml`."""
 
     show_generated_inputs: bool = False

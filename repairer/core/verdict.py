@@ -80,3 +80,4 @@ class Trace:
     last_line: int | None = None  # the submission's last line to run
     steps: int = 0  # in the unit of `Runner.screen`'s step limit
     snapshots: tuple[Snapshot, ...] = ()
+    recording: object = None  # of a program with probes, as `hints/recording.py` reads it

@@ -80,7 +80,7 @@ def read_assignment(
     ):
         package = "".join(suite.module.rpartition(".")[:2])
         suite = load(**manifest.settings, module=package + submission.stem)
-    assignment = Assignment(suite, rules=manifest.rules)
+    assignment = Assignment(suite, rules=manifest.rules, hints=manifest.hints)
     if "reference" in paths:
         others = [
             path for path in (*secret, *withheld, submission) if path and path != paths["reference"]

@@ -178,9 +178,9 @@ def _outcome(raw: list[Any]) -> Outcome:
 def _trace(raw: list[Any]) -> Trace:
     if len(raw) < 5 or raw[4] is None:
         return Trace(_outcome(raw))
-    lines, last_line, steps, snapshots = raw[4]
+    lines, last_line, steps, snapshots, recording = raw[4]
     taken = tuple(Snapshot(*snapshot) for snapshot in snapshots)
-    return Trace(_outcome(raw), frozenset(lines), last_line, steps, taken)
+    return Trace(_outcome(raw), frozenset(lines), last_line, steps, taken, recording)
 
 
 def _reconcile(judged: Outcome, detail: Outcome, explained: bool) -> Outcome:

@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from repairer.core.assignment import Rules
 from repairer.core.errors import InputError
+from repairer.core.hints import HintSettings, Wording
 from repairer.core.suite import Comparison, Prompts
 from repairer.submissions.files import read_text
 
@@ -39,6 +40,9 @@ _MODULE: _Kind = (
     ),
 )
 _TABLE: _Kind = ("a table", lambda value: isinstance(value, dict))
+_SWITCH: _Kind = ("true or false", lambda value: isinstance(value, bool))
+_PROSE: _Kind = ("text in quotes", lambda value: isinstance(value, str))
+_WORDING = {"question": _PROSE, "idea": _PROSE, "off": _SWITCH}
 
 
 def _one_of(choices: tuple[str, ...]) -> _Kind:
@@ -54,7 +58,7 @@ _SETTINGS = {
     "hidden": _LIST,
     "visible": _LIST,
 }
-_KEYS = {**dict.fromkeys(_PATHS, TEXT), **_SETTINGS, "rules": _TABLE}
+_KEYS = {**dict.fromkeys(_PATHS, TEXT), **_SETTINGS, "rules": _TABLE, "hints": _TABLE}
 _RULES = dict.fromkeys(
     ("banned_names", "banned_imports", "protected_lines", "supplied_files"), _LIST
 )
@@ -65,6 +69,7 @@ class Manifest:
     paths: Mapping[str, Path] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)  # for reading the tests
     rules: Rules = field(default_factory=Rules)
+    hints: HintSettings = field(default_factory=HintSettings)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -83,7 +88,23 @@ def read_manifest(folder: Path) -> Manifest:
             tuple(rules.get("protected_lines", ())),
             tuple(map(portable, rules.get("supplied_files", ()))),
         ),
+        _read_hints(path, table.get("hints", {})),
     )
+
+
+def _read_hints(path: Path, table: dict[str, Any]) -> HintSettings:
+    if not table:
+        return HintSettings()
+    from repairer.mistakes import KINDS
+
+    check_keys(path, table, {"show_generated_inputs": _SWITCH, **dict.fromkeys(KINDS, _TABLE)})
+    wording = []
+    for name, own in table.items():
+        if name in KINDS:
+            check_keys(path, own, _WORDING)
+            texts = (" ".join(own.get(key, "").split()) for key in ("question", "idea"))
+            wording.append(Wording(name, next(texts), next(texts), own.get("off", False)))
+    return HintSettings(table.get("show_generated_inputs", False), tuple(wording))
 
 
 def parse_toml(path: Path) -> dict[str, Any]:

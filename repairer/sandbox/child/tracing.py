@@ -9,6 +9,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from . import limits
+from .recorder import RECORDER
 from .values import small_literal
 
 if TYPE_CHECKING:
@@ -45,6 +46,7 @@ class Tracer:
     def start(self) -> None:
         self._modules = len(sys.modules)
         self._seconds = -time.process_time()
+        RECORDER.reset(self._printed)
         sys.settrace(self._on_call)
 
     def await_call(self) -> None:
@@ -61,7 +63,8 @@ class Tracer:
             snapshot for line in self._first for snapshot in (*self._first[line], *self._last[line])
         )
         steps = steps_taken if result == "timeout" else max(steps_taken, self._unmetered_steps())
-        return [sorted(self._lines), self._last_line, steps, [snapshot[1:] for snapshot in taken]]
+        snapshots = [snapshot[1:] for snapshot in taken]
+        return [sorted(self._lines), self._last_line, steps, snapshots, RECORDER.report()]
 
     def _unmetered_steps(self) -> int:
         """Work that takes no steps, in their unit, so that a limit scaled from this allows it."""
