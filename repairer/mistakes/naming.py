@@ -12,16 +12,15 @@ from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference, differing
 from repairer.mistakes.kind import KINDS, UNKNOWN, MistakeKind, Recogniser
+from repairer.mistakes.matching import Matcher
 from repairer.mistakes.parse_error import ParseError
 from repairer.mistakes.shapes import calls
 from repairer.mistakes.site import Site
-from repairer.source.edits import Edit
-from repairer.source.hunks import Hunk, cut
+from repairer.source.hunks import Hunk
 from repairer.source.program import Program
 
 _MOST_DIFFERENCES = 3  # past that, the line was written afresh
 _MOST_HUNKS = 12  # a longer patch is no list of slips, and trying every fix on it is slow
-_QUOTES_ALIKE = str.maketrans('"', "'", " \t")
 
 
 class Naming(NamedTuple):
@@ -137,39 +136,12 @@ class PatchNames:
         traces = tuple(Trace(Outcome("raised", failure=failure)) for failure in self._failures)
         cases = (Case("", "native", ""),) * len(traces)
         site = Site(program, Lead(program.source, cases, Verdict(()), traces))
-        lines = {n for hunk in self._hunks for n in (hunk.line, *(row.line for row in hunk.old))}
-        for node in program.nodes:
-            first, last = getattr(node, "lineno", 0), getattr(node, "end_lineno", 0)
-            if first and not any(first - 1 <= n <= last + 1 for n in lines):
-                continue
+        matcher = Matcher(program, self._after, self._hunks)
+        for node in filter(matcher.is_near, program.nodes):
             subject = program.text(node) if isinstance(node, ast.expr) else ""
             for fix, edit, cost in site.edits_at(node):
-                if hunks := self._hunks_of(edit):
+                if hunks := matcher.hunks_of(edit):
                     yield _Match(fix.kind, subject, hunks, cost)
-
-    def _hunks_of(self, edit: Edit) -> list[Hunk]:
-        """Those that the edit makes, if the patch holds all of it."""
-        source = self._before.source
-        start = source.rfind("\n", 0, edit.start) + 1
-        rest = source[edit.end :].partition("\n")[0]
-        written = (source[start : edit.start] + edit.text + rest).translate(_QUOTES_ALIKE)
-        if not self._lines.issuperset(written.split("\n")):  # a quick test that few edits pass
-            return []
-        hunks = [self._by_effect.get(_effect(hunk)) for hunk in cut(source, edit.apply(source))]
-        return [hunk for hunk in hunks if hunk] if all(hunks) else []
-
-    @cached_property
-    def _lines(self) -> set[str]:
-        return {"", *self._after.source.translate(_QUOTES_ALIKE).split("\n")}
-
-    @cached_property
-    def _by_effect(self) -> dict[object, Hunk]:
-        return {_effect(hunk): hunk for hunk in self._hunks}
-
-
-def _effect(hunk: Hunk) -> object:
-    written = tuple((row.indent, row.code.translate(_QUOTES_ALIKE)) for row in hunk.new)
-    return hunk.line, len(hunk.old), written
 
 
 def _within(old: ast.stmt, new: ast.stmt, change: Change) -> list[Naming]:
