@@ -77,18 +77,29 @@ class Evidence:
         return kinds or ANYTHING
 
     @cached_property
-    def numbers(self) -> list[str]:
-        """Numbers that the task mentions or the program uses: never those of a test."""
+    def stated_numbers(self) -> list[str]:
+        """Those that the task mentions before its examples: never those of a test."""
         prose = re.split(r"(?im)^\W*(?:example|input\b|sample)", self.statement)[0]
-        found = re.findall(r"(?<![\w.])\d{1,4}(?:\.\d+)?(?!\w)", f"{prose}\n{self.program.source}")
-        return [number for number in dict.fromkeys(found) if not re.match(r"0\d", number)][:10]
+        return _numbers(re.sub(r"(?s)```.*?```|(?m:^ *\d+[.)] )", "", prose))
+
+    @cached_property
+    def numbers(self) -> list[str]:
+        """Those, and the program's own."""
+        return list(dict.fromkeys([*self.stated_numbers[:8], *_numbers(self.program.source)]))[:12]
 
     @cached_property
     def decimals(self) -> int:
         """The most decimal places that a test expects, where that looks like rounding."""
-        expected = " ".join(case.expected for case, _ in self.runs)
-        places = max(map(len, re.findall(r"\d\.(\d+)", expected)), default=0)
-        return places if places <= 6 else 0
+        expected = " ".join(case.expected or trace.outcome.expected for case, trace in self.runs)
+        places = [len(digits) for digits in re.findall(r"\d\.(\d+)", expected)]
+        most = max(places, default=0)
+        return (
+            most
+            if most <= 6
+            else 0
+            if self.is_script
+            else max((n for n in places if n <= 6), default=0)
+        )
 
     def fails_within(self, node: ast.expr | ast.stmt) -> bool:
         lines = range(node.lineno, (node.end_lineno or 0) + 1)
@@ -134,6 +145,13 @@ class Evidence:
         found = re.findall(r"""["'`](\w+\.\w{2,6})["'`]""", self.statement)
         return [f'"{name}"' for name in dict.fromkeys(found) if not name.endswith(".py")][:3]
 
+    @cached_property
+    def stated_words(self) -> list[str]:
+        """Short words that the statement quotes, or that a test wants printed alone."""
+        quoted = re.findall(r"""["`](\w{1,12})["`]""", self.statement) if self.is_script else []
+        printed = (case.expected.strip() for case, _ in self.runs if case.kind == "stdin")
+        return list(dict.fromkeys([*quoted, *filter(str.isalpha, printed)]))[:6]
+
     def renamings(self, own: Iterable[str]) -> dict[str, str]:
         """For each of these that the task never names, the task's name that is most like it."""
         own = list(own)
@@ -149,3 +167,7 @@ class Evidence:
 def _last_line(node: ast.expr | ast.stmt) -> int:
     """Of a compound statement, only the header counts."""
     return node.lineno if hasattr(node, "orelse") else node.end_lineno or 0
+
+
+def _numbers(text: str) -> list[str]:
+    return list(dict.fromkeys(re.findall(r"(?<![\w.])(?!0\d)\d{1,10}(?:\.\d+)?(?!\w)", text)))

@@ -4,7 +4,7 @@ import ast
 import re
 
 from repairer.analysis import names
-from repairer.analysis.effects import IN_PLACE_METHODS
+from repairer.analysis.effects import IN_PLACE_METHODS, changed_object
 from repairer.analysis.scopes import bound_names
 from repairer.analysis.spelling import close_names, misspelling
 from repairer.analysis.types import NUMBERS
@@ -132,7 +132,7 @@ def gives_a_value(node: ast.expr) -> bool:
     return called_name(node) != "print" and called_method(node) not in IN_PLACE_METHODS
 
 
-def assigned_name(statement: ast.stmt | None) -> str | None:
+def assigned_name(statement: ast.AST | None) -> str | None:
     assigns = isinstance(statement, ast.Assign | ast.AugAssign)
     return next(iter(names.variables(ast.walk(statement))), None) if statement and assigns else None
 
@@ -158,3 +158,48 @@ def swapped_comparisons(old: ast.Compare, new: ast.Compare) -> list[set[type]]:
 
 def unbracketed(node: ast.AST) -> str:
     return re.sub(r"[()]", "", unparse(node))
+
+
+_BINDING: list[tuple[type, ...]] = [
+    (ast.Tuple, ast.Lambda, ast.IfExp, ast.NamedExpr), (ast.Or,), (ast.And,), (ast.Not,),
+    (ast.Compare,), (ast.BitOr,), (ast.BitXor,), (ast.BitAnd,), (ast.LShift, ast.RShift),
+    (ast.Add, ast.Sub), (ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.MatMult),
+    (ast.USub, ast.UAdd, ast.Invert), (ast.Pow,),
+]  # fmt: skip
+_LEVELS = {kind: level for level, kinds in enumerate(_BINDING) for kind in kinds}
+
+
+def binding(node: ast.AST) -> float:
+    """How tightly an operator, or an operation, holds its operands."""
+    operator = node.op if isinstance(node, ast.BinOp | ast.BoolOp | ast.UnaryOp) else node
+    return _LEVELS.get(type(operator), 0)
+
+
+def is_result(program: Program, node: ast.AST) -> bool:
+    """Whether an expression is the whole of what is printed, returned or stored."""
+    parent = program.parent[node]
+    if isinstance(parent, ast.Call):
+        return called_name(parent) == "print" and node in parent.args
+    return isinstance(parent, ast.Return | ast.Assign | ast.AugAssign) and parent.value is node
+
+
+def neutral_start(program: Program, node: ast.AST) -> int | None:
+    """What the value that starts a running sum or product should be: 0 or 1."""
+    start = program.parent[node]
+    if not (
+        isinstance(start, ast.Assign) and isinstance(start.targets[0], ast.Name | ast.Attribute)
+    ):
+        return None
+    name = re.escape(program.text(start.targets[0]))
+    update = re.search(rf"(?<![\w.]){name} *(?:([+*])=|= *{name} *([+*]))", program.source)
+    return update and int("*" in update.groups())
+
+
+def is_hand_sorted(program: Program, node: ast.AST) -> bool:
+    """Whether the function around a node puts items in order with loops of its own."""
+    function = node if isinstance(node, Function) else program.scope_of(node)
+    loops = [n for n in program.within(function) if isinstance(n, ast.For | ast.While)]
+    is_nested = any(loop_around(program, loop) for loop in loops)
+    moves = (n for loop in loops for n in program.within(loop) if changed_object(n))
+    is_named = "sort" in getattr(function, "name", "").lower()
+    return bool(loops) and (is_named or (is_nested and function is not program.tree and any(moves)))

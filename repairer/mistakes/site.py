@@ -1,19 +1,23 @@
 """What a fix may know: the program, the names in scope, and what its runs showed."""
 
 import ast
-from collections import defaultdict
+import math
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
 from repairer.analysis import names
 from repairer.analysis.classes import classes, is_dunder
+from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import NUMBERS, type_of, type_of_repr
 from repairer.core.faults import contained
 from repairer.core.search import Lead
 from repairer.mistakes.evidence import ANYTHING, Evidence
 from repairer.mistakes.kind import Fix, fixes_on
+from repairer.mistakes.shapes import binding
 from repairer.source.edits import Edit
-from repairer.source.program import Function, Program, is_docstring
+from repairer.source.program import ATOMS, Function, Program, is_docstring
 from repairer.source.project import locate
 
 _MOST_NAMES = 12
@@ -22,6 +26,7 @@ _MOST_NAMES = 12
 class Site(Evidence):
     def __init__(self, program: Program, lead: Lead, statement: str = "") -> None:
         super().__init__(program, lead, statement)
+        self._usable: dict[ast.AST, list[str]] = {}
         self._variables: dict[ast.AST, list[str]] = {}
 
     def edits_at(self, node: ast.AST) -> Iterator[tuple[Fix, Edit, float]]:
@@ -68,6 +73,17 @@ class Site(Evidence):
         return list(dict.fromkeys([*stored, *declared]))
 
     @cached_property
+    def read_names(self) -> Counter[str]:
+        return Counter(names.uses(self.program.nodes))
+
+    @cached_property
+    def moduli(self) -> list[str]:
+        """The likeliest two of the names and large numbers that follow a `%`."""
+        found = re.findall(r"[\w)\]] *%=? *([^\W\d]\w*|\d{4,})(?![\w(\[.])", self.program.source)
+        named = re.findall(r"(?im)^ *(mod\w*) *=", self.program.source)
+        return [name for name, _ in Counter([*named, *found]).most_common(2)]
+
+    @cached_property
     def methods(self) -> list[str]:
         every = (name for owner in classes(self.program).values() for name in owner.methods)
         return [n for n in dict.fromkeys(every) if not is_dunder(n) and n not in self.attributes]
@@ -83,7 +99,25 @@ class Site(Evidence):
         return list(dict.fromkeys(own))
 
     def variables_like(self, node: ast.AST, kinds: frozenset[str]) -> list[str]:
-        return [name for name in self.variables(node) if self.kinds_of_name(name) & kinds]
+        return [name for name in self.variables_at(node) if self.kinds_of_name(name) & kinds]
+
+    def variables_at(self, node: ast.AST) -> list[str]:
+        """Those that may have a value when `node` runs."""
+        if node not in self._usable:
+            program = self.program
+            around = [node, *program.ancestors(node)]
+            loops = [up for up in around if isinstance(up, ast.For | ast.While)]
+            last = getattr(loops[-1] if loops else node, "end_lineno", math.inf)
+            scopes = list(scope_around(program, node).chain())
+            found = []
+            for name in self.variables(node):
+                binders = next((s.bindings[name] for s in scopes if name in s.bindings), None)
+                if isinstance(node, Function) or (
+                    binders and getattr(binders[0], "lineno", 0) <= last
+                ):
+                    found.append(name)
+            self._usable[node] = found
+        return self._usable[node]
 
     @cached_property
     def _observed(self) -> dict[str, set[str]]:
@@ -95,7 +129,16 @@ class Site(Evidence):
         return seen
 
     def kinds_of_name(self, name: str) -> frozenset[str]:
-        return frozenset(self._observed.get(name) or ANYTHING)
+        return frozenset(self._observed.get(name) or self._declared.get(name) or ANYTHING)
+
+    @cached_property
+    def _declared(self) -> dict[str, set[str]]:
+        """From the text, for the names whose every value it tells."""
+        program, found = self.program, defaultdict(set)
+        for node in program.nodes:
+            if isinstance(node, ast.Name):
+                found[node.id].add(type_of(program, node) or "?")
+        return {name: kinds for name, kinds in found.items() if "?" not in kinds}
 
     def kinds(self, node: ast.expr) -> frozenset[str]:
         """The types that an expression may have; every built-in one where there is no telling."""
@@ -113,13 +156,43 @@ class Site(Evidence):
         parent = self.program.parent[node]
         return not (isinstance(parent, ast.Expr) or getattr(parent, "func", None) is node)
 
-    def put(self, node: ast.expr, text: str) -> Edit:
-        """Puts a sum or the like in the place of `node`, bracketed where it would be split."""
-        parent = self.program.parent[node]
-        tight = isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node
-        if isinstance(parent, ast.BinOp):
-            tight = not isinstance(parent.op, ast.Add)
-        return self.program.replace(node, f"({text})" if tight else text)
+    def put(self, node: ast.expr, text: str, operator: ast.AST | None = None) -> Edit:
+        """Puts an operation, by default a sum, in the place of `node`, bracketed if it must be."""
+        program, parent = self.program, self.program.parent[node]
+        own, around = binding(operator or ast.Add()), binding(parent)
+        if isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is node:
+            around = math.inf
+        is_right = isinstance(parent, ast.BinOp) and parent.right is node
+        is_split = own < around or (
+            own == around and is_right and not isinstance(getattr(parent, "op", 0), ast.Add)
+        )
+        return program.replace(
+            node, f"({text})" if is_split and not self.is_bracketed(node) else text
+        )
+
+    def lift(self, node: ast.expr, part: ast.expr) -> Edit:
+        """Puts a part of an expression in the place of the whole."""
+        program = self.program
+        if not isinstance(part, ATOMS):
+            return self.put(node, program.text(part), part)
+        start, end = program.start(node), program.end(node)
+        parent = program.parent[node]
+        is_call = isinstance(parent, ast.Call | ast.Tuple)
+        spare = (
+            self.is_bracketed(node)
+            and not is_call
+            and program.source[start - 1] + program.source[end] == "()"
+        )
+        return Edit(start - spare, end + spare, program.text(part))
+
+    def operand(self, node: ast.expr, operator: ast.operator) -> str:
+        """Its text, fit to stand left of an operator."""
+        is_loose = not isinstance(node, ATOMS) and binding(node) < binding(operator)
+        return self.program.atom(node) if is_loose else self.program.text(node)
+
+    def is_bracketed(self, node: ast.expr) -> bool:
+        source, start, end = self.program.source, self.program.start(node), self.program.end(node)
+        return source[:start].rstrip().endswith("(") and source[end:].lstrip().startswith(")")
 
     def prepend(self, function: Function | ast.For, code: str) -> Edit:
         """Makes it the function's first step, after any docstring."""

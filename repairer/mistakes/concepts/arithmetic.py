@@ -1,16 +1,29 @@
 """Mistakes in operators and numbers."""
 
 import ast
+import itertools
+import re
+from collections import Counter
+from itertools import pairwise
 
+from rapidfuzz.distance import OSA
+
+from repairer.analysis import names
+from repairer.analysis.scopes import bindings_of
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
+    assigned_name,
+    is_result,
+    loop_around,
+    neutral_start,
     same,
     unbracketed,
 )
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
+from repairer.source.program import called_name
 
 _OPERATORS: dict[type[ast.operator], dict[str, float]] = {
     ast.Add: {"-": 1.5, "*": 2.5},
@@ -20,10 +33,13 @@ _OPERATORS: dict[type[ast.operator], dict[str, float]] = {
     ast.FloorDiv: {"%": 2, "*": 3},
     ast.Mod: {"//": 1.5, "/": 3},
     ast.Pow: {"*": 2},
-    ast.BitXor: {"**": 0.2},
-    ast.BitAnd: {"and": 1},
-    ast.BitOr: {"or": 1},
+    ast.BitAnd: {"and": 1, "%": 2, "|": 2.5},
+    ast.BitOr: {"or": 1, "&": 2.5},
+    ast.LShift: {">>": 2},
+    ast.RShift: {"<<": 2},
 }
+_TERMS = [(ast.Add(), "+"), (ast.Sub(), "-"), (ast.Mult(), "*"), (ast.FloorDiv(), "//")]
+_MOST_TERMS = 6  # variables; each makes four edits that are all long shots
 _Operation = ast.BinOp | ast.AugAssign
 
 
@@ -56,9 +72,29 @@ def other_operator(node: _Operation, site: Site) -> Edits:
             yield _with_operator(node, symbol, site), cost
 
 
+@WRONG_OPERATOR.fix("total «+=|=» price")
+def store_instead(node: ast.AugAssign, site: Site) -> Edits:
+    yield site.between(node.target, node.value, "="), 2.5
+
+
 @WRONG_OPERATOR.recogniser(4)
 def _(old: _Operation, new: _Operation, found: Difference) -> Subject:
     return _only_operator_differs(old, new) and found.text(old)
+
+
+CARET_FOR_POWER = MistakeKind(
+    "caret_for_power",
+    "`^` is used to raise to a power",
+    question="Does each operator mean in Python what it means on a calculator?",
+    change="{it} uses an operator that works on the bits of whole numbers, and is no power.",
+    experiment="Try `3 ^ 2`. Is that what you would get on paper?",
+)
+
+
+@CARET_FOR_POWER.fix("area = 3.14 * r «^|**» 2")
+def power(node: ast.BinOp, site: Site) -> Edits:
+    if isinstance(node.op, ast.BitXor):
+        yield _with_operator(node, "**", site), 0.2
 
 
 INTEGER_DIVISION = MistakeKind(
@@ -94,21 +130,48 @@ PRECEDENCE = MistakeKind(
 
 
 @PRECEDENCE.fix("mean = «a + b|(a + b)» / 2")
-def bracket(node: ast.BinOp, site: Site) -> Edits:
+def bracket(node: ast.BinOp | ast.BoolOp, site: Site) -> Edits:
+    """Groups an operator with its nearest operands, or with a whole side."""
     program = site.program
-    if not isinstance(node.op, ast.Add | ast.Sub):
-        return
-    spans: list[tuple[ast.expr, ast.expr]] = []
-    inner = node.right
-    while isinstance(inner, ast.BinOp):
-        inner = inner.left
-        spans.append((node.left, inner))
-    if isinstance(node.left, ast.BinOp):
-        spans.append((node.left.right, node.right))
-    for first, last in spans:
-        opening = program.replace(first, "(" + program.text(first))
-        closing = program.replace(last, program.text(last) + ")")
-        yield combine(program.source, [opening, closing]), 1.5
+    operands = node.values if isinstance(node, ast.BoolOp) else [node.left, node.right]
+    for left, right in pairwise(operands):
+        firsts, lasts = _edge(left, -1, site), _edge(right, 0, site)
+        for first, last in itertools.product(firsts, lasts):
+            is_whole = first is left and last is right
+            is_idle = (
+                isinstance(node.op, ast.Add | ast.Mult)
+                and last is right
+                and same(getattr(left, "op", None), node.op)
+            )
+            if not (is_whole or is_idle):
+                start, end = _extent(first, site)[0], _extent(last, site)[1]
+                edit = Edit(start, end, f"({program.source[start:end]})")
+                yield edit, 1.5 if first is left or last is right else 2.5
+
+
+def _edge(node: ast.expr, side: int, site: Site) -> list[ast.expr]:
+    """An operand, and those within it that touch one of its ends."""
+    found = [node]
+    while isinstance(node, ast.BinOp | ast.BoolOp) and not site.is_bracketed(node):
+        node = (node.values if isinstance(node, ast.BoolOp) else [node.left, node.right])[side]
+        found.append(node)
+    return found
+
+
+def _extent(node: ast.expr, site: Site) -> tuple[int, int]:
+    program, around = site.program, site.is_bracketed(node)
+    start, end = program.start(node), program.end(node)
+    return (
+        (program.source.rindex("(", 0, start), program.source.index(")", end) + 1)
+        if around
+        else (start, end)
+    )
+
+
+@PRECEDENCE.fix("x = a - «(b + c)|b + c»")
+def unbracket(node: ast.BinOp | ast.BoolOp, site: Site) -> Edits:
+    if isinstance(site.program.parent[node], ast.BinOp | ast.BoolOp) and site.is_bracketed(node):
+        yield Edit(*_extent(node, site), site.program.text(node)), 3
 
 
 @PRECEDENCE.recogniser(3)
@@ -157,15 +220,49 @@ WRONG_FORMULA = MistakeKind(
 
 @WRONG_FORMULA.fix("area = w * h« * k|»")
 def drop_term(node: ast.BinOp | ast.UnaryOp, site: Site) -> Edits:
-    program = site.program
     if isinstance(node, ast.UnaryOp):
-        yield program.replace(node, program.text(node.operand)), 2
+        yield site.lift(node, node.operand), 2
+    else:
+        yield site.lift(node, node.left), 1.3 if isinstance(node.right, ast.Constant) else 3
+        yield site.lift(node, node.right), 3
+
+
+@WRONG_FORMULA.fix("fee = 1\ntotal = price * n«| + fee»")
+def add_term(
+    node: ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute, site: Site
+) -> Edits:
+    program = site.program
+    if not (is_result(program, node) and site.kinds(node) & NUMBERS):
         return
-    yield (
-        program.replace(node, program.text(node.left)),
-        (1.3 if isinstance(node.right, ast.Constant) else 3),
-    )
-    yield program.replace(node, program.text(node.right)), 3
+    used = names.uses(program.within(program.parent[node]))
+    stored = assigned_name(program.parent[node])
+    for operator, symbol in _TERMS:
+        left = site.operand(node, operator)
+        for name in site.variables_like(node, NUMBERS)[:_MOST_TERMS]:
+            is_unread = name not in site.read_names
+            if name not in used and name != stored:
+                yield program.replace(node, f"{left} {symbol} {name}"), 2.5 if is_unread else 5
+        if symbol not in "+-":
+            yield program.replace(node, f"{left} {symbol} 2"), 4.5
+    if not isinstance(node, ast.BinOp):
+        yield program.replace(node, f"-{program.text(node)}"), 4.5
+
+
+@WRONG_FORMULA.fix("a = x % m\nb = «a + 1|(a + 1) % m»")
+def wrap_around(node: ast.Name | ast.BinOp | ast.Call | ast.Subscript, site: Site) -> Edits:
+    """What is reduced by some modulus elsewhere may need that here too."""
+    program, parent = site.program, site.program.parent[node]
+    is_position = isinstance(node, ast.BinOp) and getattr(parent, "slice", None) is node
+    is_reduced = isinstance(getattr(node, "op", None), ast.Mod)
+    if is_reduced or not (is_position or is_result(program, node)) or "int" not in site.kinds(node):
+        return
+    options = dict.fromkeys(site.moduli, 1.5 if isinstance(parent, ast.Call | ast.Return) else 3.0)
+    if is_position and isinstance(parent, ast.Subscript):
+        options[f"len({program.text(parent.value)})"] = (
+            2 if site.raised("IndexError", node) else 4.5
+        )
+    for modulus, cost in options.items():
+        yield program.replace(node, f"{site.operand(node, ast.Mod())} % {modulus}"), cost
 
 
 @WRONG_FORMULA.recogniser(9)
@@ -187,24 +284,101 @@ WRONG_CONSTANT = MistakeKind(
 
 
 @WRONG_CONSTANT.fix("product = «0|1»")
-def other_number(node: ast.Constant, site: Site) -> Edits:
-    value, replace = node.value, site.program.replace
+def other_number(node: ast.Constant | ast.UnaryOp, site: Site) -> Edits:
+    program, parent = site.program, site.program.parent[node]
+    value, written = _number(node), program.text(node)
+    if value is None or _number(parent) is not None:
+        return
     if isinstance(value, bool):
-        yield replace(node, str(not value)), 1.2
-    elif isinstance(value, int) and abs(value) < 10**9:
-        parent = site.program.parent[node]
-        adds = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
-        options = dict.fromkeys((0, 1, 2, -1, -value), 2.8) | {value + 1: 1.3, value - 1: 1.3}
-        for number, cost in options.items():
-            if number > 0 or not adds:  # `+ 0` and `+ -1` have plainer spellings
-                yield replace(node, str(number)), cost
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        for other in site.numbers:
-            yield replace(node, other), 3.5
+        yield program.replace(node, str(not value)), 1.2
+        return
+    options = dict.fromkeys(site.numbers, 3.5)
+    # A number that the task gives and the program lacks is likely to be the one meant.
+    options |= {n: 2 for n in site.stated_numbers if not re.search(rf"\b{n}\b", program.source)}
+    options |= {n: 0.7 for n in site.stated_numbers if len(n) > 3 and OSA.distance(n, written) <= 2}
+    if isinstance(value, int):
+        options |= dict.fromkeys(map(str, (0, 1, 2, -1, -value)), 2.8)
+        options |= dict.fromkeys(map(str, (value + 1, value - 1)), 1.3 if abs(value) < 20 else 2.4)
+        options |= dict.fromkeys([f"{value}0", str(value // 10)], 2.6) if abs(value) >= 100 else {}
+    neutral = neutral_start(program, node)
+    # Tuning a number that the task gives, or a sum's start, hides a fault that lies elsewhere.
+    is_right = value == neutral or (abs(value) > 2 and written in site.stated_numbers)
+    for text, cost in options.items():
+        if not _is_idle(text, node, parent):
+            yield (
+                program.replace(node, text),
+                0.6 if text == str(neutral) else cost + 1.7 * is_right,
+            )
+
+
+def _number(node: ast.AST) -> float | None:
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+        size = _number(node.operand) if isinstance(node.operand, ast.Constant) else None
+        return size and -size
+    value = node.value if isinstance(node, ast.Constant) else None
+    return value if isinstance(value, int | float) and abs(value) < 10**20 else None
+
+
+def _is_idle(number: str, node: ast.expr, parent: ast.AST) -> bool:
+    """Nobody writes `+ 0`, `- -1`, `* 1` or `% 0`."""
+    if not isinstance(parent, _Operation):
+        return False
+    if isinstance(parent.op, ast.Add | ast.Sub):
+        return number == "0" or (number[0] == "-" and node is _operands(parent)[1])
+    return number in ("0", "1") and (
+        isinstance(parent.op, ast.Mult) or node is _operands(parent)[1]
+    )
+
+
+@WRONG_CONSTANT.fix("a = h * «24|60»\nb = k * «24|60»\nc = 60")
+def other_number_throughout(_: ast.Module, site: Site) -> Edits:
+    program = site.program
+    constants = [node for node in program.nodes if isinstance(node, ast.Constant)]
+    for written, count in Counter(map(program.text, constants)).items():
+        if (
+            count > 1
+            and written[0].isdigit()
+            and written not in ("0", "1", "2", *site.stated_numbers)
+        ):
+            own = [node for node in constants if program.text(node) == written]
+            for other in site.numbers:
+                edits = [program.replace(node, other) for node in own]
+                yield combine(program.source, edits), 2.5 if other in site.stated_numbers else 4
 
 
 @WRONG_CONSTANT.recogniser(8)
-def _(old: ast.Constant, new: ast.Constant, found: Difference) -> Subject:
-    numbers = {type(old.value), type(new.value)} <= {int, float}
+def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
+    numbers = {type(_number(old)), type(_number(new))} <= {int, float}
     is_elsewhere = found.role == "range" or isinstance(found.parent, ast.Return)
     return numbers and not is_elsewhere and found.text(old)
+
+
+MISSING_LIMIT = MistakeKind(
+    "missing_limit",
+    "A value is not kept within a bound, or the best so far is overwritten",
+    question="Can any of your values go below, or above, what makes sense for it?",
+    change="{it} can go past a limit that it has to keep to.",
+    experiment="Try `max(0, 3 - 5)` and `max(0, 5 - 3)`.",
+)
+
+
+@MISSING_LIMIT.fix("left = «stock - sold|max(0, stock - sold)»")
+def not_below_zero(node: ast.BinOp | ast.Name, site: Site) -> Edits:
+    program, parent = site.program, site.program.parent[node]
+    subtracts = isinstance(getattr(node, "op", None), ast.Sub)
+    is_bound = isinstance(parent, ast.Slice) or called_name(parent) == "range"
+    if (is_result(program, node) or (subtracts and is_bound)) and site.kinds(node) & NUMBERS:
+        cost = 3.2 if "-" in program.text(node) else 5
+        yield program.replace(node, f"max(0, {program.text(node)})"), cost
+
+
+@MISSING_LIMIT.fix("best = 0\nfor x in xs:\n  best = «x|max(best, x)»")
+def keep_the_best(node: ast.Assign, site: Site) -> Edits:
+    program, target = site.program, node.targets[0]
+    is_chosen = called_name(node.value) in ("max", "min") or isinstance(node.value, ast.Constant)
+    if is_chosen or isinstance(target, ast.Tuple) or not loop_around(program, node):
+        return
+    is_kept = not isinstance(target, ast.Name) or len(bindings_of(program, target)) > 1
+    for best in ("max", "min") if is_kept and site.kinds(node.value) & NUMBERS else ():
+        text = f"{best}({program.text(target)}, {program.text(node.value)})"
+        yield program.replace(node.value, text), 3.2

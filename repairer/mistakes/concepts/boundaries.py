@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from repairer.analysis import names
 from repairer.analysis.types import CONTAINERS
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
@@ -21,6 +22,7 @@ from repairer.source.edits import combine
 from repairer.source.parsing import unparse
 from repairer.source.program import (
     called_name,
+    indented,
     is_docstring,
 )
 
@@ -39,20 +41,51 @@ OFF_BY_ONE = MistakeKind(
 
 
 @OFF_BY_ONE.fix("n = 3\nfor i in range(1, n«| + 1»): pass")
-def shift(node: ast.Name | ast.Call | ast.Subscript, site: Site) -> Edits:
-    if not (site.is_value(node) and "int" in site.kinds(node)):
-        return
+def shift(
+    node: ast.Name | ast.Call | ast.Subscript | ast.Attribute | ast.BinOp, site: Site
+) -> Edits:
     parent = site.program.parent[node]
+    if not (site.is_value(node) and "int" in site.kinds(node)) or _split_offset(node)[1]:
+        return
+    if isinstance(getattr(parent, "op", None), ast.Add | ast.Sub) and isinstance(parent, ast.BinOp):
+        return  # the whole sum takes it
     if called_name(parent) == "range":
         cost = 1.0
     elif isinstance(parent, ast.Slice | ast.Return) or getattr(parent, "slice", None) is node:
         cost = 2.0
-    elif isinstance(parent, ast.Compare | ast.Assign | ast.BinOp | ast.Call):
+    elif isinstance(
+        parent, ast.Compare | ast.Assign | ast.AugAssign | ast.BinOp | ast.Call | ast.Tuple
+    ):
         cost = 3.5
     else:
         return
     for sign in "+-":
-        yield site.put(node, f"{site.program.text(node)} {sign} 1"), cost
+        yield site.put(node, f"{site.operand(node, ast.Add())} {sign} 1"), cost
+
+
+@OFF_BY_ONE.fix("n = 3\nfor i in range(«n|1, n + 1»): pass")
+def count_from_one(node: ast.Call, site: Site) -> Edits:
+    program = site.program
+    if called_name(node) == "range" and len(node.args) == 1:
+        stop = node.args[0]
+        after = (
+            str(stop.value + 1)
+            if isinstance(stop, ast.Constant) and isinstance(stop.value, int)
+            else None
+        )
+        yield program.replace(stop, f"1, {after or site.operand(stop, ast.Add()) + ' + 1'}"), 1.3
+        yield program.replace(stop, f"1, {program.text(stop)}"), 2
+    elif called_name(node) == "enumerate" and len(node.args) == 1 and not node.keywords:
+        yield site.with_argument(node, "1"), 2
+    elif called_name(node) == "print" and sum(isinstance(a, ast.Name) for a in node.args) > 1:
+        counts = [a for a in node.args if isinstance(a, ast.Name) and "int" in site.kinds(a)]
+        yield combine(program.source, [program.replace(a, f"{a.id} + 1") for a in counts]), 3.5
+
+
+@OFF_BY_ONE.recogniser(3)
+def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
+    gains_start = len(old.args) == 1 and len(new.args) == 2 and same(new.args[0], ast.Constant(1))
+    return called_name(old) == called_name(new) == "range" and gains_start and found.text(old)
 
 
 @OFF_BY_ONE.recogniser(3)
@@ -99,6 +132,14 @@ def flip_equality(node: ast.Compare, site: Site) -> Edits:
     for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         if type(op) in _AT_EQUALITY:
             yield site.between(left, right, _AT_EQUALITY[type(op)]), 0.5
+
+
+@BOUNDARY_COMPARISON.fix("ok = low «<|<=» x «<|<=» high")
+def flip_every_equality(node: ast.Compare | ast.BoolOp, site: Site) -> Edits:
+    parts = (part for part in site.program.within(node) if isinstance(part, ast.Compare))
+    edits = [edit for part in parts for edit, _ in flip_equality(part, site)]
+    if len(edits) > 1:
+        yield combine(site.program.source, edits), 1.2
 
 
 @BOUNDARY_COMPARISON.recogniser(3)
@@ -170,6 +211,53 @@ def slice_the_first(node: ast.List, site: Site) -> Edits:
     if isinstance(item, ast.Subscript) and site.program.text(item.slice) == "0":
         cost = 0.5 if site.raised("IndexError", node) else 3
         yield site.program.replace(node, f"{site.program.atom(item.value)}[:1]"), cost
+
+
+@MISSING_EMPTY_CASE.fix("def top(xs):\n  return max(xs«|, default=0»)", ("top([])", "0"))
+def default_for_empty(node: ast.Call, site: Site) -> Edits:
+    if (
+        called_name(node) in ("max", "min")
+        and len(node.args) == 1
+        and site.raised("ValueError", node)
+    ):
+        for value in ("0", "None", "[]"):
+            yield site.with_argument(node, f"default={value}"), 0.6 if value == "0" else 1.2
+
+
+@MISSING_EMPTY_CASE.fix(
+    "def mean(xs):\n«|  if not xs:\n    return 0\n»  return sum(xs) / len(xs)", ("mean([])", "0")
+)
+def guard_the_step(node: ast.Return | ast.Assign | ast.Expr, site: Site) -> Edits:
+    """The step that crashes is skipped when something that it uses is empty, or zero."""
+    program, function = site.program, site.program.scope_of(node)
+    crashes = ("ValueError", "IndexError", "ZeroDivisionError", "FileNotFoundError")
+    if node not in program.places or not any(site.raised(name, node) for name in crashes):
+        return
+    inside = program.within(node)
+    given = [name for name in names.uses(inside) if name in site.variables_at(node)]
+    given += [
+        program.text(n)
+        for n in inside
+        if isinstance(n, ast.Attribute) and n.attr in site.attributes
+    ]
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+        for test in dict.fromkeys([*map(program.text, node.value.args[:1]), *given[:2]]):
+            yield (
+                program.restate(
+                    node, f"if {test}:\n{indented(program.code([node]), program.step)}"
+                ),
+                1.5,
+            )
+    for name in list(dict.fromkeys(given))[:3] if function is not program.tree else ():
+        for value in ("0", "None", "[]", "False"):
+            code = f"if not {name}:\n{program.step}return {value}"
+            yield program.insert(*program.places[node], code), 1.3 if value == "0" else 1.8
+
+
+@MISSING_EMPTY_CASE.recogniser()
+def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
+    mine, theirs = (any(k.arg == "default" for k in call.keywords) for call in (old, new))
+    return theirs and not mine and bool(old.args) and found.text(old.args[0])
 
 
 @MISSING_EMPTY_CASE.recogniser(2)

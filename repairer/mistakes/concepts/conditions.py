@@ -2,17 +2,21 @@
 
 import ast
 
+from repairer.analysis import names
+from repairer.analysis.classes import self_name
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     holds,
+    loop_around,
     same,
     swapped_comparisons,
 )
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
+    called_method,
     indented,
 )
 
@@ -85,7 +89,11 @@ INVERTED_CONDITION = MistakeKind(
 
 @INVERTED_CONDITION.fix("done = 1\nif «|not »done: pass")
 def negate(node: ast.If | ast.While | ast.IfExp, site: Site) -> Edits:
-    if not isinstance(node.test, ast.Compare | ast.UnaryOp | ast.Constant):
+    if isinstance(node.test, ast.UnaryOp) and isinstance(node.test.op, ast.Not):
+        yield site.lift(node.test, node.test.operand), 1.8
+    elif isinstance(node.test, ast.Compare) and len(node.test.ops) > 1:
+        yield site.program.replace(node.test, f"not {site.program.text(node.test)}"), 2.2
+    elif not isinstance(node.test, ast.Compare | ast.Constant):
         yield site.program.replace(node.test, f"not {site.program.atom(node.test)}"), 2
 
 
@@ -109,9 +117,16 @@ def repeat(node: ast.BoolOp, site: Site) -> Edits:
     first, program = node.values[0], site.program
     if isinstance(first, ast.Compare):
         opening = program.source[program.start(first) : program.start(first.comparators[0])]
-        bare = [v for v in node.values[1:] if isinstance(v, ast.Constant | ast.List | ast.Tuple)]
-        edits = [program.replace(value, opening + program.text(value)) for value in bare]
-        yield combine(program.source, edits), 0.5
+        for plain, cost in ((ast.Constant | ast.List | ast.Tuple, 0.5), (ast.Name, 2)):
+            bare = [value for value in node.values[1:] if isinstance(value, plain)]
+            edits = [program.replace(value, opening + program.text(value)) for value in bare]
+            yield combine(program.source, edits), cost
+    elif isinstance(last := node.values[-1], ast.Compare):  # `a or b == 0`
+        ending = program.source[program.end(last.left) : program.end(last)]
+        if not isinstance(first, ast.BoolOp | ast.UnaryOp) and ending.count("(") == ending.count(
+            ")"
+        ):
+            yield program.replace(first, program.text(first) + ending), 2
 
 
 @COMPARISON_NOT_REPEATED.recogniser()
@@ -130,6 +145,32 @@ INCOMPLETE_CONDITION = MistakeKind(
     change="{it} is not the whole story. The condition needs one more part.",
     examples=["if a > 1«| and b > 1»:\n  pass"],
 )
+
+
+@INCOMPLETE_CONDITION.fix("n = 1\nif n % 100 == 0«| and n != 0»: pass")
+def allow_for_zero(node: ast.If | ast.IfExp, site: Site) -> Edits:
+    program, test = site.program, node.test
+    tight = program.atom(test) if isinstance(getattr(test, "op", 0), ast.Or) else program.text(test)
+    for name in dict.fromkeys(names.uses(program.within(test))):
+        if name in site.variables_like(node, frozenset({"int"})) and program.text(test) != name:
+            yield program.replace(test, f"{tight} and {name} != 0"), 4.5
+            yield program.replace(test, f"{program.text(test)} or {name} == 0"), 4.5
+            yield program.replace(test, f"{program.text(test)} or {name} == 1"), 5
+
+
+@INCOMPLETE_CONDITION.fix(
+    "def f(s):\n  if «|s is not None and »s.isdigit():\n    return 1\n  return 0", ("f(None)", "0")
+)
+def allow_for_none(node: ast.If | ast.While, site: Site) -> Edits:
+    program, test = site.program, node.test
+    if not (site.complaints("'NoneType'") and site.raised("Exception", node)):
+        return
+    tight = program.atom(test) if isinstance(getattr(test, "op", 0), ast.Or) else program.text(test)
+    parts = (n for n in program.within(test) if isinstance(n, ast.Attribute | ast.Subscript))
+    for owner in dict.fromkeys(program.text(part.value) for part in parts):
+        if owner != self_name(program, node):
+            yield program.replace(test, f"{owner} is not None and {tight}"), 0.8
+            yield program.replace(test, f"{owner} is None or {program.text(test)}"), 1.2
 
 
 @INCOMPLETE_CONDITION.recogniser(3)
@@ -265,3 +306,21 @@ MISSING_CASE = MistakeKind(
 @MISSING_CASE.recogniser(3)
 def _(change: Change) -> Subject:
     return change.adds_clause or (bool(change.added) and isinstance(change.added[0], ast.If))
+
+
+@MISSING_CASE.fix("for x in xs:\n  «seen.append(x)|if x not in seen:\n    seen.append(x)»\n")
+def skip_repeats(node: ast.Expr, site: Site) -> Edits:
+    program, call = site.program, node.value
+    if called_method(call) == "append" and isinstance(call, ast.Call) and len(call.args) == 1:
+        items, item = program.text(call.func).removesuffix(".append"), call.args[0]
+        if isinstance(item, ast.Name) and f"not in {items}" not in program.source:
+            code = f"if {item.id} not in {items}:\n{program.step}{program.text(node)}"
+            yield program.restate(node, code), 3.5
+
+
+@MISSING_CASE.fix("for i in a:\n  for j in a:\n«|    if i == j:\n      continue\n»    f(i, j)")
+def skip_the_same_one(node: ast.For, site: Site) -> Edits:
+    outer = loop_around(site.program, node)
+    if isinstance(outer, ast.For) and same(outer.iter, node.iter):
+        first, second = site.program.text(outer.target), site.program.text(node.target)
+        yield site.prepend(node, f"if {first} == {second}:\n{site.program.step}continue"), 3

@@ -4,6 +4,7 @@ import ast
 
 from repairer.analysis import names
 from repairer.analysis.effects import changed_object
+from repairer.analysis.scopes import bindings_of, bound_names
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -56,6 +57,17 @@ def other_iterable(node: ast.For, site: Site) -> Edits:
             body = (n for statement in node.body for n in program.within(statement))
             indexes = any(isinstance(getattr(n, "slice", None), ast.Name) for n in body)
             yield program.replace(node.iter, program.text(inner.args[0])), 4 if indexes else 1.5
+
+
+@WRONG_RANGE.fix("for i in «range(n)|reversed(range(n))»: pass")
+def go_backwards(node: ast.For, site: Site) -> Edits:
+    if called_name(node.iter) == "range" and len(getattr(node.iter, "args", ())) < 3:
+        yield site.program.replace(node.iter, f"reversed({site.program.text(node.iter)})"), 3.8
+
+
+@WRONG_RANGE.recogniser(3)
+def _(old: ast.Call, new: ast.Call, found: Difference) -> Subject:
+    return called_name(old) == "range" and called_name(new) == "reversed" and found.text(old)
 
 
 @WRONG_RANGE.recogniser(6)
@@ -137,8 +149,11 @@ WRONG_LOOP_EXIT = MistakeKind(
 
 @WRONG_LOOP_EXIT.fix("while a: «break|continue»")
 def other_jump(node: ast.Break | ast.Continue | ast.Pass, site: Site) -> Edits:
-    for jump in ("break", "continue", "pass"):
-        yield site.program.replace(node, jump), 2.5
+    program = site.program
+    for jump in ("break", "continue", "pass") if loop_around(program, node) else ():
+        yield program.replace(node, jump), 2.5
+    if isinstance(node, ast.Break) and program.scope_of(node) is program.tree:
+        yield program.replace(node, "exit()"), 3
 
 
 @WRONG_LOOP_EXIT.fix("for x in xs:\n    if x:\n        «break\n    |»print(x)\n")
@@ -231,11 +246,16 @@ RESET_IN_LOOP = MistakeKind(
 )
 
 
-@RESET_IN_LOOP.fix("for x in xs:\n    total «=|+=» x")
+@RESET_IN_LOOP.fix("total = 0\nfor x in xs:\n    total «=|+=» x")
 def accumulate(node: ast.Assign, site: Site) -> Edits:
-    if len(node.targets) == 1 and not isinstance(node.targets[0], ast.Tuple | ast.List):
+    program, target = site.program, node.targets[0]
+    if len(node.targets) > 1 or isinstance(target, ast.Tuple | ast.List):
+        return
+    if isinstance(target, ast.Name) and bindings_of(program, target)[:1] == [target]:
+        return  # it has no value to add to yet
+    if not holds(node.value, target):
         for symbol, cost in (("+=", 2.0), ("-=", 4.0), ("*=", 4.0)):
-            yield site.between(node.targets[0], node.value, symbol), cost
+            yield site.between(target, node.value, symbol), cost
 
 
 @RESET_IN_LOOP.recogniser(1)
@@ -312,3 +332,29 @@ def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
     loop = found.parent
     is_changed = isinstance(loop, ast.For) and _changes_its_items(loop, found.before)
     return is_changed and is_copy_of(new, old) and found.text(old)
+
+
+LOOP_VARIABLE_ASSIGNED = MistakeKind(
+    "loop_variable_assigned",
+    "The loop's variable is assigned, in the hope of changing the list",
+    question="When you give the loop's variable a new value, what happens to the list?",
+    change=(
+        "The loop at {line} changes only its own variable. The new value never reaches the list."
+    ),
+    experiment="With `ks = [1, 2]`, run `for k in ks: k = 0`, and then look at `ks`.",
+)
+
+
+@LOOP_VARIABLE_ASSIGNED.fix("for «x in xs|i, x in enumerate(xs)»:\n  «x|xs[i]» = 2 * x\nprint(xs)")
+def store_in_the_list(node: ast.For, site: Site) -> Edits:
+    program, item, items = site.program, node.target, site.program.text(node.iter)
+    if not (isinstance(item, ast.Name) and isinstance(node.iter, ast.Name | ast.Attribute)):
+        return
+    stores = [b for b in bindings_of(program, item) if b in program.within(node)[2:]]
+    index = names.fresh_name("i", bound_names(program))
+    if stores:
+        header = Edit(
+            program.start(item), program.end(node.iter), f"{index}, {item.id} in enumerate({items})"
+        )
+        edits = [program.replace(s, f"{items}[{index}]") for s in stores if isinstance(s, ast.Name)]
+        yield combine(program.source, [header, *edits]), 1

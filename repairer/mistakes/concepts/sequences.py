@@ -50,6 +50,9 @@ def item_or_whole(node: ast.Name | ast.Subscript, site: Site) -> Edits:
     if kinds & SEQUENCES:
         for index, cost in (("0", 2.8), ("1", 2.6), ("-1", 3.8)):
             yield program.replace(node, f"{text}[{index}]"), cost
+        if not isinstance(program.parent[node], ast.Subscript | ast.Attribute):
+            yield program.replace(node, f"{text}[1:]"), 4.2
+            yield program.replace(node, f"{text}[:-1]"), 4.2
         for name in site.variables_like(node, frozenset({"int"}))[:4]:
             yield program.replace(node, f"{text}[{name}]"), 4
     if "int" in kinds and isinstance(node, ast.Name):
@@ -86,6 +89,19 @@ def swap_records(node: ast.Assign, site: Site) -> Edits:
     yield combine(program.source, edits), 2
 
 
+@WRONG_INDEX.fix("ending = word[-2«|:»]")
+def other_slice(node: ast.Subscript, site: Site) -> Edits:
+    program, part = site.program, node.slice
+    if not site.is_value(node):
+        return
+    if isinstance(part, ast.Slice):
+        for bound in filter(None, (part.lower, part.upper)):
+            yield program.replace(bound, ""), 3
+    elif re.fullmatch(r"-?[1-9]\d*", index := program.text(part)):
+        yield program.replace(part, f"{index}:"), 3
+        yield program.replace(part, f":{index}"), 3.5
+
+
 @WRONG_INDEX.recogniser(7)
 def _(old: ast.expr, new: ast.expr, found: Difference) -> Subject:
     if not found.is_small:
@@ -120,12 +136,26 @@ def other_brackets(node: ast.Subscript | ast.Call, site: Site) -> Edits:
 
 
 @WRONG_BRACKETS.fix("n = len(xs« - 1)|) - 1»")
-def close_earlier(node: ast.Call, site: Site) -> Edits:
-    if len(node.args) == 1 and isinstance(inner := node.args[0], ast.BinOp | ast.Compare):
+def move_the_closing_one(node: ast.Call, site: Site) -> Edits:
+    outer = site.program.parent[node]
+    if (
+        isinstance(outer, ast.BinOp)
+        and outer.left is node
+        and node.args
+        and not site.is_bracketed(node)
+    ):
+        cut, end = site.program.end(node) - 1, site.program.end(outer)
+        yield Edit(cut, end, site.program.source[cut + 1 : end] + ")"), 3.5
+    if (
+        node.args
+        and not node.keywords
+        and isinstance(inner := node.args[-1], ast.BinOp | ast.Compare)
+    ):
         program = site.program
         cut, end = program.end(inner.left), program.end(node)
         rest = program.source[cut : end - 1]
-        yield Edit(cut, end, ")" + rest), 0.7 if site.raised("TypeError", node) else 3.5
+        if rest.count("(") == rest.count(")") and called_name(node) not in ("print", "range"):
+            yield Edit(cut, end, ")" + rest), 0.7 if site.raised("TypeError", node) else 3.5
 
 
 @WRONG_BRACKETS.recogniser(6)
@@ -174,7 +204,7 @@ IN_PLACE_RESULT = MistakeKind(
 )
 
 
-@IN_PLACE_RESULT.fix("ys = «xs.sort(|sorted(xs»)")
+@IN_PLACE_RESULT.fix("ys = «xs.sort()|sorted(xs)»")
 def use_the_object(node: ast.Return | ast.Assign, site: Site) -> Edits:
     """`sort`, `reverse` and `append` return None."""
     call, program = node.value, site.program
@@ -186,7 +216,8 @@ def use_the_object(node: ast.Return | ast.Assign, site: Site) -> Edits:
     value = program.text(method.value)
     action = program.text(call) + "()" * (call is method)
     opening = program.source[program.start(node) : program.start(call)]
-    yield program.restate(node, f"{action}\n{opening}{value}"), 0.8
+    if isinstance(node, ast.Return) or program.text(node.targets[0]) != value:
+        yield program.restate(node, f"{action}\n{opening}{value}"), 0.8
     if isinstance(node, ast.Assign):
         yield program.restate(node, action), 0.5
     if method.attr == "sort":
@@ -233,3 +264,68 @@ def default_for_key(node: ast.AugAssign | ast.Subscript, site: Site) -> Edits:
     elif site.is_value(node):
         yield program.replace(node, f"{table}.get({key}, 0)"), 0.7
         yield program.replace(node, f"{table}.get({key})"), 1
+
+
+ITEM_FOR_LIST = MistakeKind(
+    "item_for_list",
+    "One item is added to a list as if it were a list, or the other way round",
+    question="Are you adding one item to your list, or all the items of another?",
+    change="{line} mixes up adding one item with joining two lists.",
+    experiment="Try `[1] + [2]`, and then `[1] + 2`. What does the error say?",
+)
+
+
+@ITEM_FOR_LIST.fix("found = []\n«found += n|found.append(n)»")
+def append_it(node: ast.AugAssign | ast.Assign, site: Site) -> Edits:
+    program, value = site.program, node.value
+    items: ast.expr
+    if isinstance(node, ast.AugAssign):
+        items, adds = node.target, isinstance(node.op, ast.Add)
+    else:
+        items = node.targets[0]
+        adds = (
+            isinstance(value, ast.BinOp)
+            and isinstance(value.op, ast.Add)
+            and same(value.left, items)
+        )
+        value = getattr(value, "right", value)
+    if adds and "list" in site.kinds(items) and not isinstance(value, ast.List):
+        cost = 0.3 if site.raised("TypeError", node) else 2 if site.kinds(items) == {"list"} else 5
+        yield program.replace(node, f"{program.text(items)}.append({program.text(value)})"), cost
+
+
+@ITEM_FOR_LIST.recogniser()
+def _(old: ast.expr, new: ast.List, found: Difference) -> Subject:
+    return isinstance(getattr(found.parent, "op", None), ast.Add) and same(new.elts, [old])
+
+
+@ITEM_FOR_LIST.recogniser()
+def _(old: ast.Assign | ast.AugAssign, new: ast.Expr, found: Difference) -> Subject:
+    return called_method(new.value) == "append" and "+" in unparse(old)
+
+
+ITEM_AS_INDEX = MistakeKind(
+    "item_as_index",
+    "A loop's item is used as if it were its position",
+    question="In your loop, does the variable hold an item, or the position of one?",
+    change="{it} treats an item as a position.",
+    experiment="Try `for k in [7, 8]: print(k)`. Do you see positions, or items?",
+)
+
+
+@ITEM_AS_INDEX.fix("for x in xs:\n  total += «xs[x]|x»")
+def use_the_item(node: ast.For, site: Site) -> Edits:
+    program = site.program
+    lookups = (inner for inner in program.within(node) if isinstance(inner, ast.Subscript))
+    own = [n for n in lookups if same(n.value, node.iter) and same(n.slice, node.target)]
+    if own and site.kinds(node.iter) != {"dict"}:
+        cost = 0.4 if site.fails_within(node) else 1.5
+        if all(map(site.is_value, own)):
+            yield combine(program.source, [site.lift(one, one.slice) for one in own]), cost
+
+
+@ITEM_AS_INDEX.recogniser(2)
+def _(old: ast.Subscript, new: ast.Name, found: Difference) -> Subject:
+    loops = (up for up in found.before.ancestors(old) if isinstance(up, ast.For))
+    is_item = any(same([loop.iter, loop.target], [old.value, old.slice]) for loop in loops)
+    return is_item and same(old.slice, new) and found.text(old)

@@ -9,6 +9,7 @@ from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     is_empty_literal,
+    is_hand_sorted,
     is_typed_text,
     same,
     updated_name,
@@ -30,7 +31,7 @@ _CONVERSIONS = [
     ("len({})", CONTAINERS, 3.5, "TypeError"),
     ("list({})", _ITERABLES - {"list"}, 3.6, "TypeError"),
     ("tuple({})", frozenset({"list"}), 4.5, "TypeError"),
-    ("({},)", ANYTHING, 5.0, "TypeError"),
+    ("set({})", frozenset({"list"}), 5.0, ""),
     ("[{}]", ANYTHING, 4.2, "TypeError"),
     ("sorted({})", CONTAINERS - _TEXT, 4.0, ""),
     ("abs({})", NUMBERS, 4.8, ""),
@@ -102,7 +103,9 @@ MISSING_CONVERSION = MistakeKind(
 
 
 @MISSING_CONVERSION.fix("n = 1\nprint('a' + «n|str(n)»)")
-def convert(node: ast.Name | ast.Call | ast.Subscript | ast.BinOp, site: Site) -> Edits:
+def convert(
+    node: ast.Name | ast.Call | ast.Subscript | ast.BinOp | ast.Attribute, site: Site
+) -> Edits:
     if not site.is_value(node):
         return
     program, kinds = site.program, site.kinds(node)
@@ -110,8 +113,12 @@ def convert(node: ast.Name | ast.Call | ast.Subscript | ast.BinOp, site: Site) -
     discount = 2.0 if called_name(node) == "input" else 0.0
     if isinstance(parent, ast.Return | ast.Assign | ast.For):
         discount += 0.7
+    if isinstance(getattr(parent, "op", None), ast.Add) and site.complaints("concatenate tuple"):
+        yield program.replace(node, f"({program.text(node)},)"), 1
     for form, suits, cost, exception in _CONVERSIONS:
-        if kinds & suits and not form.startswith(f"{called_name(parent)}("):
+        is_repeated = form.partition("(")[0] in (called_name(parent), called_name(node))
+        is_bypass = form == "sorted({})" and is_hand_sorted(program, node)
+        if kinds & suits and not (is_repeated or is_bypass):
             text = program.atom(node) if form.startswith("{") else program.text(node)
             evidence = 2.0 if site.raised(exception, node) else 0.0
             yield program.replace(node, form.format(text)), max(cost - discount - evidence, 0.5)
@@ -144,9 +151,9 @@ def unwrap(node: ast.Call, site: Site) -> Edits:
     program = site.program
     if isinstance(node.func, ast.Attribute):
         yield program.replace(node, program.text(node.func.value)), 2.8
-    elif node.args and called_name(node) not in ("range", "input"):
-        yield program.replace(node, program.text(node.args[0])), 2.5
-        yield program.replace(node, program.atom(node.args[0])), 3
+    elif node.args and not isinstance(node.args[0], ast.Starred):
+        is_needed = called_name(node) in ("range", "input", "super", "open", "isinstance")
+        yield from () if is_needed else [(site.lift(node, node.args[0]), 2.5)]
 
 
 @WRONG_CONVERSION.fix("ok = «'True'|True»")

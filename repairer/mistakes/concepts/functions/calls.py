@@ -3,7 +3,11 @@
 import ast
 
 from repairer.analysis import names
+from repairer.analysis.calls import functions
+from repairer.analysis.classes import class_of, classes, last_name
+from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import SEQUENCES
+from repairer.mistakes.definitions import unlikeness
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
@@ -17,6 +21,7 @@ from repairer.source.program import (
     called_name,
 )
 
+_NEED_ONE = ("len", "int", "float", "str", "range", "sum", "max", "min", "sorted", "list", "abs")
 _CONFUSED = [
     ("min", "max"), ("int", "float", "str"), ("int", "round"), ("any", "all"), ("len", "sum"),
     ("list", "tuple", "sorted", "set"), ("sorted", "reversed"), ("range", "enumerate"),
@@ -24,6 +29,10 @@ _CONFUSED = [
     ("index", "count", "find"), ("keys", "values", "items"), ("strip", "split"),
     ("floor", "ceil"), ("startswith", "endswith"), ("isalpha", "isdigit", "isalnum"),
     ("islower", "lower"), ("isupper", "upper"), ("title", "capitalize"), ("map", "filter"),
+    ("read", "readline", "readlines"), ("write", "writelines"), ("load", "loads"),
+    ("dump", "dumps"), ("bisect_left", "bisect_right"), ("append", "appendleft"),
+    ("pop", "popleft"), ("sin", "cos"), ("radians", "degrees"), ("find", "rfind"),
+    ("strip", "lstrip", "rstrip"), ("permutations", "combinations"), ("copy", "deepcopy"),
 ]  # fmt: skip
 
 
@@ -43,7 +52,8 @@ def call_it(node: ast.Attribute | ast.Name, site: Site) -> Edits:
     if getattr(program.parent[node], "func", None) is node:
         return
     if isinstance(node, ast.Attribute):
-        known = node.attr in METHODS
+        known = node.attr in METHODS or node.attr in site.methods or node.attr in ("close", "read")
+        known = known and node.attr not in site.attributes
     else:
         known = node.id in ("input", "print") or node.id in program.functions
     if known and isinstance(node.ctx, ast.Load):
@@ -117,7 +127,7 @@ def drop_or_swap(node: ast.Call, site: Site) -> Edits:
     texts = [program.text(argument) for argument in arguments]
     start, end = min(map(program.start, arguments)), max(map(program.end, arguments))
     prompt = called_name(node) == "input"
-    for index in range(len(texts)):
+    for index in range(len(texts)) if len(texts) > 1 or called_name(node) not in _NEED_ONE else ():
         others = ", ".join(texts[:index] + texts[index + 1 :])
         yield Edit(start, end, others), 0.3 if prompt else 2.8
     for index in range(len(node.args) - 1):
@@ -145,14 +155,17 @@ def add_argument(node: ast.Call, site: Site) -> Edits:
         options |= {"2": 1.5, "1": 2, "3": 2.5}
     if name == "pop" and not node.args:
         options["0"] = 1.5
+    if site.complaints(rf"(?:\b{name}|{name}\.__init__)\(\) missing"):
+        owner = class_of(site.program, node)
+        own = [f"self.{attribute}" for attribute in owner.attributes] if owner else []
+        options |= dict.fromkeys([*site.variables_at(node), *own, *site.quoted_in_statement], 1.0)
+    elif name in site.methods or name == "__init__":
+        options |= {
+            v: 2 for v in site.variables(node) if v not in scope_around(site.program, node).reads
+        }
     if name == "range" and len(node.args) == 2:
         options |= {"-1": 2.5, "2": 4}
-    if name in site.program.functions and site.raised("TypeError", node):
-        options |= dict.fromkeys(site.variables(node), 1.0)
     yield from ((site.with_argument(node, text), cost) for text, cost in options.items())
-    if name == "range" and len(node.args) == 1:
-        yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])}"), 2
-        yield site.program.replace(node.args[0], f"1, {site.program.text(node.args[0])} + 1"), 2
 
 
 @WRONG_ARGUMENTS.fix("ys = max(xs, «|key=»lambda x: x[1])")
@@ -177,6 +190,25 @@ def shrink_argument(node: ast.Call, site: Site) -> Edits:
         forms = ["{}[1:]", "{}[:-1]"] * bool(kinds & SEQUENCES)
         for form in forms + ["{} - 1", "{} + 1", "{} // 2", "{} // 10"] * ("int" in kinds):
             yield program.replace(argument, form.format(argument.id)), cost
+
+
+@WRONG_ARGUMENTS.fix("def f(width): pass\nf(«widht|width»=1)")
+def other_keyword(node: ast.Call, site: Site) -> Edits:
+    program, called = site.program, last_name(node.func)
+    owner = classes(program).get(called)
+    meant = [f for f in functions(program).values() if f.name == called]
+    meant += filter(None, [owner.method("__init__") if owner else None])
+    known = [parameter.arg for function in meant for parameter in function.args.args]
+    given = [keyword.arg for keyword in node.keywords]
+    for keyword in (k for k in node.keywords if k.arg and k.arg not in known):
+        start, name = program.start(keyword), keyword.arg or ""
+        for other in (n for n in known if n not in (*given, "self")):
+            yield Edit(start, start + len(name), other), 0.4 + unlikeness(name, other)
+
+
+@WRONG_ARGUMENTS.recogniser(6)
+def _(old: ast.keyword, new: ast.keyword, found: Difference) -> Subject:
+    return same(old.value, new.value) and found.role != "printed" and found.text(found.parent)
 
 
 @WRONG_ARGUMENTS.recogniser(8)

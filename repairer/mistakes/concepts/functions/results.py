@@ -1,12 +1,19 @@
 """Mistakes in what a function gives back."""
 
 import ast
+import itertools
+import re
+from collections.abc import Iterator
 
+from repairer.analysis import names
 from repairer.analysis.calls import functions, qualified_name
+from repairer.analysis.classes import last_name, self_name
+from repairer.analysis.scopes import scope_inside
 from repairer.analysis.stubs import is_stub
-from repairer.analysis.types import CONTAINERS
+from repairer.analysis.types import CONTAINERS, guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
+from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.fitting import fitting_expressions
 from repairer.mistakes.kind import Edits, Example, MistakeKind, Subject
 from repairer.mistakes.shapes import (
@@ -15,6 +22,7 @@ from repairer.mistakes.shapes import (
     same,
 )
 from repairer.mistakes.site import Site
+from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     Function,
     called_name,
@@ -30,9 +38,10 @@ def _plain_results(node: ast.AST, site: Site) -> dict[str, float]:
     """What a novice's function might return, given the type that the tests expect."""
     scope = node if isinstance(node, ast.FunctionDef) else site.program.scope_of(node)
     tested = any(c.given.startswith(f"{getattr(scope, 'name', '')}(") for c, _ in site.runs)
-    kinds = site.expected_kinds if tested else frozenset({"int", "bool", "list"})
+    kinds = site.expected_kinds if tested else ANYTHING - {"tuple", "set", "dict"}
     options = {value: 0.3 for kind in sorted(kinds) for value in _NEUTRAL.get(kind, ())}
     options |= dict.fromkeys(site.variables_like(node, kinds), 0.0)
+    options.pop(self_name(site.program, node) or "", None)
     if "int" in kinds:
         options |= {f"len({name})": 0.3 for name in site.variables_like(node, CONTAINERS)}
     return options
@@ -81,6 +90,9 @@ def print_it(node: ast.Return, site: Site) -> Edits:
     if node.value is not None:
         text = f"print({site.program.text(node.value)})"
         yield site.program.replace(node, text), 2.5 if site.is_script else 5
+        is_silent = any(actual in ("", "''") for actual, _ in site.answers)
+        if is_silent and guess_type(node.value) == "str":
+            yield site.program.replace(node, text), 0.8
 
 
 @RETURN_FOR_PRINT.recogniser()
@@ -108,6 +120,8 @@ def add_return(node: ast.FunctionDef, site: Site) -> Edits:
     if isinstance(last, ast.Return) or last not in program.places:
         return
     block, index = program.places[last]
+    if node.name in ("__init__", "__post_init__", "__setitem__"):
+        return
     base = 0.7 if site.returned_none or site.raised("TypeError") else 3
     for text, cost in _plain_results(node, site).items():
         yield program.insert(block, index + 1, f"return {text}"), base + cost
@@ -132,6 +146,17 @@ def return_the_value(node: ast.Expr, site: Site) -> Edits:
             program.replace(node, f"return {program.text(node)}"),
             0.7 if site.returned_none else 2,
         )
+
+
+@MISSING_RETURN.fix(
+    "def f(n):\n  if n > 9:\n    «|return »f(n - 1)\n  else:\n    «|return »f(n + 1)"
+)
+def return_every_result(node: ast.FunctionDef, site: Site) -> Edits:
+    steps = (step for step in site.program.within(node) if isinstance(step, ast.Expr))
+    own = [step for step in steps if last_name(getattr(step.value, "func", step)) == node.name]
+    if len(own) > 1:
+        edits = [site.program.replace(step, f"return {site.program.text(step)}") for step in own]
+        yield combine(site.program.source, edits), 0.6 if site.returned_none else 2
 
 
 @MISSING_RETURN.recogniser(1)
@@ -194,7 +219,11 @@ def result_that_fits(node: ast.Return | ast.FunctionDef, site: Site) -> Edits:
         return
     scopes = [trace.snapshots[-1].values for _, trace in runs]
     own = site.variables(node)
+    has_loop = any(isinstance(inner, ast.For | ast.While) for inner in program.within(function))
+    given = "|".join(names.variables(program.within(getattr(function, "args", function))))
     for text, size in fitting_expressions(own, scopes, [case.expected for case, _ in runs]):
+        if has_loop and re.fullmatch(rf"(sorted|sum|max|min)\(({given})\)|({given})\[::-1\]", text):
+            continue  # it would do the whole exercise in the student's place
         cost = 0.8 + size / len(runs)
         if isinstance(node, ast.Return):
             yield program.replace(node, f"return {text}"), cost
@@ -250,3 +279,42 @@ MISSING_BASE_CASE = MistakeKind(
 def _(change: Change) -> Subject:
     adds_case = bool(change.added) and isinstance(change.added[0], ast.If)
     return adds_case and change.cures("RecursionError")
+
+
+RESULT_NOT_PASSED_BACK = MistakeKind(
+    "result_not_passed_back",
+    "A function assigns to its parameter, in the hope of changing the caller's variable",
+    question=(
+        "When a function gives its parameter a new value, what does the caller's variable hold?"
+    ),
+    change="The new value at {line} stays inside the function. It has to be handed back, and kept.",
+    experiment="Define `def bump(k): k = k + 1`. Set `k = 1`, call `bump(k)`, and look at `k`.",
+)
+
+
+@RESULT_NOT_PASSED_BACK.fix("def add(n):\n  n = n + 1\n«|  return n\n»k = 1\n«|k = »add(k)")
+def pass_it_back(_: ast.Module, site: Site) -> Edits:
+    program = site.program
+    repairs = [list(_passed_back(function, site)) for function in program.functions.values()]
+    for edits in repairs:
+        yield combine(program.source, edits), 1
+    yield combine(program.source, itertools.chain(*repairs)), 0.8
+
+
+def _passed_back(function: Function, site: Site) -> Iterator[Edit]:
+    program, bindings = site.program, scope_inside(site.program, function).bindings
+    assigned = [
+        (i, p.arg) for i, p in enumerate(function.args.args) if len(bindings.get(p.arg, ())) > 1
+    ]
+    if len(assigned) != 1 or any(isinstance(node, ast.Return) for node in program.within(function)):
+        return
+    index, name = assigned[0]
+    steps = (s.value for s in program.statements if isinstance(s, ast.Expr))
+    own = [
+        call for call in steps if isinstance(call, ast.Call) and called_name(call) == function.name
+    ]
+    kept = [(call, call.args[index]) for call in own if index < len(call.args)]
+    if kept and all(isinstance(argument, ast.Name) for _, argument in kept):
+        yield site.append(function, f"return {name}")
+        for call, argument in kept:
+            yield program.replace(call, f"{program.text(argument)} = {program.text(call)}")

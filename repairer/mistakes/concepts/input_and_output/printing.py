@@ -3,16 +3,18 @@
 import ast
 import re
 
-from rapidfuzz.distance import Indel, Levenshtein
-
 from repairer.analysis import names
-from repairer.analysis.types import NUMBERS
+from repairer.analysis.classes import last_name
+from repairer.analysis.spelling import is_misspelling
+from repairer.analysis.types import NUMBERS, guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference, Part
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.messages import is_message, reworded_literals
 from repairer.mistakes.shapes import (
     gives_a_value,
     holds,
+    is_known,
     is_print,
     same,
     updated_name,
@@ -32,9 +34,11 @@ from repairer.source.parsing import unparse
 from repairer.source.program import (
     called_method,
     called_name,
+    is_docstring,
 )
 
-_PRECISION = re.compile(r"[%:][^{}%]{0,4}?\.\d+[fg]?|\bround\(|[%:]\d*[df]\b")
+_SHORT = 12  # characters: an answer such as `Yes`, a key or a symbol
+_PRECISION = re.compile(r"[%:][^{}%]{0,4}?\.\d+[fg]?|\bround\(|[%:]\d*[df]\b|:0\d}|zfill")
 _FIELD = re.compile(r"\{[^{}]*\}|%[\d.]*[sdfg]")
 
 
@@ -98,35 +102,39 @@ def reword_all(node: ast.Module, site: Site) -> Edits:
 )
 def respell_text(node: ast.Constant | ast.JoinedStr, site: Site) -> Edits:
     """Text that shows in a wrong answer becomes what the right answer has in its place."""
+    for rank, text in enumerate(
+        reworded_literals(site, node) if is_message(site.program, node) else ()
+    ):
+        yield site.program.replace(node, text), 0.6 + 0.5 * rank
+
+
+@OUTPUT_TEXT.fix(
+    "print(«'Helo there'|'Hello there.'»)\nprint(«'Good by'|'Good bye.'»)",
+    ("", "Hello there.\nGood bye."),
+)
+def respell_all_text(_: ast.Module, site: Site) -> Edits:
     program = site.program
-    parts = node.values if isinstance(node, ast.JoinedStr) else [node]
-    texts = [p.value for p in parts if isinstance(p, ast.Constant) and isinstance(p.value, str)]
-    if not texts or isinstance(program.parent[node], ast.Expr):
+    texts = (node for node in program.nodes if isinstance(node, ast.Constant | ast.JoinedStr))
+    messages = (node for node in texts if is_message(program, node))
+    edits = [program.replace(n, text) for n in messages for text in reworded_literals(site, n)[:1]]
+    yield combine(program.source, edits), 0.5
+
+
+@OUTPUT_TEXT.fix("print('Yes' if a else «'Yes'|'No'»)\nprint('No')")
+def other_text(node: ast.Constant, site: Site) -> Edits:
+    """Another of the program's short strings, or one that the statement quotes."""
+    program, text = site.program, node.value
+    if not isinstance(text, str) or len(text) > _SHORT or is_docstring(program.parent[node]):
         return
-    for case, trace in site.failing[:4]:
-        actual, expected = trace.outcome.actual[:400], case.expected[:400]
-        if case.kind == "call":
-            actual, expected = actual.strip("'\""), expected.strip("'\"")
-        written = program.text(node)
-        for text in texts:
-            if len(text.strip()) > 1 and text in actual:
-                wanted = _counterpart(actual, expected, actual.index(text), len(text))
-                if Indel.normalized_similarity(text.lower(), wanted.lower()) >= 0.5:
-                    written = written.replace(text, wanted, 1)
-        if "\n" not in written:
-            yield program.replace(node, written), 0.9
-
-
-def _counterpart(actual: str, expected: str, start: int, length: int) -> str:
-    """The stretch of `expected` between the text that it shares on either side."""
-    shared = [
-        (block.a + step, block.b + step)
-        for block in Levenshtein.opcodes(actual, expected).as_matching_blocks()
-        for step in range(block.size)
-    ]
-    first = max((b + 1 for a, b in shared if a < start), default=0)
-    last = min((b for a, b in shared if a >= start + length), default=len(expected))
-    return expected[first:last].rstrip("\n")
+    own = (getattr(other, "value", None) for other in program.nodes)
+    options = {other: 2.8 for other in own if isinstance(other, str) and 0 < len(other) <= _SHORT}
+    options = dict(list(options.items())[:6])
+    for word in site.stated_words:
+        is_near = is_misspelling(text, word) or sorted(text) == sorted(word)
+        options[word] = 0.8 if is_near and text not in site.stated_words else 3
+    for other, cost in options.items():
+        if other != text:
+            yield program.replace(node, site.literal(other)), cost
 
 
 @OUTPUT_TEXT.recogniser(5)
@@ -182,6 +190,7 @@ def print_the_items(node: ast.Call, site: Site) -> Edits:
             text = site.program.atom(shown)
             yield site.program.replace(shown, f"*{text}"), 2.5
             yield site.program.replace(shown, f"{site.literal('')}.join({text})"), 3
+            yield site.program.replace(shown, f"*{text}, sep={site.literal('')}"), 3.2
 
 
 @OUTPUT_SPACING.recogniser(5)
@@ -205,10 +214,19 @@ NUMBER_FORMAT = MistakeKind(
 
 
 @NUMBER_FORMAT.fix("print(«int(input()) / 3|round(int(input()) / 3, 2)»)", ("1", "0.33"))
-def round_it(node: ast.Name | ast.BinOp | ast.Call, site: Site) -> Edits:
+def round_it(
+    node: ast.Name | ast.BinOp | ast.Call | ast.Attribute | ast.Subscript, site: Site
+) -> Edits:
     parent = site.program.parent[node]
     shown = called_name(parent) in ("print", "str") or called_method(parent) == "format"
+    if node in site.strings and isinstance(parent, ast.JoinedStr) and site.decimals:
+        end = site.program.end(node)
+        spec = re.match(r"(:[^{}]*)?(?=})", site.program.source[end:])
+        if spec and site.kinds(node) & NUMBERS:
+            yield Edit(end, end + spec.end(), f":.{site.decimals}f"), 1
     if not (shown or isinstance(parent, ast.Assign | ast.Return)):
+        return
+    if called_name(node) == "round":
         return
     if not (site.is_value(node) and site.kinds(node) & NUMBERS) or not site.decimals:
         return
@@ -217,6 +235,25 @@ def round_it(node: ast.Name | ast.BinOp | ast.Call, site: Site) -> Edits:
     if shown:
         pattern = site.literal(f".{site.decimals}f")
         yield site.program.replace(node, f"format({text}, {pattern})"), 2
+
+
+@NUMBER_FORMAT.fix("print('%.«1|2»f' % (1 / 4))", ("", "0.25"))
+def other_precision(node: ast.Constant | ast.JoinedStr, site: Site) -> Edits:
+    if site.decimals and guess_type(node) == "str":
+        text = re.sub(r"(?<=\.)\d+(?=f)", str(site.decimals), site.program.text(node))
+        yield site.program.replace(node, text), 0.6
+
+
+@NUMBER_FORMAT.fix("h = 7\nprint(f'{h«|:02»}:00')", ("", "07:00"))
+def pad_with_zeros(node: ast.Name | ast.BinOp | ast.Call | ast.Attribute, site: Site) -> Edits:
+    program, parent = site.program, site.program.parent[node]
+    padded = (re.findall(r"(?<![\d.])0\d+", expected) for _, expected in site.answers)
+    for width in sorted({len(number) for numbers in padded for number in numbers})[:2]:
+        end = program.end(node)
+        if isinstance(parent, ast.JoinedStr) and program.source[end] == "}":
+            yield Edit(end, end, f":0{width}"), 1.2
+        elif site.is_value(node) and isinstance(node, ast.Call) and site.kinds(node) == {"str"}:
+            yield Edit(end, end, f".zfill({width})"), 2
 
 
 @NUMBER_FORMAT.recogniser(4)
@@ -316,3 +353,23 @@ EXTRA_OUTPUT = MistakeKind(
 @EXTRA_OUTPUT.recogniser(1)
 def _(change: Change) -> Subject:
     return bool(change.removed) and all(map(is_print, change.removed))
+
+
+MISSING_F_PREFIX = MistakeKind(
+    "missing_f_prefix",
+    "Braces in a string are printed as they stand, and not filled in",
+    question="What makes Python put a value in the place of a name in braces?",
+    change="The string on {line} is an ordinary one, so its braces are only text.",
+    experiment='Set `k = 5`, and try `"{k}"` and `f"{k}"`.',
+)
+
+
+@MISSING_F_PREFIX.fix("n = 1\nprint(«|f»'{n} left')")
+def add_the_prefix(node: ast.Constant, site: Site) -> Edits:
+    field = re.search(r"\{([^\W\d]\w*)", node.value) if isinstance(node.value, str) else None
+    if (
+        field
+        and is_known(site.program, field[1])
+        and last_name(site.program.parent[node]) != "format"
+    ):
+        yield site.program.replace(node, f"f{site.program.text(node)}"), 0.2

@@ -2,11 +2,10 @@
 
 import ast
 import re
-import sys
 
 from repairer.analysis import names
 from repairer.analysis.classes import classes
-from repairer.analysis.scopes import scope_around, scope_inside
+from repairer.analysis.scopes import bound_names, scope_around, scope_inside
 from repairer.analysis.spelling import close_names, is_misspelling, misspelling
 from repairer.core.verdict import Failure
 from repairer.mistakes.change import Change
@@ -20,7 +19,6 @@ from repairer.mistakes.shapes import (
     same,
 )
 from repairer.mistakes.site import Site
-from repairer.source.edits import Edit
 from repairer.source.parsing import unparse
 from repairer.source.program import (
     Function,
@@ -33,13 +31,12 @@ _FROM_ELSEWHERE = {
     "xrange": "range", "length": "len", "string": "str", "printf": "print", "sort": "sorted",
     "reverse": "reversed", "long": "int", "double": "float",
 }  # fmt: skip
-_HOMES = {
-    "math": "sqrt pi floor ceil sin cos tan log exp factorial gcd",
-    "collections": "Counter defaultdict OrderedDict deque",
-    "functools": "reduce",
-    "operator": "itemgetter",
-}
-_ALIASES = {"np": "numpy", "pd": "pandas"}
+
+
+_PLAIN_NAMES = {
+    "max": "largest", "min": "smallest", "sum": "total", "len": "length", "list": "items",
+    "str": "text", "int": "number", "input": "typed", "range": "spread", "sorted": "ordered",
+}  # fmt: skip
 _STARTING_VALUES = {"0": 0.0, "[]": 0.2, "''": 0.8, "1": 0.8, "-1": 0.6, "False": 1.0, "{}": 1.0}
 _METHODS_ELSEWHERE = {"add": "append", "push": "append", "append": "add", "sorted": "sort"}
 
@@ -233,26 +230,30 @@ def _(change: Change) -> Subject:
     return isinstance(change.step, ast.Global | ast.Nonlocal)
 
 
-MISSING_IMPORT = MistakeKind(
-    "missing_import",
-    "A module is used without being imported",
-    question="Which names does Python know from the start, and which live in a module?",
-    change="You use something from a module that the program has not yet brought in.",
+SHADOWED_BUILTIN = MistakeKind(
+    "shadowed_builtin",
+    "A variable takes the name of a function, which can then no longer be called",
+    question="Once you store a value under a name, what becomes of what that name meant before?",
+    change="{line} gives a variable the name of a function, perhaps a built-in, and so hides it.",
+    experiment="Try `abs = 3` and then `abs(-1)`. What does the error say `abs` is?",
 )
 
 
-@MISSING_IMPORT.fix("«|import math\n»print(math.floor(2.5))", ("", "2"))
-def add_import(_: ast.Module, site: Site) -> Edits:
-    for missing in site.undefined_names:
-        if missing in _ALIASES:
-            yield Edit(0, 0, f"import {_ALIASES[missing]} as {missing}\n"), 0.2
-        elif missing in sys.stdlib_module_names and f"{missing}." in site.program.source:
-            yield Edit(0, 0, f"import {missing}\n"), 0.2
-        for module, members in _HOMES.items():
-            if missing in members.split():
-                yield Edit(0, 0, f"from {module} import {missing}\n"), 0.2
+@SHADOWED_BUILTIN.fix("«max|largest» = max(xs)\nrest = max(ys)\nprint(«max|largest», rest)")
+def rename_the_variable(node: ast.Module | ast.FunctionDef, site: Site) -> Edits:
+    program, scope = site.program, scope_inside(site.program, node)
+    for name, binders in scope.bindings.items():
+        if name not in names.BUILTINS and name not in program.functions:
+            continue
+        uses = [use for use in scope.reads.get(name, ()) if use in program.parent]
+        values = [use for use in uses if getattr(program.parent[use], "func", None) is not use]
+        stores = [binder for binder in binders if isinstance(binder, ast.Name | ast.arg)]
+        if stores and len(values) < len(uses):
+            other = names.fresh_name(_PLAIN_NAMES.get(name, f"{name}_value"), bound_names(program))
+            yield names.rename(program, [*stores, *values], {name: other}), 0.3
 
 
-@MISSING_IMPORT.recogniser(1)
-def _(change: Change) -> Subject:
-    return isinstance(change.step, ast.Import | ast.ImportFrom) and change.failure is not None
+@SHADOWED_BUILTIN.recogniser()
+def _(old: ast.Name, new: ast.Name, found: Difference) -> Subject:
+    is_renamed = old.id in names.BUILTINS and not is_known(found.before, new.id)
+    return is_renamed and isinstance(old.ctx, ast.Store) and old.id

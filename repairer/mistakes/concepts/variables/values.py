@@ -1,9 +1,13 @@
 """Variables that hold the wrong thing, or are used for one another."""
 
 import ast
+from collections import Counter
 from itertools import pairwise
 
+from rapidfuzz.distance import OSA
+
 from repairer.analysis import names
+from repairer.analysis.scopes import bindings_of, scope_around
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -12,9 +16,11 @@ from repairer.mistakes.shapes import (
     holds,
     is_known,
     loop_around,
+    neutral_start,
     same,
 )
 from repairer.mistakes.site import Site
+from repairer.source.edits import combine
 from repairer.source.parsing import dump
 from repairer.source.program import called_name
 
@@ -29,18 +35,77 @@ WRONG_VARIABLE = MistakeKind(
 
 @WRONG_VARIABLE.fix("a, b = 1, 2\nc = a + «a|b»")
 def other_variable(node: ast.Name, site: Site) -> Edits:
-    parent = site.program.parent[node]
-    if getattr(parent, "func", None) is node:
+    program, parent = site.program, site.program.parent[node]
+    if getattr(parent, "func", None) is node or not _is_variable(node, site):
         return
-    kinds = site.kinds(node)
-    base = 2.2 if isinstance(node.ctx, ast.Load) else 2.8
-    for name in site.variables(node):
-        if name != node.id:
-            alike = bool(kinds & site.kinds_of_name(name))
-            yield site.program.replace(node, name), base if alike else base + 1.3
-    if site.is_value(node) and kinds & NUMBERS and not isinstance(parent, ast.Attribute):
-        yield site.program.replace(node, "1"), 3.2
-        yield site.program.replace(node, "0"), 3.5
+    # Nobody writes `a < a`, `a - a` or `a = a`.
+    is_paired = isinstance(parent, ast.Compare | ast.Assign) or isinstance(
+        getattr(parent, "op", 0), ast.Sub | ast.Div
+    )
+    beside = [getattr(child, "id", "") for child in ast.iter_child_nodes(parent) if is_paired]
+    for name in site.variables_at(node):
+        if name != node.id and name not in beside:
+            yield program.replace(node, name), _cost_of_mixing(node, name, site)
+    if site.is_value(node) and site.kinds(node) & NUMBERS and not isinstance(parent, ast.Attribute):
+        is_factor = isinstance(parent, ast.BinOp) and not isinstance(parent.op, ast.Add | ast.Sub)
+        for number, cost in (("1", 3.2), ("0", 3.5), ("2", 4.5)):
+            if number == "2" or not (
+                is_factor or (number == "0" and isinstance(parent, ast.BinOp))
+            ):
+                yield program.replace(node, number), cost
+
+
+def _is_variable(node: ast.Name, site: Site) -> bool:
+    binders = bindings_of(site.program, node)
+    return isinstance(binders[0], ast.Name | ast.arg) if binders else node.id not in names.BUILTINS
+
+
+def _cost_of_mixing(node: ast.Name, name: str, site: Site) -> float:
+    """People mix up variables that are alike, and the one that they meant may then go unused."""
+    if not site.kinds(node) & site.kinds_of_name(name):
+        return 4
+    if isinstance(node.ctx, ast.Store):
+        return 3
+    program = site.program
+    scope = scope_around(program, node)
+    mine, theirs = (
+        [program.parent.get(b) for b in owner.bindings[one]]
+        if (owner := scope.resolve(one))
+        else []
+        for one in (node.id, name)
+    )
+    around = set(program.ancestors(node))
+
+    def is_spent(binders: list[ast.AST | None]) -> bool:
+        return bool(binders) and all(isinstance(b, ast.For) and b not in around for b in binders)
+
+    if is_spent(theirs):
+        return 4.2
+    if not site.read_names[name] or is_spent(mine):
+        return 1.2
+    are_counters = all(any(isinstance(b, ast.For) for b in binders) for binders in (mine, theirs))
+    if are_counters or not set(mine).isdisjoint(theirs):
+        return 1.8
+    return 2.1 if len(name) > 1 and OSA.distance(name, node.id) <= 1 else 2.6
+
+
+@WRONG_VARIABLE.fix("a = b = 0\nok = «a|b»[0] < «a|b»[1]")
+def other_variable_throughout(node: ast.stmt, site: Site) -> Edits:
+    """The same slip twice in a line, or two variables each in the other's place."""
+    program = site.program
+    root = getattr(node, "test", None) or getattr(node, "iter", None) or node
+    if hasattr(root, "body") and isinstance(root, ast.stmt):
+        return
+    inside = (n for n in program.within(root) if isinstance(n, ast.Name) and _is_variable(n, site))
+    uses = [use for use in inside if getattr(program.parent[use], "func", None) is not use]
+    firsts = {use.id: use for use in reversed(uses)}
+    for name, count in Counter(use.id for use in uses).items():
+        for other in site.variables_at(firsts[name]):
+            cost = _cost_of_mixing(firsts[name], other, site)
+            if other in firsts and name < other and cost <= 3:
+                yield names.rename(program, uses, {name: other, other: name}), cost + 1
+            if other != name and count > 1 and cost <= 3:
+                yield names.rename(program, uses, {name: other}), cost + 1.2
 
 
 @WRONG_VARIABLE.fix("a = b = 1\nok = a or «a|b»")
@@ -56,8 +121,24 @@ def vary_the_copy(node: ast.BoolOp | ast.Compare, site: Site) -> Edits:
 @WRONG_VARIABLE.fix("for i in range(3): x = 2 * «1|i»")
 def variable_for_number(node: ast.Constant, site: Site) -> Edits:
     if type(node.value) is int:
+        is_start = node.value == neutral_start(site.program, node)
         for name in site.variables_like(node, NUMBERS):
-            yield site.program.replace(node, name), 3
+            cost = 5 if is_start else 3.2 if site.read_names[name] else 1.8
+            yield site.program.replace(node, name), cost
+
+
+@WRONG_VARIABLE.fix("for i in range(3):\n  t = a[«0|i»]\n  a[«0|i»] = a[k]")
+def counter_for_position(node: ast.For, site: Site) -> Edits:
+    """A fixed position, wherever the loop means its counter."""
+    program = site.program
+    indexes = [getattr(inner, "slice", None) for inner in program.within(node)]
+    fixed = [index for index in indexes if isinstance(index, ast.Constant)]
+    for written, count in Counter(map(program.text, fixed)).items():
+        if count > 1 and isinstance(node.target, ast.Name) and called_name(node.iter) == "range":
+            edits = [
+                program.replace(i, node.target.id) for i in fixed if program.text(i) == written
+            ]
+            yield combine(program.source, edits), 2.2
 
 
 @WRONG_VARIABLE.fix("best = item = 0\n«item = best|best = item»")
@@ -88,7 +169,10 @@ WRONG_INITIAL_VALUE = MistakeKind(
 @WRONG_INITIAL_VALUE.fix("def top(xs):\n    best = «0|xs[0]»")
 def start_from_the_data(node: ast.Assign, site: Site) -> Edits:
     """A number where the data should have given the first value."""
-    if not site.program.text(node.value).lstrip("-").isdigit():
+    is_number = (
+        site.program.text(node.value).lstrip("-").replace("**", "").replace(" ", "").isdigit()
+    )
+    if not is_number or neutral_start(site.program, node.value) is not None:
         return
     options = {"float('inf')": 3.0, "float('-inf')": 3.0}
     for name in site.variables_like(node, SEQUENCES)[:3]:

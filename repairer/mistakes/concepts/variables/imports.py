@@ -1,0 +1,122 @@
+"""Names that live in another module, or in another file of the project."""
+
+import ast
+import re
+import sys
+
+from repairer.analysis.scopes import unbound_uses
+from repairer.mistakes.change import Change
+from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.site import Site
+from repairer.source.edits import combine
+from repairer.source.program import Function, Program
+from repairer.source.project import locate
+
+_HOMES = {
+    "math": "sqrt pi floor ceil sin cos tan acos log exp factorial gcd radians degrees inf",
+    "collections": "Counter defaultdict OrderedDict deque namedtuple",
+    "itertools": "product permutations combinations accumulate chain",
+    "functools": "reduce wraps partial lru_cache",
+    "operator": "itemgetter",
+    "copy": "deepcopy",
+    "dataclasses": "dataclass field",
+    "datetime": "datetime date timedelta",
+    "abc": "ABC abstractmethod",
+    "enum": "Enum",
+    "pathlib": "Path",
+    "typing": "Any Callable Dict Iterable Iterator List Optional Set Tuple Type Union",
+}
+_ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
+
+MISSING_IMPORT = MistakeKind(
+    "missing_import",
+    "A module is used without being imported",
+    question="Which names does Python know from the start, and which live in a module?",
+    change="You use something from a module that the program has not yet brought in.",
+)
+
+
+@MISSING_IMPORT.fix("«|import math\n»print(math.floor(2.5))", ("", "2"))
+def add_import(_: ast.Module, site: Site) -> Edits:
+    program, edits = site.program, []
+    firsts = {(locate(program.source, use.lineno)[0], use.id): use for use in unbound_uses(program)}
+    for use in firsts.values():
+        if line := _import_of(use, program):
+            edits.append(site.importing(use, line))
+            yield edits[-1], 0.3 if use.id in site.undefined_names else 2
+    if site.undefined_names:
+        yield combine(program.source, edits), 0.2
+
+
+def _import_of(use: ast.Name, program: Program) -> str | None:
+    name = use.id
+    if home := _module_defining(name, program):
+        return f"from {home} import {name}"
+    if name in _ALIASES:
+        return f"import {_ALIASES[name]} as {name}"
+    if name in sys.stdlib_module_names and isinstance(program.parent.get(use), ast.Attribute):
+        return f"import {name}"
+    homes = (module for module, members in _HOMES.items() if name in members.split())
+    return next((f"from {module} import {name}" for module in homes), None)
+
+
+def _module_defining(name: str, program: Program) -> str | None:
+    """The dotted path of the project's file that defines a name."""
+    for statement in program.tree.body:
+        if isinstance(statement, Function | ast.ClassDef) and statement.name == name:
+            path = locate(program.source, statement.lineno)[0]
+            return path and path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return None
+
+
+@MISSING_IMPORT.recogniser(1)
+def _(change: Change) -> Subject:
+    return isinstance(change.step, ast.Import | ast.ImportFrom) and change.failure is not None
+
+
+WRONG_IMPORT = MistakeKind(
+    "wrong_import",
+    "An import names a module or a member that is not there",
+    question="From the folder where the tests run, by what path is each of your modules found?",
+    change="The import on {line} does not lead to what it names.",
+)
+
+
+@WRONG_IMPORT.fix(
+    "# repairer-file: shop/cart.py\nfrom «tax|shop.tax» import rate\n"
+    "# repairer-file: shop/tax.py\ndef rate(): pass\n"
+)
+def other_module(_: ast.Module, site: Site) -> Edits:
+    program, edits = site.program, []
+    for node in (s for s in program.statements if isinstance(s, ast.ImportFrom)):
+        home = _module_defining(node.names[0].name, program)
+        if home and not node.level and node.module != home:
+            text = re.sub(r"from +\S+", f"from {home}", program.text(node), count=1)
+            edits.append(program.replace(node, text))
+    yield combine(program.source, edits), 0.2 if site.raised("ImportError") else 4
+
+
+@WRONG_IMPORT.fix("«import datetime|from datetime import datetime»\nnow = datetime.now()")
+def other_form(node: ast.Import | ast.ImportFrom, site: Site) -> Edits:
+    """A module, and the thing of the same name within it."""
+    name = node.names[0].name
+    if len(node.names) == 1 and name in ("datetime", "time", "copy", "random", "pprint"):
+        is_module = isinstance(node, ast.Import)
+        text = f"from {name} import {name}" if is_module else f"import {name}"
+        yield site.program.replace(node, text), 0.7 if site.complaints(f"{name}|module") else 5
+
+
+FORWARD_REFERENCE = MistakeKind(
+    "forward_reference",
+    "An annotation names a class before that class exists",
+    question="When does Python work out an annotation, and which classes exist by then?",
+    change="An annotation near {line} is worked out before the class that it names is defined.",
+)
+
+
+@FORWARD_REFERENCE.fix(
+    "«|from __future__ import annotations\n»class A:\n  def f(self) -> A: pass\nprint(1)", ("", "1")
+)
+def put_annotations_off(node: ast.ClassDef, site: Site) -> Edits:
+    if node.name in site.undefined_names and "__future__" not in site.program.source:
+        yield site.importing(node, "from __future__ import annotations"), 0.3
