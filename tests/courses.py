@@ -159,6 +159,7 @@ OKPY = Course(
                 "protocols": ["grading", "scoring"],
             }
         ),
+        "tests/__init__.py": "",
         "tests/double.py": f"test = {OK_TEST!r}",
         "tests/optional.py": f"test = {OK_TEST!r}".replace("10", "11"),
     },

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,7 @@ _LONGEST_SECONDS = 86_400  # timers overflow on `--time-limit inf`
     help="The highest level of hint. Default: 3 on Gradescope, one at a time; otherwise 2.",
 )
 @click.option("--show-patch", is_flag=True, help="Show the student the patch too.")
+@click.option("--feedback", metavar="FILE", help="Your own feedback, as a batch's report saved it.")
 @shared_options(without=("verbose",))
 def hook(
     platform: str,
@@ -65,6 +67,10 @@ def _run(grader: Grader, file: str, shared: dict[str, Any]) -> None:
     deadline, limit = command_deadlines(min(options.time_limit or grader.seconds, _LONGEST_SECONDS))
     with hard_stop(limit):
         request = Request(file, manifest_from(shared), options, deadline, grader.visibility)
+        if shared["feedback"]:
+            folder = Path(shared["assignment"] or "").absolute()
+            name = (folder.parent if folder.is_file() else folder).name * bool(shared["assignment"])
+            request = replace(request, feedback=Path(shared["feedback"]), assignment=name)
         advice = Advice() if grader.all_passed else seek_advice(request)
         if advice.problem:
             detail = f" ({advice.detail})" if advice.detail and grader.private_log else ""

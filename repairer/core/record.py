@@ -145,6 +145,8 @@ class Checkup:
     variants: int = 0  # how many were tried
     unjudged: int = 0  # pass the tests, and no generated input shows that they are wrong
     gaps: tuple[Gap, ...] = ()
+    visible: tuple[str, ...] = ()  # the tests that a hint may quote
+    points: float = 0.0
     warnings: tuple[str, ...] = ()
 
     @property

@@ -1,23 +1,21 @@
 """Testing the instructor's set-up: the tests against the reference, and the reference's mutants."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, ModelError, OutOfTime
-from repairer.core.record import Checkup, Gap, TestProblem
-from repairer.core.suite import Case, Suite
+from repairer.core.points import score_questions
+from repairer.core.record import Checkup, TestProblem
+from repairer.core.suite import Suite
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose
-from repairer.engine.engine import Engine, first_counterexample
+from repairer.engine.engine import Engine
+from repairer.engine.gaps import find_gaps
 from repairer.engine.interpreter import room_to_recurse
 from repairer.engine.validate_tests import worst_of
-from repairer.source.diffs import unified_diff
 
 _RUNS = 2
 _VARIANTS = {"quick": 100, "normal": 500, "thorough": 5_000}
-_GAPS_SHOWN = 5
 
 
 def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
@@ -43,6 +41,8 @@ def check_setup(engine: Engine, deadline: Deadline) -> Checkup:
         comparison=_comparison(suite),
         tests=len(suite.cases),
         hidden=sum(case.hidden for case in suite.cases),
+        visible=tuple(case.name for case in suite.cases if not case.hidden),
+        points=sum(score.points for score in score_questions(suite.cases, runs[0])),
         failing=tuple(failing),
         flaky=tuple(flaky),
         isolation=str(runner.isolation),
@@ -81,25 +81,8 @@ def _with_model(checkup: Checkup, engine: Engine, deadline: Deadline) -> Checkup
 
 
 def _with_gaps(checkup: Checkup, engine: Engine, reference: str, deadline: Deadline) -> Checkup:
-    """A mutant may well be right, so it counts as wrong only with an input that shows it."""
-    from repairer.proposers.mutation import mutants
-
     generated = engine.prepared.extra_cases(deadline).generated
+    fair = [case for case in generated if not case.doubtful]
     runner, cases = engine.prepared.runner(), engine.prepared.assignment.suite.cases
-
-    def screen(sources: list[str], on: Sequence[Case]) -> list[tuple[str, Verdict]]:
-        verdicts = runner.screen(sources, on, patience=1, deadline=deadline) if sources else []
-        return list(zip(sources, verdicts, strict=True))
-
-    variants = list(islice(mutants(reference), _VARIANTS[engine.options.effort]))
-    survivors = [source for source, verdict in screen(variants, cases) if verdict.passed]
-    gaps: dict[str, Gap] = {}  # by input, since one new test closes all the gaps that it shows
-    unjudged = len(survivors)
-    for source, verdict in screen(survivors if generated else [], generated):
-        if (example := first_counterexample(generated, verdict)) is None:
-            continue
-        unjudged -= 1
-        wanted = example.input not in gaps and len(gaps) < _GAPS_SHOWN
-        if wanted and runner.confirm(source, deadline=deadline).passed:
-            gaps[example.input] = Gap(unified_diff(reference, source, "reference.py"), example)
-    return replace(checkup, variants=len(variants), unjudged=unjudged, gaps=tuple(gaps.values()))
+    found = find_gaps(reference, runner, cases, fair, _VARIANTS[engine.options.effort], deadline)
+    return replace(checkup, **found._asdict())

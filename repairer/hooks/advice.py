@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
 
 from repairer.core.deadline import Deadline
 from repairer.core.hints import Hint
@@ -20,6 +21,8 @@ class Request:
     options: Options
     deadline: Deadline
     visibility: Visibility = field(default_factory=Visibility)
+    feedback: Path | None = None  # the instructor's own, as a batch's report saved it
+    assignment: str = ""  # its name there
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,13 @@ from repairer.core.assignment import Assignment
 from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.core.hints import Hint
 from repairer.core.record import Repair
 from repairer.engine.engine import Engine
 from repairer.engine.loading import read_work
 from repairer.engine.options import Options
 from repairer.engine.teaching import build_ladder
+from repairer.feedback import fixes_of, read_feedback
 from repairer.hooks.advice import Advice, Request
 from repairer.submissions.reading import check_submission
 from repairer.submissions.submission import Submission
@@ -57,6 +59,12 @@ def _advise_or_explain(request: Request) -> Iterator[Advice]:
         yield Advice(problem=str(error))
         return
     try:
+        if request.feedback is not None:
+            read_feedback(request.feedback)
+    except InputError as error:  # which may quote the file
+        yield Advice(problem="the feedback file cannot be read", detail=str(error))
+        return
+    try:
         yield from _advise(request)
     except OutOfTime:
         yield Advice(problem="the time limit passed")
@@ -73,7 +81,7 @@ def _advise(request: Request) -> Iterator[Advice]:
         assignment = _hide_tests(engine, request)
         limit = _share(deadline, _SHARE_BEFORE_MODEL) if has_model else deadline
         record = engine.repair(submission, _share(limit, _SEARCH_SHARE))
-        advice = _advice(engine, submission, record, limit)
+        advice = _advice(request, engine, submission, record, limit)
         if not (advice.hints and has_model):
             yield advice
             return
@@ -83,14 +91,16 @@ def _advise(request: Request) -> Iterator[Advice]:
         if options.uses_model:
             second = engine.repair(submission, _share(deadline, _SEARCH_SHARE))
         if _size(second) < _size(record):
-            yield _advice(engine, submission, second, deadline)
+            yield _advice(request, engine, submission, second, deadline)
         elif failures := _new_complaints(record, second):
             yield replace(advice, problem=_NO_MODEL, detail=failures[0])
         elif second is record or not second.deadline_hit:
-            yield _advice(engine, submission, record, deadline)
+            yield _advice(request, engine, submission, record, deadline)
 
 
-def _advice(engine: Engine, submission: Submission, record: Repair, deadline: Deadline) -> Advice:
+def _advice(
+    request: Request, engine: Engine, submission: Submission, record: Repair, deadline: Deadline
+) -> Advice:
     if record.status == "already_correct":
         return Advice()
     if record.error:
@@ -101,14 +111,28 @@ def _advice(engine: Engine, submission: Submission, record: Repair, deadline: De
     ladder = build_ladder(engine, submission, record, deadline)
     if not ladder.hints:
         raise OutOfTime
+    hints = _with_feedback(request, ladder.hints, submission, record)
+    if not hints:
+        return Advice(problem="the instructor's feedback holds this hint back")
     program = content_key(submission.source, submission.helpers)[:16]
     patch = record.partial or record
-    advice = Advice(ladder.hints, ladder.bug or "", program, patch.diff or "", patch is not record)
+    advice = Advice(hints, ladder.bug or "", program, patch.diff or "", patch is not record)
     if ladder.review and ladder.review.error:
         return replace(
             advice, problem="the model did not word the hint", detail=ladder.review.error
         )
     return advice
+
+
+def _with_feedback(
+    request: Request, hints: tuple[Hint, ...], submission: Submission, record: Repair
+) -> tuple[Hint, ...]:
+    """The instructor's words come first, at every level."""
+    if request.feedback is None:
+        return hints
+    fixes = fixes_of(submission, record)
+    chosen = read_feedback(request.feedback).for_program(fixes, request.assignment)
+    return (*(Hint(1, text) for text in chosen.texts), *chosen.kept(hints))
 
 
 def _hide_tests(engine: Engine, request: Request) -> Assignment:

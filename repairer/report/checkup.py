@@ -1,5 +1,7 @@
 """What `repair check` found, for a person at a terminal."""
 
+import re
+import textwrap
 from collections.abc import Iterator
 
 from click import style
@@ -9,6 +11,7 @@ from repairer.report.escaping import count, printable
 from repairer.report.terminal import render_counterexample
 
 _PROBLEMS_SHOWN = 10
+_WIDTH = 96
 _COLOURS = {"-": "red", "+": "green"}
 
 
@@ -17,6 +20,7 @@ def render_checkup(checkup: Checkup) -> str:
     passes = checkup.tests - len(checkup.failing) - len(checkup.flaky)
     facts = {
         "Tests": f"{checkup.tests}{hidden} ({checkup.format})",
+        "Points": f"{checkup.points:g}",
         "Comparison": checkup.comparison,
         "Reference": f"passes {passes} of {checkup.tests}, run twice",
         "Isolation": checkup.isolation,
@@ -25,6 +29,7 @@ def render_checkup(checkup: Checkup) -> str:
     }
     blocks = [
         [f"{style(f'{k:11}', bold=True)} {printable(text)}" for k, text in facts.items() if text],
+        _visible(checkup),
         _problems("The reference fails these tests:", checkup.failing),
         _problems("These tests are flaky: the reference passed them only once:", checkup.flaky),
         *_gaps(checkup),
@@ -40,6 +45,18 @@ def _variants(checkup: Checkup) -> str | None:
     if not checkup.unjudged:
         return tried
     return f"{tried}; {checkup.unjudged} pass with no input found to show them wrong"
+
+
+def _visible(checkup: Checkup) -> list[str]:
+    """Every one, since the one left out could be the one that should be hidden."""
+    if not checkup.visible:
+        return [
+            "Every test is hidden, so hints quote none. `visible` in assignment.toml shows some."
+        ]
+    tests = dict.fromkeys(re.sub(r"\[\d+\]$", "", name) for name in checkup.visible)
+    names = textwrap.wrap(", ".join(map(printable, tests)), _WIDTH, break_on_hyphens=False)
+    heading = "Hints may show students these tests, unless `hidden` in assignment.toml names them:"
+    return [heading, *(f"  {line}" for line in names)]
 
 
 def _problems(heading: str, problems: tuple[TestProblem, ...]) -> list[str]:

@@ -72,3 +72,26 @@ def test_a_server_that_does_not_answer_is_a_problem(course):
 
     assert code == 1
     assert address in checkup["model_error"]
+
+
+def test_a_test_that_asserts_nothing_shows_as_a_gap(course):
+    tests = (
+        "from student import labels\n"
+        "def test_each():\n"
+        "    for name, tag in zip('ab', labels(['a', 'b'])):\n"
+        "        assert tag == '#' + name\n"
+        "def test_hidden_type():\n"
+        "    assert isinstance(labels([]), list)\n"
+    )
+    solution = "def labels(names):\n    names = list(names)\n    return ['#' + n for n in names]\n"
+    course.write({"solution.py": solution, "unit/test_labels.py": tests})
+
+    _, checkup = course.record("check", "--tests", "unit", *SETUP[2:], "--effort", "quick")
+
+    assert checkup["visible"] == ["test_each"]
+    assert "+    return []" in checkup["gaps"][0]["diff"]
+    assert checkup["gaps"][0]["counterexample"] == {
+        "input": "labels(['a', 'b'])",
+        "expected": "['#a', '#b']",
+        "actual": "[]",
+    }

@@ -57,7 +57,15 @@ def check50(folder):
 
 def okpy(folder):
     def ok(*arguments):
-        return run(folder, "ok", "--local", "--no-update", *arguments)
+        return run(
+            folder,
+            "ok:python",
+            "-c",
+            "from client.cli.ok import main; main()",
+            "--local",
+            "--no-update",
+            *arguments,
+        )
 
     chosen = [["double", "--suite", s, "--case", c] for s, c in ("11", "21", "22")] + [["half"]]
     passes = ["1 test cases passed! No cases failed" in ok("-q", *each) for each in chosen]

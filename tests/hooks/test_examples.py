@@ -1,6 +1,7 @@
 """The examples and the manual's code, run as an instructor would run them."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from courses import PRAIRIELEARN, lay_out
 
 PROJECT = Path(__file__).parents[2]
 KIM = (PROJECT / "assignments/largest/submissions/kim.py").read_text()
@@ -67,3 +69,22 @@ def test_the_workflow_passes_actionlint():
     command = ["actionlint", PROJECT / "examples/github/hints.yml"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.slow
+def test_the_prairielearn_recipe_outlives_a_grader_that_moves_its_inputs(tmp_path):
+    job = lay_out(PRAIRIELEARN, tmp_path / "grade", "wrong")
+    grader = tmp_path / "run.sh"
+    grader.write_text(
+        "#!/bin/sh\ncd $JOB && mkdir run results && mv student/* tests/* data/* run\n"
+        """echo '{"score": 0.4, "gradable": true}' > results/results.json\n"""
+    )
+    grader.chmod(0o755)
+    repair = Path(sys.executable).with_name("repair")
+    places = {"JOB": job, "STOCK_GRADER": grader, "REPAIR": repair, "GRADER_PYTHON": sys.executable}
+    command = [PROJECT / "examples/prairielearn/run-with-hints.sh", "--time-limit", "120"]
+
+    subprocess.run(command, env={**os.environ, **places}, check=True)
+
+    results = json.loads((job / "results/results.json").read_text())
+    assert results["score"] == 0.4 and "line 2" in results["message"]

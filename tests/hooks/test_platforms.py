@@ -4,12 +4,15 @@ import json
 
 import pytest
 
+import repairer
 from repairer.core.hints import Hint
+from repairer.feedback import fixes_of
 from repairer.hooks.advice import Advice
 from repairer.hooks.github import GitHub
 from repairer.hooks.grader import Choices
 from repairer.hooks.gradescope import Gradescope
 from repairer.hooks.prairielearn import PrairieLearn
+from repairer.submissions.submission import Submission
 from repairer.suites import load_suite
 
 HOSTILE = "`</p><script>` 100%\n::error::x\x1b[2J\n\n[a](b)"
@@ -159,3 +162,51 @@ def test_prairielearn_takes_students_text_as_text(grader, before):
         opened(PrairieLearn, grader).deliver(advice(HOSTILE))
     message = grader.fields["message"]
     assert message.count("Hint: ") == 1 and "< script" in message and "\x1b" not in message
+
+
+def test_a_level_that_an_earlier_release_stored_goes_on(grader):
+    stored = {"extra_data": {"repairer": [{"bug": "bug", "program": "old", "level": 2}]}}
+    previous = [{"results": {"tests": [stored]}}]
+    grader.write("submission_metadata.json", {"previous_submissions": previous})
+    opened(Gradescope, grader).deliver(advice())
+    assert grader.fields["tests"][-1]["name"] == "Hint 3 of 3"
+
+
+@pytest.mark.slow
+def test_the_instructors_feedback_reaches_a_new_program_with_the_same_fix(grader):
+    assignment = repairer.load_assignment(tests=grader.folder / "tests")
+    earlier = "value = int(input())\nprint(value * 3)\n"
+    submission = Submission.from_text("earlier.py", earlier)
+    (fix,) = fixes_of(submission, repairer.repair(earlier, assignment))
+    notes = [(fix.key, "Twice, not thrice."), ("another fix", "Not for you.")]
+    tables = (f"[[group]]\nfix = {json.dumps(k)}\ntext = '{t}'\nhints = false\n" for k, t in notes)
+    grader.write("feedback.toml", "".join(tables))
+
+    output, _ = grader.hook("github", "--feedback", "feedback.toml")
+
+    assert output == "::notice file=student.py,title=Hint::Twice, not thrice.\n"
+
+
+@pytest.mark.slow
+def test_a_project_gets_its_hint_on_the_file_at_fault(grader):
+    grader.write("work/shop.py", "from prices import net\n\ndef total(n):\n    return net(n)\n")
+    grader.write("work/prices.py", "def net(n):\n    return n + 2\n")
+    checks = "".join(f"    assert total({n}) == {2 * n}\n" for n in (0, 5, 8))
+    grader.write("unit/test_shop.py", f"from shop import total\ndef test_total():\n{checks}")
+
+    output, _ = grader.hook("github", "--tests", "unit", file="work")
+
+    assert output.startswith("::notice file=work/prices.py,line=2,")
+
+
+@pytest.mark.slow
+def test_a_partial_patch_is_shown_as_one(grader):
+    grader.write("student.py", "def double(n):\n    return n + 2\n\ndef roman(n):\n    pass\n")
+    tests = {"double(5)": 10, "double(7)": 14, "roman(14)": "XIV", "roman(1990)": "MCMXC"}
+    each = (f"def test_{n}(): assert {c} == {v!r}\n" for n, (c, v) in enumerate(tests.items()))
+    grader.write("unit/test_hw.py", "from student import *\n" + "".join(each))
+
+    grader.hook("gradescope", "--tests", "unit", "--show-patch")
+
+    hint = grader.fields["tests"][-1]["output"]
+    assert "double(" in hint and "passes more of the tests" in hint and "n * 2" in hint

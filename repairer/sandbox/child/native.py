@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 from . import assertions, limits, outcomes
 from .assertions import RECORDER
 from .builtin_fixtures import Config
+from .cells import provide_builtins
 from .console import Keyboard, NoKeyboard, Screen
 from .direct_tests import DirectFile, DirectTest
 from .fakes import may_fake
@@ -114,6 +115,7 @@ class NativeScreener:
     def run(self, attempt: Attempt) -> list[Outcome]:
         cases, scratch, effects = self._job.cases, self._scratch, self._effects
         scratch.set_program(attempt.source)
+        provide_builtins(attempt.source, vars(builtins))
         libraries = effects.libraries() if self._usable else None
         if libraries is None or attempt.fatal:
             return [attempt.fatal.get(index, NEEDS_FORK) for index in range(len(cases))]
