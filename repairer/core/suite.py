@@ -78,6 +78,7 @@ class Suite:
     unsettled: frozenset[str] = frozenset()  # settings left at a default, which may be inferred
     seconds: float = 2.0  # of processor time, for one case
     collected: bool = True  # false while only the suite's own runner can list all its cases
+    import_root: str = ""  # the folder among `files`, such as `src`, that `module` lies under
     listed: tuple[str, ...] = ()  # the ids that it then gave, in order, counted or not
     hiding: Hiding = Hiding()
     warnings: tuple[str, ...] = ()  # from reading it, such as tests that were left out

@@ -7,19 +7,11 @@ from typing import get_args
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError
 from repairer.core.suite import Case, Comparison, Prompts, Suite, is_hidden
+from repairer.sandbox.child.any_program import ANY_PROGRAM
 from repairer.sandbox.child.comparison import matcher
 from repairer.sandbox.child.naming import enclosing_ids
-from repairer.sandbox.runner import Sandbox
+from repairer.sandbox.runner import Listing, Sandbox
 
-# Has whatever the tests import from it, so that they load.
-_ANY_PROGRAM = """\
-from unittest.mock import MagicMock as _Anything
-
-def __getattr__(name):
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return _Anything(__name__=name)
-"""
 # Strictest first: a rule looser than the course's gives patches that its grader rejects.
 _COMPARISONS: tuple[Comparison, ...] = ("lines", "trimmed", "tokens", "included")
 _TOLERANCES = (1e-9, 1e-6, 1e-4)
@@ -36,31 +28,42 @@ def collect_cases(
     suite = sandbox.suite
     if suite.collected:
         return suite
-    tests, uncounted, broken = sandbox.list_tests(reference or _ANY_PROGRAM, deadline)
-    if reference and broken:
-        tests, uncounted, broken = sandbox.list_tests(_ANY_PROGRAM, deadline)
+    listing = sandbox.list_tests(reference or ANY_PROGRAM, deadline)
+    if reference and not all(outcome.passed for outcome in listing.broken.values()):
+        listing = sandbox.list_tests(ANY_PROGRAM, deadline)
     within: dict[str, list[str]] = {}
-    for test in tests:
-        for name in set(enclosing_ids(test)):
-            within.setdefault(name, []).append(test)
-    cases: list[Case] = []
-    for case in suite.cases:
-        unknown = not {"", *enclosing_ids(case.given)}.isdisjoint(broken) or (broken and not tests)
-        if case.kind != "native" or unknown:
-            cases.append(case)
-            continue
-        # A whole file counted as hidden if part of it might be. Now the runner says which part.
-        all_hidden = case.hidden if "::" in case.given else is_hidden(case.given)
-        for test in within.get(case.given, ()):
-            if test in uncounted:
-                continue
-            hidden = all_hidden or tests[test]
-            cases.append(replace(case, name=test.partition("::")[2], given=test, hidden=hidden))
+    for test in listing.tests:
+        if test not in listing.uncounted:
+            for name in set(enclosing_ids(test)):
+                within.setdefault(name, []).append(test)
+    cases = [found for case in suite.cases for found in _as_listed(case, listing, within)]
     if not cases:
-        raise InputError(f"{suite.cases[0].given}: {suite.format} finds no tests")
+        place = (suite.cases[0].test_id or suite.cases[0].given).partition("::")[0]
+        raise InputError(f"{place}: {suite.format} finds no tests that it would count")
     if tuple(cases) == suite.cases:
         return suite
-    return replace(suite, cases=tuple(cases), collected=True, listed=tuple(tests))
+    return replace(suite, cases=tuple(cases), collected=True, listed=tuple(listing.tests))
+
+
+def _as_listed(case: Case, listing: Listing, within: dict[str, list[str]]) -> list[Case]:
+    """The cases that take its place: itself, if the runner could not say."""
+    test_id, broken = case.given if case.kind == "native" else case.test_id, listing.broken
+    is_unknown = not {"", *enclosing_ids(test_id)}.isdisjoint(broken) or (
+        broken and not listing.tests
+    )
+    if is_unknown or not test_id:
+        return [case]
+    tests = within.get(test_id, [])
+    if case.kind != "native":
+        return [case] if tests else []
+    # A whole file counted as hidden if part of it might be. Now the runner says which part.
+    all_hidden = case.hidden if "::" in case.given else is_hidden(case.given)
+    return [
+        replace(
+            case, name=test.partition("::")[2], given=test, hidden=all_hidden or listing.tests[test]
+        )
+        for test in tests
+    ]
 
 
 def infer_settings(sandbox: Sandbox, reference: str, deadline: Deadline = NEVER) -> Suite:

@@ -179,4 +179,9 @@ def _setup(suite: Suite) -> dict[str, Any]:
         test_files=sorted({test.partition("::")[0] for test in tests}),
         tests=tests, listed=list(suite.listed),
     )  # fmt: skip
-    return {"settings": settings, "module": suite.module, "files": as_text(suite.files)}
+    return {
+        "settings": settings,
+        "module": suite.module,
+        "import_root": suite.import_root,
+        "files": as_text(suite.files),
+    }

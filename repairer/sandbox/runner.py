@@ -6,11 +6,12 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from repairer.core.deadline import NEVER, Deadline
-from repairer.core.errors import SandboxError
+from repairer.core.errors import InputError, SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
 from repairer.sandbox.child import outcomes
-from repairer.sandbox.child.naming import LISTING
+from repairer.sandbox.child.any_program import ANY_PROGRAM
+from repairer.sandbox.child.naming import LISTING, MAYBE_SET_UP
 from repairer.sandbox.child.outcomes import NEEDS_FORK
 from repairer.sandbox.isolation import Isolation
 from repairer.sandbox.workers import Files, Request, Row, Workers
@@ -42,6 +43,7 @@ class Sandbox:
         self.suite = suite
         self.python = python
         self.helpers = helpers  # the student's other files; may change between submissions
+        self._has_started = False  # whether the tests have loaded with the reference
         self._workers = Workers(suite, python)
         if require_isolation and (lacking := self.isolation.lacking):
             self.close()
@@ -94,6 +96,7 @@ class Sandbox:
         distinct = list(dict.fromkeys(tests))
         request = Request("runner", [(source, len(cases) + 1)], distinct, seed=0)
         [row] = self._run(request, deadline)
+        self._refuse_if_unable_to_start(row, deadline)
         judged = dict(zip(distinct, map(_outcome, row), strict=True))
         found = [judged[test] for test in tests]
         lifted = [index for index, case in enumerate(cases) if case.test_id]
@@ -108,6 +111,19 @@ class Sandbox:
             found[index] = _reconcile(found[index], detail, cases[index].test_id in explained)
         return Verdict(tuple(found))
 
+    def _refuse_if_unable_to_start(self, row: Row, deadline: Deadline) -> None:
+        """Tests that fail to load in the same way whatever the program are nobody's failure."""
+        suspects = [_outcome(raw).failure for raw in row if raw[5:] and MAYBE_SET_UP in raw[5]]
+        if not suspects or self._has_started or self.suite.format not in _CALLED_DIRECTLY:
+            return
+        for name, outcome in self.list_tests(ANY_PROGRAM, deadline).broken.items():
+            if outcome.failure and outcome.failure in suspects:
+                said = outcome.failure.message.strip().partition("\n")[0]
+                cause = ": ".join(filter(None, [*outcome.failure.classes[:1], said]))
+                where = f", at `{outcome.statement.splitlines()[0]}`" if outcome.statement else ""
+                place = name or self.suite.files[0][0]
+                raise InputError(f"{place}: the tests cannot start: {cause}{where}")
+
     def list_tests(self, program: str, deadline: Deadline) -> Listing:
         request = Request("runner", [(program, 1)], [(LISTING, "", "", "")], seed=0)
         [[raw]] = self._run(request, deadline)
@@ -115,6 +131,7 @@ class Sandbox:
             return Listing({}, frozenset(), {"": _outcome(raw)})
         found = json.loads(raw[1])
         broken = {name: _outcome(cause) for name, cause in found["broken"].items()}
+        self._has_started |= program != ANY_PROGRAM and not broken
         return Listing(found["tests"], frozenset(found["uncounted"]), broken)
 
     def _run_in_order(
@@ -172,7 +189,10 @@ class Sandbox:
 
 def _outcome(raw: list[Any]) -> Outcome:
     failure = raw[2] and Failure(tuple(raw[2][0]), raw[2][1], tuple(raw[2][2]))
-    return Outcome(raw[0], raw[1], failure, raw[3], **(raw[5] if len(raw) > 5 else {}))
+    if len(raw) < 6:
+        return Outcome(raw[0], raw[1], failure, raw[3])
+    fields = {name: value for name, value in raw[5].items() if name in Outcome._fields}
+    return Outcome(raw[0], raw[1], failure, raw[3], **fields)
 
 
 def _trace(raw: list[Any]) -> Trace:

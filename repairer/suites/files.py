@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import warnings
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
@@ -22,20 +23,31 @@ class Folder(Mapping[str, bytes]):
     """A folder's files by relative path. Each is read when first asked for.
 
     Files to exclude are set apart in `withheld`, and folders to exclude are not entered. Where
-    `only` one file holds the tests, just the subfolders that it names are entered, and `also`.
+    `only` one file holds the tests, just the subfolders that it names are entered. In a repository,
+    just those that are `named`, and those on the `way` to the tests.
     """
 
     def __init__(
-        self, root: Path, exclude: Collection[Path] = (), only: str | None = None, also: str = ""
+        self,
+        root: Path,
+        exclude: Collection[Path] = (),
+        only: str | None = None,
+        *,
+        named: frozenset[str] | None = None,
+        way: str = "",
     ) -> None:
         self.root, self.exclude = root, exclude
         self.withheld: list[str] = []
-        self.is_shared = only is not None  # with files that are no part of the tests
+        self.unentered: set[str] = set()
+        self.is_shared = (
+            only is not None or named is not None
+        )  # with files that are no part of the tests
         self._excluded = {os.path.realpath(path) for path in exclude}
         self._content: dict[str, bytes] = {}
         self._total = 0
         self._paths: dict[str, None] = {}
-        self._naming_text = None if only is None else f"{self.text(only)}\n{also}"
+        self._named = named if only is None else frozenset(re.findall(r"[\w-]+", self.text(only)))
+        self._way = f"{way}/" if way else ""
         self._list(os.path.realpath(root), "")
 
     def __iter__(self) -> Iterator[str]:
@@ -88,9 +100,21 @@ class Folder(Mapping[str, bytes]):
                 raise InputError(f"{self.root}: holds more than the limit of {MAX_FILES:,} files")
 
     def _is_worth_entering(self, entry: os.DirEntry[str], prefix: str) -> bool:
-        named = prefix or self._naming_text is None or entry.name in self._naming_text
+        is_beside = (
+            prefix != self._way and self._way.startswith(prefix) if self._way else not prefix
+        )
+        on_the_way = self._way.startswith(f"{prefix}{entry.name}/")
+        words = re.findall(r"[\w-]+", entry.name)
+        if (
+            is_beside
+            and not on_the_way
+            and self._named is not None
+            and not self._named.issuperset(words)
+        ):
+            self.unentered.update(words)
+            return False
         is_environment = os.path.exists(os.path.join(entry.path, "pyvenv.cfg"))
-        return bool(named) and entry.is_dir(follow_symlinks=False) and not is_environment
+        return entry.is_dir(follow_symlinks=False) and not is_environment
 
     def _read(self, path: Path) -> bytes:
         try:

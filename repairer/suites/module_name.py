@@ -6,9 +6,11 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from importlib.machinery import PathFinder
+from pathlib import Path
 
 from repairer.core.errors import InputError
-from repairer.suites.files import Source
+from repairer.suites.files import Folder, Source
+from repairer.suites.repository import is_harness, is_students
 
 DEFAULT = "student"
 
@@ -20,11 +22,15 @@ _LOADERS = ("import_module", "__import__", "importorskip", "run_module")
 _COURSEWORK = re.compile(
     r"student|solution|submission|assignment|exercise|^main$|^(hw|lab)(\d|_|$)"
 )
+_ANSWERS = re.compile(r"correct|solution|reference|answer|solved")
 _SUPPORT = re.compile(r"test|conftest|helper|util|common|fixture|support|__init__")
 
 
-def module_name(source: Source, trees: Mapping[str, ast.Module]) -> str:
-    """The submission's own name if the tests use it, or else the name that no file provides."""
+def module_name(source: Source, trees: Mapping[str, ast.Module], tests: Path | None = None) -> str:
+    """The submission's own name if the tests use it, or else the name that no file provides.
+
+    `tests` is their own folder, where the source's is the repository around it.
+    """
     if source.module:
         return source.module
     folder = source.folder
@@ -34,9 +40,11 @@ def module_name(source: Source, trees: Mapping[str, ast.Module]) -> str:
     withheld = [name for name in names if _file_of(name, folder.withheld)]
     present = [name for name in names if _file_of(name, list(folder))]
     packages = {path.rpartition("/")[0].replace("/", ".") for path in (*folder, *folder.withheld)}
-    own_name = folder.root.resolve().name
+    packages |= {name.partition(".")[2] for name in packages}  # as under `src`
+    tests = tests or folder.root
+    own_name = tests.resolve().name
     # Tests are often kept in a folder named after the module, which makes it no package.
-    if (folder.root / "__init__.py").exists() or own_name not in mentions:
+    if (tests / "__init__.py").exists() or own_name not in mentions:
         packages.add(own_name)
     # In `from a import b`, the module is `a`, unless `a` is a package or `b` the submission.
     modules = [
@@ -45,26 +53,83 @@ def module_name(source: Source, trees: Mapping[str, ast.Module]) -> str:
         if name not in packages and name.rpartition(".")[0] not in set(mentions) - packages
     ]
     own = [name for name in names if name.rpartition(".")[2] == stem]
+    own.sort(key=lambda name: (name not in modules, not _is_at(source, name), _is_answer(name)))
     missing = [name for name in modules if name not in present and name not in withheld]
     missing = [name for name in missing if name.rpartition(".")[0] not in packages] or missing
     missing.sort(key=lambda name: not _COURSEWORK.search(name))  # a library may be missing too
-    starters = [name for name in present if not _SUPPORT.search(name.rpartition(".")[2])]
-    if found := sorted(own, key=lambda name: name not in modules) or missing or withheld:
+    starters = [name for name in present if not _is_support(folder, name)]
+    starters = [name for name in starters if name in modules] or starters
+    starters = [name for name in starters if not _is_answer(name)] or starters
+    quoted = [name for name in _quoted_names(trees) if _is_at(source, name)]
+    if found := own or missing or quoted or withheld:
         return found[0]
-    if len(starters) > 1:
+    if len(starters) > 1 and not _expects_projects(source, starters):
         raise InputError(
             f"{folder.root}: the submission could be any of {', '.join(starters)};"
             " set `module` in assignment.toml"
         )
-    return starters[0] if starters else stem if stem and stem in mentions else DEFAULT
+    dotted = [name for name in _quoted_names(trees) if "." in name and _file_of(name, list(folder))]
+    return next(
+        iter(starters or [name for name in [stem] if name and name in mentions] or dotted), DEFAULT
+    )
+
+
+def import_root(source: Source, program: str, text: str, tests: str) -> str:
+    """The folder, such as `src`, under which the tests' code expects the program's path."""
+    folder = source.folder
+    places = re.findall(rf"""["']((?:\w[\w-]*/)+){re.escape(program)}["']""", text)
+    known = [f"/{path}" for path in (*folder.withheld, *folder)]
+    places += [path[1 : -len(program)] for path in known if path.endswith(f"/{program}")]
+    places += [f"{path}/" for path in folder.withheld if (folder.root / path / program).is_file()]
+    for place in places:
+        name = re.escape(place.rstrip("/").rpartition("/")[2])
+        is_answer = _ANSWERS.search(place) or (tests and place.startswith(tests))
+        if name and not is_answer and re.search(rf"""(?:["'/]|^| ){name}(?:["'/]|$)""", text, re.M):
+            return place.rstrip("/")
+    return ""
+
+
+def _is_at(source: Source, name: str) -> bool:
+    """Whether the submission's own path ends in that of this module."""
+    path = source.submission.resolve().with_suffix("").as_posix() if source.submission else ""
+    return path.endswith("/" + name.replace(".", "/"))
+
+
+def _is_answer(name: str) -> bool:
+    return _ANSWERS.search(name.rpartition(".")[0]) is not None
+
+
+def _is_support(folder: Folder, name: str) -> bool:
+    path = _file_of(name, list(folder))
+    return bool(_SUPPORT.search(name.rpartition(".")[2]) or (path and is_harness(folder, path)))
+
+
+def _expects_projects(source: Source, starters: list[str]) -> bool:
+    """Then any one of their modules will do."""
+    paths = (_file_of(name, list(source.folder)) or "" for name in starters)
+    return any(is_students(source.folder, path, "") for path in paths)
+
+
+def _quoted_names(trees: Mapping[str, ast.Module]) -> list[str]:
+    """What may be a module's name, handed to a course's own loader."""
+    calls = (
+        node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.Call)
+    )
+    given = (call.args[0] for call in calls if call.args)
+    texts = (node.value for node in given if isinstance(node, ast.Constant))
+    return [t for t in texts if isinstance(t, str) and all(map(str.isidentifier, t.split(".")))]
 
 
 def _mentions(source: Source, trees: Mapping[str, ast.Module]) -> Counter[str]:
     """Those of the tests, and of the helper modules through which they may reach the program."""
     mentions = Counter(name for tree in trees.values() for name in _names_in(tree))
     for name in list(mentions):
-        path = _file_of(name, list(source.folder)) if _SUPPORT.search(name) else None
-        if path and path not in trees:
+        path = None if _is_library(name) else _file_of(name, list(source.folder))
+        if (
+            path
+            and path not in trees
+            and (_SUPPORT.search(name) or is_harness(source.folder, path))
+        ):
             mentions.update(_names_in(source.folder.tree(path)))
     return mentions
 

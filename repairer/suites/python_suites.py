@@ -1,101 +1,162 @@
 """Reads a folder or file of pytest or unittest tests."""
 
 import ast
-import configparser
-import os
 import re
-from collections.abc import Sequence
 from fnmatch import fnmatch
+from pathlib import Path
 
-from repairer.core.suite import Suite
+from repairer.core.suite import Case, Suite, is_hidden
+from repairer.suites import repository
 from repairer.suites.files import Folder, Source
-from repairer.suites.module_name import module_name
+from repairer.suites.module_name import import_root, module_name
+from repairer.suites.pytest_settings import FILE_NAME, PytestSettings
 from repairer.suites.python_tests import TestFile, is_inert, is_test_case, read_cases
 from repairer.suites.support import contents, data_files, with_their_modules
 
 _TEST_FILE = re.compile(r"(?:^|/)(?:test[^/]*|[^/]*_tests?)\.py$", re.IGNORECASE)
 _HOLDS_TESTS = re.compile(r"^\s*(?:(?:async )?def test|class Test|class .*Test)", re.MULTILINE)
 _LOOKS_UPWARDS = re.compile(
-    r"""parent\.parent|parents\[1|["']\.\.["'/]|pardir|dirname\(.*dirname\("""
+    r"""parent\.parent|parents\[[1-9]|["']\.\.["'/]|pardir|dirname\(.*dirname\("""
 )
 _NEEDS_BUFFERING = re.compile(r"sys\.stdout\.getvalue|gradescope_utils")
-_PYTEST_SETTINGS = "pytest.ini"
 _CONFTEST = "conftest.py"
 
 
 def read_python_tests(source: Source) -> Suite | None:
     folder = source.folder
+    candidates = [path for path in source.candidates(".py") if not path.endswith(_CONFTEST)]
+    if not candidates:
+        return None
+    settings = repository.find_top(folder.root, source.submission)
     paths = [
         path
-        for path in source.candidates(".py")
-        if (source.only or _is_named_as_tests(folder, path))
-        and _HOLDS_TESTS.search(folder.text(path))
+        for path in candidates
+        if (source.only or _is_named_as_tests(settings, path))
+        and (settings.names_tests_otherwise or _HOLDS_TESTS.search(folder.text(path)))
     ]
     if not paths:
         return None
-    if project := _project_with_conftest(source, paths):
-        name = folder.root.resolve().name
-        data = [f"{name}/{path}" for path in data_files(folder, "")]
-        return _read(source._replace(folder=project), [f"{name}/{path}" for path in paths], data)
-    return _read(source, paths)
-
-
-def _project_with_conftest(source: Source, paths: list[str]) -> Folder | None:
-    """The folder above `tests/`, if pytest would take fixtures or hooks from there."""
-    folder = source.folder
-    root = folder.root.resolve()
-    if "test" not in root.name.lower() or _PYTEST_SETTINGS in folder:
-        return None
-    if not os.path.isfile(root.parent / _CONFTEST):
-        return None
-    if all(_is_unittest(TestFile(path, folder.text(path), folder.tree(path))) for path in paths):
-        return None
-    project = Folder(root.parent, folder.exclude, _CONFTEST, also=root.name)
-    is_whole = all(f"{root.name}/{path}" in project for path in paths)
-    return project if is_whole and project.tree(_CONFTEST).body else None
-
-
-def _read(source: Source, paths: list[str], own_data: Sequence[str] = ()) -> Suite:
-    folder = source.folder
-    plumbing = [path for path in folder if path.rpartition("/")[2] == _CONFTEST]
-    trees = {path: folder.tree(path) for path in (*paths, *plumbing)}
-    module = module_name(source, trees)
-    code = with_their_modules(folder, paths, module.replace(".", "/") + ".py")
-    text = "\n".join(map(folder.text, code))
-    data = [*own_data, *data_files(folder, f"{text} {_PYTEST_SETTINGS}")]
-    # Tests that know their folder's name, or look above it, keep it, with the program outside.
-    name = folder.root.resolve().name
-    nested = (
-        "__init__.py" in code
-        or _LOOKS_UPWARDS.search(text)
-        or re.search(rf"""(?:(?:from|import) |["']){re.escape(name)}(?:/|\.\w+ | import)""", text)
+    within = folder.root.resolve().relative_to(settings.folder).as_posix()
+    if within == ".":
+        return _Reading(source, paths, settings, "").suite()
+    named = " ".join(
+        [
+            *settings.get("pythonpath"),
+            *(f"\nimport {name}" for option, name in settings.options("") if option == "-p"),
+        ]
     )
-    prefix = f"{name}/" if nested and name != module else ""
-    if any("/" in path for path in paths) and "__init__.py" not in code:
-        prefix = ""  # it is the project's folder already
-    conftests = [trees[path] for path in plumbing if path in code]
-    may_lift = all(is_inert(node) for tree in conftests for node in tree.body)
-    files = [TestFile(prefix + path, folder.text(path), trees[path]) for path in paths]
-    cases = tuple(case for file in files for case in read_cases(file, module, may_lift))
-    is_unittest = not conftests and all(map(_is_unittest, files))
-    return Suite(
-        "unittest" if is_unittest else "pytest",
-        cases,
-        module,
-        contents(folder, [*code, *data], prefix) + (contents(folder, data) if prefix else ()),
-        collected=all(case.kind != "native" for case in cases),
-    )
+    whole = repository.seen_from(settings.folder, source, paths, named)
+    if not all(f"{within}/{path}" in whole for path in paths):  # under a hidden folder, say
+        return _Reading(source, paths, PytestSettings(folder.root.resolve()), "").suite()
+    return _Reading(source, paths, settings, within, whole, named).suite()
 
 
-def _is_named_as_tests(folder: Folder, path: str) -> bool:
-    if _PYTEST_SETTINGS in folder:
-        settings = configparser.ConfigParser(interpolation=None)
-        try:
-            settings.read_string(folder.text(_PYTEST_SETTINGS))
-        except configparser.Error:
-            settings.clear()
-        if patterns := settings.get("pytest", "python_files", fallback="").split():
-            return any(fnmatch(path.rpartition("/")[2], pattern) for pattern in patterns)
+class _Reading:
+    """Paths start at the repository's top, until the suite drops the levels that it needs not."""
+
+    def __init__(
+        self,
+        source: Source,
+        paths: list[str],
+        settings: PytestSettings,
+        within: str,
+        whole: Folder | None = None,
+        named: str = "",
+    ) -> None:
+        self._own, self._settings, self._within = source.folder, settings, within
+        self._folder = folder = whole or source.folder
+        self._inside = inside = f"{within}/" if within else ""
+        self._paths = [inside + path for path in paths]
+        self._trees = {path: folder.tree(path) for path in self._paths}
+        is_gradescope = any("gradescope_utils" in folder.text(path) for path in self._paths)
+        self._conftests = {
+            path: tree
+            for path in folder
+            if path.rpartition("/")[2] == _CONFTEST
+            and any(test.startswith(path.removesuffix(_CONFTEST)) for test in self._paths)
+            and (tree := folder.tree(path))
+            and (path.startswith(inside) or (tree.body and not is_gradescope))
+        }
+        seen = source._replace(folder=folder)
+        self._module = module_name(seen, self._trees | self._conftests, self._own.root)
+        program = self._module.replace(".", "/") + ".py"
+        code = with_their_modules(folder, self._paths, program, named)
+        self._text = "\n".join([named, *map(folder.text, code)])
+        self._root = import_root(seen, program, self._text, inside)
+        self._code = [path for path in code if self._is_the_courses(path)]
+
+    def _is_the_courses(self, path: str) -> bool:
+        if path.rpartition("/")[2] == _CONFTEST:
+            return path in self._conftests
+        if path in self._trees or (self._inside and path.startswith(self._inside)):
+            return True
+        return not repository.is_students(self._folder, path, self._root)
+
+    def suite(self) -> Suite:
+        folder, settings, text = self._folder, self._settings, self._text
+        own_data = [path for path in data_files(self._own, text) if path != FILE_NAME]
+        data = [self._inside + path for path in own_data]
+        data += repository.named_data(folder, text, self._within) if self._within else []
+        top, prefix = self._top([*self._code, *data])
+
+        def placed(path: str) -> str:
+            return prefix + path.removeprefix(top)
+
+        files = {placed(path): content for path, content in contents(folder, [*self._code, *data])}
+        if placed(self._inside):  # for tests that are run from their own folder
+            files |= {path: self._own[path] for path in own_data if path not in files}
+        tests = [
+            TestFile(placed(path), folder.text(path), self._trees[path]) for path in self._paths
+        ]
+        is_unittest = (
+            not self._conftests and not settings.selects(text) and all(map(_is_unittest, tests))
+        )
+        sandbox_top = (settings.folder / top).parent if prefix else settings.folder / top
+        if not is_unittest and (written := settings.as_file(sandbox_top, text)):
+            files[FILE_NAME] = written
+        cases = tuple(case for file in tests for case in self._cases(file))
+        return Suite(
+            "unittest" if is_unittest else "pytest",
+            cases,
+            self._module,
+            tuple(files.items()),
+            collected=all(case.kind != "native" for case in cases) and not settings.selects(text),
+            import_root=placed(f"{self._root}/").rstrip("/") if self._root else "",
+        )
+
+    def _top(self, needed: list[str]) -> tuple[str, str]:
+        """The levels to drop from every path, and the name to put before it."""
+        text, name = self._text, self._own.root.resolve().name
+        if self._within:
+            needed = [*needed, *[f"{self._root}/"] * bool(self._root)]
+            if any(option == "--deselect" for option, _ in self._settings.options(text)):
+                return "", ""
+            levels = list(repository.levels_unneeded(self._within, needed, text))
+            if "/".join(levels) != self._within:
+                return "".join(f"{level}/" for level in levels), ""
+        # Tests that know their folder's name, or look above it, keep it, with the program outside.
+        is_package = f"{self._inside}__init__.py" in self._code
+        nested = (
+            is_package or _LOOKS_UPWARDS.search(text) or repository.is_named_from_above(name, text)
+        )
+        is_project = (
+            any("/" in path.removeprefix(self._inside) for path in self._paths) and not is_package
+        )
+        keeps_name = nested and name != self._module and not is_project and not self._root
+        return self._inside, f"{name}/" if keeps_name else ""
+
+    def _cases(self, file: TestFile) -> list[Case]:
+        if self._settings.names_tests_otherwise:
+            return [Case(file.path, "native", file.path, hidden=is_hidden(file.path))]
+        are_inert = all(is_inert(node) for tree in self._conftests.values() for node in tree.body)
+        return read_cases(
+            file, self._module, are_inert and not self._settings.changes_runs(self._text)
+        )
+
+
+def _is_named_as_tests(settings: PytestSettings, path: str) -> bool:
+    if patterns := settings.get("python_files"):
+        return any(fnmatch(Path(path).name, Path(pattern).name) for pattern in patterns)
     return _TEST_FILE.search(path) is not None
 
 

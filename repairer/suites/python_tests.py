@@ -11,7 +11,8 @@ from repairer.suites.lifting import Bindings, Lifted, is_literal, lift_body
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_NEVER_COUNTED = frozenset({"skip", "xfail", "expectedFailure", "leaderboard"})
+# Conditions, and whether an `xfail` is strict, are for the runner to weigh.
+_NEVER_COUNTED = frozenset({"skip", "expectedFailure", "leaderboard"})
 _LABELS = frozenset({"hidden", "weight", "number", "visibility", "hide_errors", "tags"})
 _HARMLESS_IMPORTS = frozenset({"pytest", "unittest", "gradescope_utils", "__future__", "typing"})
 _SET_UP = ("setup", "teardown", "pytest_", "load_tests")

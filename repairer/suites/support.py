@@ -19,12 +19,13 @@ def with_their_modules(
 ) -> list[str]:
     """These files, their `conftest.py` and `__init__.py`, and whatever they import or run.
 
-    A withheld file comes too if it is imported by name: tests may compare with the reference.
+    A withheld file comes too if it is imported by name: tests may compare with the reference. But
+    another version of the program does not, where the tests only choose between the two.
     """
     chosen = dict.fromkeys(paths)
     modules: dict[str, list[str]] = {}
     for path in (*folder, *folder.withheld):
-        if path.endswith(".py") and path != program:
+        if path.endswith(".py"):
             place = PurePosixPath(path)
             name = place.parent.name if place.stem == "__init__" else place.stem
             modules.setdefault(name, []).append(path)
@@ -38,10 +39,20 @@ def with_their_modules(
         for name in sorted(words & modules.keys()):
             found += [path for path in modules[name] if _is_in_reach(path, parents, text)]
         for new in found:
-            if new not in chosen and new != program:
+            if new not in chosen and not _stands_for(program, new, text):
                 chosen[new] = None
                 pending.append((new, folder.text(new)))
     return list(chosen)
+
+
+def _stands_for(program: str, path: str, importer: str) -> bool:
+    place = PurePosixPath(path)
+    if place.name != PurePosixPath(program).name:
+        return False
+    package, module = re.escape(place.parent.name), re.escape(place.stem)
+    always = rf"^(?:from|import) [\w.]*\b{package}(?:\.| import .*\b){module}\b"
+    is_other = place.parent.name not in ("", PurePosixPath(program).parent.name)
+    return not (is_other and re.search(always, importer, re.MULTILINE))
 
 
 def _imported_words(text: str) -> set[str]:

@@ -109,9 +109,10 @@ class Recorder:
         """A failed assertion in a test is a wrong answer. Anything else was raised."""
         if isinstance(error, OSError) and str(error).startswith("pytest: reading from stdin"):
             error = EOFError("EOF: the test types nothing").with_traceback(error.__traceback__)
-        result, _, (classes, message, lines), _ = outcomes.from_error(error, scratch)
+        result, _, (classes, message, lines), _, *more = outcomes.from_error(error, scratch)
         printed = printed[: outcomes.EXCERPT_CHARACTERS]
         fields = {"assertions": self.held, "statement": _failed_statement(error, scratch)}
+        fields.update(*more[1:])
         if subtest:
             fields["subtest"] = subtest
         if lines or not ("AssertionError" in classes or "Failed" in classes):

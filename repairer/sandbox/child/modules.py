@@ -28,6 +28,9 @@ class Finder:
         self._layout = -1
         self._found: dict[tuple[str, ...], str | None] = {}
 
+    def has_loaded_program(self) -> bool:
+        return not self.scratch.program.keys().isdisjoint(self._found.values())
+
     def forget(self) -> None:
         """The next import of any of them runs it afresh."""
         for name in self.loaded:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 LISTING = "listing"  # the kind of the case that asks what tests there are
+MAYBE_SET_UP = "maybe_set_up"  # marks a failure to load that any program might have met
 
 
 def by_function(test_ids: Iterable[str]) -> dict[str, list[str]]:

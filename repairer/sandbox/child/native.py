@@ -12,6 +12,7 @@ import importlib
 import linecache
 import os
 import re
+import shlex
 import sys
 import warnings
 from types import ModuleType
@@ -49,9 +50,11 @@ _SETS_UP = ("pytest_addoption", "pytest_configure", "pytest_sessionstart")
 _ONLY_REPORTS = re.compile(
     "pytest_(?:terminal_summary|report_|sessionfinish|unconfigure|runtest_logreport|assertrepr)"
 )
+# As `repairer.suites.pytest_settings` writes them.
 _SETTINGS_FOR_PYTEST = re.compile(
-    r"^\s*(?:usefixtures|filterwarnings)\s*=|import-mode", re.MULTILINE
+    r"^(?:usefixtures = |(?:filterwarnings =| ) error|addopts = (?:.* )?-[Wp] )", re.MULTILINE
 )
+_PYTHON_PATH = re.compile(r"^pythonpath = (.*)", re.MULTILINE)
 
 
 def work(context: Context) -> None:
@@ -83,11 +86,13 @@ class NativeScreener:
         assertions.install()
         scratch.reset()
         scratch.enter()
+        ini = scratch.files.get(os.path.join(scratch.folder, "pytest.ini"), "")
+        entries = shlex.split("".join(_PYTHON_PATH.findall(ini)))
+        sys.path[:0] = [os.path.normpath(os.path.join(scratch.folder, entry)) for entry in entries]
         sys.meta_path.insert(0, self._finder)
         self._effects = SideEffects(scratch)
         self._usable = self._effects.tests_can_share and not (
-            self._under_pytest
-            and ("pytest" not in sys.modules or _SETTINGS_FOR_PYTEST.search(scratch.code()))
+            self._under_pytest and ("pytest" not in sys.modules or _SETTINGS_FOR_PYTEST.search(ini))
         )
         warnings.simplefilter("ignore")
         gc.freeze()

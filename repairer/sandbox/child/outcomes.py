@@ -30,6 +30,7 @@ PASSED = ("passed", "", None, "")
 SKIPPED = ("skipped", "", None, "")
 NEEDS_FORK = ("fork", "", None, "")  # no verdict: ask the suite's own runner
 
+_GIVES_UP = re.compile(r"\s*(?:raise |(?:\w+\.)?fail\(|assert (?:False|0)\b)")
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 _LIMIT_SIGNALS = {signal.SIGXFSZ: TOO_MUCH_OUTPUT, signal.SIGUSR2: TOO_MANY_PROCESSES}
 
@@ -80,6 +81,11 @@ def traceback_lines(error: BaseException, offsets: dict[str, int]) -> list[int]:
 
 def from_error(error: BaseException, scratch: Scratch) -> Outcome:
     lines = traceback_lines(error, scratch.offsets)
+    cause = None if lines else error.__context__
+    if isinstance(cause, Exception) and _is_rewording(error, scratch):
+        hidden = from_error(cause, scratch)
+        if hidden[2][2]:
+            return with_fields(hidden, note=message_of(error, scratch.folder))
     if isinstance(error, MemoryError):
         return halted("stopped", TOO_MUCH_MEMORY, lines)
     if isinstance(error, SystemExit):
@@ -87,7 +93,21 @@ def from_error(error: BaseException, scratch: Scratch) -> Outcome:
     if isinstance(error, OSError) and error.errno in (errno.EFBIG, errno.ENOSPC):
         return halted("stopped", "it wrote too much", lines)
     classes = [kind.__name__ for kind in type(error).__mro__[:-1]]
-    return ("raised", "", (classes, message_of(error, scratch.folder), lines), "")
+    message = message_of(error, scratch.folder)
+    if isinstance(cause, (ImportError, AttributeError, NameError)):
+        message += "\n" + message_of(cause, scratch.folder)
+    return ("raised", "", (classes, message, lines), "")
+
+
+def _is_rewording(error: BaseException, scratch: Scratch) -> bool:
+    """Whether a test caught an error only to fail in its own words, and not to check it."""
+    entry, line = error.__traceback__, ""
+    while entry is not None:
+        data = scratch.suite_files.get(entry.tb_frame.f_code.co_filename)
+        if data is not None and entry.tb_lineno:
+            line = "".join(data.split("\n", entry.tb_lineno)[entry.tb_lineno - 1 : entry.tb_lineno])
+        entry = entry.tb_next
+    return _GIVES_UP.match(line) is not None
 
 
 def message_of(error: BaseException, folder: str) -> str:

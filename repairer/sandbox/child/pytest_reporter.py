@@ -27,6 +27,12 @@ class Reporter:
         if report.when == "collect":
             self.errors[node.nodeid] = call.excinfo.value
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Any:
+        report = (yield).get_result()
+        if report.skipped:
+            self.errors[collector.nodeid] = report.call.excinfo.value
+
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)  # outermost, to see what marks make of it
     def pytest_runtest_makereport(self, call: Any) -> Any:
         raised = call.excinfo  # before pytest puts a skip of its own in the place of unittest's

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import contextlib
 import importlib
 import os
@@ -9,7 +10,9 @@ import re
 import sys
 from typing import TYPE_CHECKING, Any
 
+from .console import Screen
 from .forking import SetupFault
+from .imports import imported_names
 
 try:
     import pytest
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from .job import Context
+    from .scratch import Scratch
     from .session import Session
 
     Serve = Callable[[Callable[[Session], None]], None]
@@ -37,6 +41,7 @@ _UNUSED_PLUGINS = (
     "unraisableexception",
     "threadexception",
 )
+_ACTS_AT_THE_START = re.compile(r"pytest_(?:configure|sessionstart|plugins)|^from \.", re.MULTILINE)
 _NEEDS_PLUGINS = re.compile(r"\b(?:mocker|pytest_mock|asyncio|anyio|required_plugins)\b")
 
 for _name in (*(f"_pytest.{plugin}" for plugin in default_plugins), "pdb"):
@@ -49,8 +54,13 @@ def run(session: Session) -> None:
     reporter = _Cold()
     reporter.session = session
     session.start_loading()
+    sys.stdout = sys.stderr = said = Screen()
     _start_pytest(session.context, reporter)
     if not reporter.ran:
+        if not reporter.errors:
+            lines = [line for line in said.text().splitlines() if line.strip()]
+            cause = next((line for line in lines if "rror: " in line), "".join(lines[:1]))
+            reporter.errors[""] = pytest.UsageError(cause or "pytest ran no tests")
         reporter.run_items([])
 
 
@@ -59,8 +69,28 @@ def serve_warm(context: Context, serve: Serve) -> None:
     scratch = context.scratch
     scratch.reset()
     scratch.enter()
-    if not scratch.has("conftest.py"):
+    conftests = [data for path, data in scratch.suite_files.items() if path.endswith("conftest.py")]
+    if all(_only_defines(data, scratch) for data in conftests) and " -p " not in scratch.code():
         _start_pytest(context, _Warm(serve))
+
+
+def _only_defines(conftest: str, scratch: Scratch) -> bool:
+    """Whether loading it once, before there is a program, is the same as loading it for each."""
+    try:
+        body = ast.parse(conftest.encode("latin-1")).body
+    except (SyntaxError, ValueError):
+        return False
+    paths = (
+        path[len(scratch.folder) : -len(".py")] for path in (*scratch.suite_files, scratch.filename)
+    )
+    local = {name for path in paths for name in path.split(os.sep)}
+    if any(name.partition(".")[0] in local for name in imported_names(conftest)):
+        return False
+    return not _ACTS_AT_THE_START.search(conftest) and all(
+        isinstance(node, (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef))
+        or not any(isinstance(part, ast.Call) for part in ast.walk(node))
+        for node in body
+    )
 
 
 def _start_pytest(context: Context, plugin: object) -> None:
@@ -72,7 +102,6 @@ def _start_pytest(context: Context, plugin: object) -> None:
         f"--rootdir={scratch.folder}",
         f"--confcutdir={scratch.folder}",
         "--assert=plain",  # `assertions` rewrites them
-        "--override-ini=addopts=",
         "--tb=native",
         "-qq",
         *(os.path.join(scratch.folder, file) for file in settings.test_files),
@@ -93,6 +122,12 @@ class _Cold(Reporter):
     def pytest_runtestloop(self, session: Any) -> bool:
         self.run_items(session.items)
         return True
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        self.errors[""] = excinfo.value
+
+    def pytest_keyboard_interrupt(self, excinfo: Any) -> None:
+        self.errors.setdefault("", excinfo.value)
 
     def _note_crash(self, result: Any) -> None:
         if result.excinfo is not None:

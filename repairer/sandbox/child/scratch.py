@@ -9,23 +9,31 @@ import re
 import sys
 from typing import Any
 
+from . import autograder
+
 _LONGEST_PATH = 700
 _PROJECT = "# repairer-file: "  # as `repairer.source.project` joins a project's files
 _FILE_HEADER = re.compile(rf"^{_PROJECT}(.+)\n", re.MULTILINE)
 
 
 class Scratch:
-    def __init__(self, root: str, module: str, files: list[list[str]]) -> None:
+    def __init__(self, root: str, module: str, import_root: str, files: list[list[str]]) -> None:
         """`files` are paths and contents, with each byte as one character."""
         self.folder = os.path.join(root, "work")
         self.temporary = os.path.join(root, "tmp")
         self.module = module
-        self._stem = os.path.join(self.folder, *module.split("."))
+        self._import_root = os.path.normpath(os.path.join(self.folder, import_root))
+        self._stem = os.path.join(self._import_root, *module.split("."))
         self.beside = os.path.dirname(self._stem)  # where the helpers' paths start
         self.filename = self._stem + ".py"  # of the module that is run or imported
         self.program: dict[str, str] = {}  # the text of each of the program's files
         self.offsets: dict[str, int] = {}  # for each of them, the lines before it in the source
-        self.suite_files = {os.path.join(self.folder, path): data for path, data in files}
+        self.suite_files = {
+            os.path.join(self.folder, path): autograder.redirected(path, data, root, self.folder)
+            for path, data in files
+        }
+        # Where the program's modules, and its neighbours, are imported from.
+        self.roots = list(dict.fromkeys([self._import_root, self.folder, self.beside]))
         self.files = self.suite_files  # all but the program's
         self.layout = 0  # changes whenever the set of paths does
         self._helpers: list[list[str]] = []
@@ -44,7 +52,7 @@ class Scratch:
             parts = _FILE_HEADER.split(source)
             program, offsets, line = {}, [], 1
             for index in range(1, len(parts), 2):
-                path = self._within(self.folder, parts[index])
+                path = self._within(self._import_root, parts[index])
                 if path and path not in program and not self.suite_files.get(path):
                     program[path] = parts[index + 1]
                     offsets.append(line)
@@ -74,17 +82,14 @@ class Scratch:
     def enter(self) -> None:
         """Lets the program import its neighbours, even those named like a library module."""
         os.chdir(self.folder)
-        folders = list(dict.fromkeys([self.folder, self.beside]))
-        sys.path[:0] = [folder for folder in folders if folder not in sys.path]
+        sys.path[:0] = [folder for folder in self.roots if folder not in sys.path]
+        autograder.prepare(self._root, self.folder, self.code())
         for entry in [entry for entry in sys.path_importer_cache if entry.startswith(self.folder)]:
             del sys.path_importer_cache[entry]
         for name in self.own_modules():
             origin = getattr(sys.modules.get(name), "__file__", None)
             if origin and not origin.startswith(self.folder):
                 del sys.modules[name]
-
-    def has(self, name: str) -> bool:
-        return any(os.path.basename(path) == name for path in self.suite_files)
 
     def code(self) -> str:
         """All the Python and configuration among the suite's files."""
@@ -93,7 +98,10 @@ class Scratch:
 
     def own_modules(self) -> set[str]:
         paths = (
-            path[len(self.folder) + 1 :] for path in (*self.files, *self.program, self.filename)
+            path[len(root) + 1 :]
+            for path in (*self.files, *self.program, self.filename)
+            for root in {self.folder, self._import_root}
+            if path.startswith(root + os.sep)
         )
         modules = [path[:-3].split(os.sep) for path in paths if path.endswith(".py")]
         return {parts[0] for parts in modules if parts[1:] in ([], ["__init__"])}

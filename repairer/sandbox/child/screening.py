@@ -153,7 +153,7 @@ class Screener:
         others = scratch.files.keys() - scratch.suite_files.keys()
         helpers = sorted(path for path in others if path.endswith(".py"))
         self._helper_code = "".join("\n" + scratch.files[path] for path in helpers)
-        folders = list(dict.fromkeys([scratch.folder, scratch.beside]))
+        folders = scratch.roots
         names = {
             path[len(folder) + 1 :].partition(os.sep)[0].partition(".")[0]
             for path in (*scratch.program, *helpers)

@@ -54,7 +54,7 @@ class Server:
         self._ruleset = confinement.Ruleset(ruleset)
         setup = self._channel.receive()
         self._settings = Settings(*setup["settings"])
-        self._scratch = Scratch(root, setup["module"], setup["files"])
+        self._scratch = Scratch(root, setup["module"], setup["import_root"], setup["files"])
         size = limits.SCRATCH_BYTES + sum(len(data) + 4096 for _, data in setup["files"])
         bounded = in_namespaces and confinement.furnish_namespaces(root, size)
         confinement.drop_privileges()

@@ -10,6 +10,7 @@ from types import CodeType
 from typing import TYPE_CHECKING
 
 from . import assertions, limits, outcomes
+from .any_program import ANY_PROGRAM, AnyModule
 from .assertions import RECORDER
 from .cells import provide_builtins
 from .fakes import faked_by
@@ -18,7 +19,7 @@ from .imports import seed_generators
 from .job import SHARE_AFTER_TIMEOUT
 from .limiter import Limiter, interruptible
 from .modules import Finder
-from .naming import LISTING, by_function, enclosing_ids, function_id
+from .naming import LISTING, MAYBE_SET_UP, by_function, enclosing_ids, function_id
 from .progress import CASE, NOWHERE, PROCESSES_STARTED
 from .skipping import EXCUSED, is_skip, programs_part
 from .tracing import SLOWDOWN, Tracer
@@ -33,6 +34,10 @@ if TYPE_CHECKING:
 PASSED = outcomes.PASSED
 
 _RUNNER_SECONDS = 0.05  # for the runner's own work around a test
+# What tests raise as they load when a program lacks something, or has it wrong.
+_ABOUT_A_PROGRAM = frozenset(
+    {"AssertionError", "AttributeError", "Failed", "ImportError", "NameError", "TypeError"}
+)
 _STARTUP = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup")
 
 
@@ -67,12 +72,14 @@ class Session:
         self.is_listing = any(case.kind == LISTING for case in job.cases)
         self._finder = Finder(self.scratch, counts_steps=self.is_screening)
         sys.meta_path.insert(0, self._finder)
+        if attempt.source == ANY_PROGRAM:
+            sys.meta_path.append(AnyModule(self.scratch.suite_files))
         assertions.install()
         self.is_tracing = job.watch is not None
         provide_builtins(attempt.source, vars(builtins))
         self._note = os.path.join(self.scratch.temporary, ".uncaught")
         os.environ.update(
-            PYTHONPATH=os.pathsep.join([_STARTUP, self.scratch.folder]),
+            PYTHONPATH=os.pathsep.join([_STARTUP, *self.scratch.roots]),
             PYTHONDONTWRITEBYTECODE="1",
             REPAIRER_PROGRAM="\n".join(f"{n} {path}" for path, n in self.scratch.offsets.items()),
             REPAIRER_NOTE=self._note,
@@ -139,10 +146,16 @@ class Session:
         return RECORDER.failure(error, self.scratch, printed, subtest)
 
     def failed_to_load(self, test_id: str, error: BaseException) -> None:
-        self.broken[test_id] = outcome = self.failure(error)
-        by_the_tests = isinstance(error, ModuleNotFoundError) and not outcome[2][2]
-        if by_the_tests and not self.scratch.module.startswith(str(getattr(error, "name", ""))):
-            raise SetupFault(f"{test_id or 'the tests'}: {error} for {sys.executable}")
+        outcome = self.failure(error)
+        if outcome[2] and not outcome[2][2]:  # it did not pass through the program
+            if isinstance(error, ModuleNotFoundError) and not self._is_programs(str(error.name)):
+                raise SetupFault(f"{test_id or 'the tests'}: {error} for {sys.executable}")
+            if not self._finder.has_loaded_program() or not _ABOUT_A_PROGRAM & set(outcome[2][0]):
+                outcome = outcomes.with_fields(outcome, **{MAYBE_SET_UP: True})
+        self.broken[test_id] = outcome
+
+    def _is_programs(self, module: str) -> bool:
+        return module.partition(".")[0] == self.scratch.module.partition(".")[0]
 
     def _unless_faked(self, outcome: Outcome) -> Outcome:
         how = outcome[0] == "passed" and faked_by(self._source, self.scratch)
@@ -171,7 +184,8 @@ class Session:
         names = enclosing_ids(self.cases[index].given)
         cause = next((self.broken[name] for name in names if name in self.broken), None)
         if cause is None and not found:
-            cause = next(iter(self.broken.values()), wrong("the runner did not find this test"))
+            failures = (outcome for outcome in self.broken.values() if outcome[0] != "passed")
+            cause = next(failures, wrong("the runner did not find this test"))
         return outcomes.with_trace(cause, loading[4]) if cause and loading[4:] else cause
 
     def _start(self, index: int, seconds: float) -> None:
