@@ -6,13 +6,13 @@ from pathlib import Path
 from repairer.batch.classes import Class, class_of, is_term, name_after, read_classes
 from repairer.batch.dispatcher import Dispatcher
 from repairer.batch.passes import Passes, Watcher
-from repairer.batch.publishing import claim_folder, publish, stored_rows
+from repairer.batch.publishing import adopt_feedback, claim_folder, load, publish
 from repairer.core.assignment import Assignment
 from repairer.core.errors import InputError
 from repairer.core.record import Repair
 from repairer.engine.loading import PathName
 from repairer.engine.options import Options
-from repairer.report.student_result import StudentResult
+from repairer.report.stored_batch import StoredBatch
 from repairer.store import Store
 
 
@@ -24,6 +24,7 @@ def repair_batch(
     out: PathName,
     jobs: int | None = None,
     scheduler: str | None = None,
+    feedback: PathName | None = None,
 ) -> list[Repair]:
     """Does what `repair batch` does, without a word, and returns a record for each student.
 
@@ -39,22 +40,33 @@ def repair_batch(
         classes = read_classes(path, options, folder)
     else:
         classes = [class_of(name_after(path), path, assignment, options, [folder])]
-    return [row.record for row in run_classes(classes, folder, jobs, scheduler, _Unwatched())]
+    notes = None if feedback is None else Path(feedback)
+    batch = run_classes(classes, folder, _Unwatched(), jobs, scheduler, notes)
+    return [row.record for row in batch.rows]
 
 
 def run_classes(
-    classes: Sequence[Class], out: Path, jobs: int | None, scheduler: str | None, watcher: Watcher
-) -> list[StudentResult]:
+    classes: Sequence[Class],
+    out: Path,
+    watcher: Watcher,
+    jobs: int | None,
+    scheduler: str | None,
+    feedback: Path | None,
+) -> StoredBatch:
     claim_folder(out)
     with Store(out) as store:
+        adopt_feedback(out, feedback, watcher.warn)
         with Dispatcher(classes[0].options, jobs, scheduler) as dispatcher:
-            store.replace_entries(entry for group in classes for entry in group.entries())
+            store.replace_entries(
+                (entry for group in classes for entry in group.entries()),
+                {group.name: group.summary() for group in classes},
+            )
             watcher.expect(sum(key is not None for group in classes for key in group.keys))
             for group in classes:
                 Passes(group, store, dispatcher, watcher).run()
-        rows = stored_rows(store)
-        publish(rows, out)
-    return rows
+        batch = load(store, out)
+        publish(batch, out)
+    return batch
 
 
 class _Unwatched:

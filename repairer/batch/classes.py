@@ -8,6 +8,7 @@ from pathlib import Path
 
 from repairer.batch.tasks import version
 from repairer.core.assignment import Assignment
+from repairer.core.batch import AssignmentSummary
 from repairer.core.cache import content_key
 from repairer.engine.loading import locate_parts, read_assignment
 from repairer.engine.options import Options
@@ -16,6 +17,7 @@ from repairer.submissions.exports import Export, read_export
 from repairer.submissions.manifest import Manifest
 from repairer.submissions.submission import Submission
 from repairer.submissions.term import read_term
+from repairer.submissions.uploads import Upload
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Class:
         """For each upload, a hash of all that its result depends on, but for its classmates."""
         setting = _setting(self.assignment, self.options)
         return [
-            content_key(setting, file.file.saved, bool(file.notebook), file.helpers)
+            content_key(setting, file.to_bytes(), bool(file.notebook), file.helpers)
             if file
             else None
             for file in (upload.submission for upload in self.export.uploads)
@@ -56,9 +58,24 @@ class Class:
                 upload.problem,
                 upload.warnings,
                 key,
+                *_origin(upload),
             )
             for key, upload in zip(self.keys, self.export.uploads, strict=True)
         ]
+
+    def summary(self) -> AssignmentSummary:
+        suite = self.assignment.suite
+        reads_input = any(case.kind == "stdin" for case in suite.cases)
+        return AssignmentSummary(self.assignment.statement, suite.format, suite.module, reads_input)
+
+
+def _origin(upload: Upload) -> tuple[str, str]:
+    import re
+
+    top = upload.path.partition("/")[0]
+    if "_assignsubmission_" in top:
+        return "moodle", top
+    return ("canvas" if re.search(r"_\d+_\d+_", top) else "plain"), top
 
 
 def read_class(
@@ -72,7 +89,9 @@ def read_class(
 def class_of(
     name: str, submissions: Path, assignment: Assignment, options: Options, others: Collection[Path]
 ) -> Class:
-    export = read_export(submissions, assignment.suite, name, others)
+    export = read_export(
+        submissions, assignment.suite, name, others, assignment.rules.supplied_files
+    )
     return Class(name, assignment, export, options)
 
 
@@ -102,7 +121,7 @@ def _setting(assignment: Assignment, options: Options) -> str:
         version(),
         replace(suite, unsettled=frozenset()),
         [sorted(names) for names in (suite.unsettled, rules.banned_names, rules.banned_imports)],
-        rules.protected_lines,
+        (rules.protected_lines, rules.supplied_files, assignment.reference_helpers),
         (assignment.statement, assignment.reference, assignment.strategy),
         (assignment.peers, assignment.history),
         (options.effort, options.seed, options.proposers, options.python),

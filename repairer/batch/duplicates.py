@@ -5,19 +5,20 @@ from dataclasses import replace
 from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
-from repairer.core.record import Repair
+from repairer.core.record import PartialRepair, Repair
 from repairer.engine.engine import Engine
 from repairer.engine.explainer import PatchExplainer
 from repairer.engine.interpreter import room_to_recurse
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
+from repairer.source.project import split_files
 from repairer.source.tokens import tokenize
 from repairer.submissions.submission import Submission
 
 
 def duplicate_key(submission: Submission) -> str:
     tokens = [token.text or token.kind.upper() + "\n" for token in tokenize(submission.source)]
-    return content_key(tokens, submission.helpers)
+    return content_key(tokens, submission.helpers, list(split_files(submission.source)))
 
 
 def adapt(
@@ -36,28 +37,34 @@ def adapt(
             fails_alike = diagnosis.label == record.diagnosis.label
             if not fails_alike or verdict.passes != record.tests.passed_before:
                 return None
-            if record.repaired_source is not None:
-                patched = restore_layout(
-                    duplicate.source, first.with_text(record.repaired_source).source
-                )
-                if not _fits(engine, duplicate, patched, record, deadline):
+            patch = record if record.status == "repaired" else record.partial
+            if patch is not None:
+                patched = restore_layout(duplicate.source, first.with_patch(patch).source)
+                if not _fits(engine, duplicate, patched, patch, deadline):
                     return None
-                record = replace(record, repaired_source=duplicate.patched(patched).file.saved)
-            return PatchExplainer(engine.prepared, duplicate, record, deadline, verdict).explained(
-                diagnosis
-            )
+                fields = duplicate.as_patch(patched)._asdict()
+                if record.partial:
+                    fields = {"partial": replace(record.partial, **fields)}
+                record = replace(record, **fields)
+            explainer = PatchExplainer(engine.prepared, duplicate, record, deadline, verdict)
+            return explainer.explained(diagnosis)
     except (OutOfTime, SandboxError):
         return None
 
 
 def _fits(
-    engine: Engine, duplicate: Submission, patched: str, record: Repair, deadline: Deadline
+    engine: Engine,
+    duplicate: Submission,
+    patched: str,
+    patch: Repair | PartialRepair,
+    deadline: Deadline,
 ) -> bool:
-    return (
-        token_distance(duplicate.source, patched) == record.edit_distance
-        and _comments(patched) <= _comments(duplicate.source)  # any other is the first student's
-        and engine.prepared.runner(duplicate.helpers).confirm(patched, deadline=deadline).passed
-    )
+    if token_distance(duplicate.source, patched) != patch.edit_distance:
+        return False
+    if not _comments(patched) <= _comments(duplicate.source):  # any other is the first student's
+        return False
+    verdict = engine.prepared.runner(duplicate.helpers).confirm(patched, deadline=deadline)
+    return verdict.passes == patch.passed if isinstance(patch, PartialRepair) else verdict.passed
 
 
 def _comments(source: str) -> set[str]:

@@ -114,9 +114,9 @@ class Passes:
     def _second_pass(self, assignment: Assignment, results: dict[str, Stored]) -> None:
         """The model sees how classmates' programs were repaired, and the better result stays."""
         pairs = {
-            self._duplicate_keys[key]: (file.source, file.with_text(patched).source)
+            self._duplicate_keys[key]: (file.source, file.with_patch(record).source)
             for key, file in self._files.items()
-            if (patched := (record := results[key].result.record).repaired_source)
+            if (record := results[key].result.record).status == "repaired"
             and not record.rewrite
             and results[key].examples is None
         }
@@ -178,9 +178,11 @@ def _is_left(record: Repair) -> bool:
 
 
 def _better(first: Stored, second: Result, examples: str) -> Stored:
-    def rank(record: Repair) -> tuple[bool, bool, int]:
+    def rank(record: Repair) -> tuple[bool, int, bool, int]:
+        passed = record.partial.passed if record.partial else record.tests.passed_after
         disagrees = record.agrees_with_reference is False
-        return record.status != "repaired", disagrees, record.edit_distance or 0
+        size = (record.partial or record).edit_distance or 0
+        return record.status != "repaired", -passed, disagrees, size
 
     if second.retryable:  # the first result stands, with the cause, until a later run
         record, cause = first.result.record, second.record.error

@@ -2,25 +2,27 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from repairer.batch.tasks import failure
 from repairer.core.errors import InputError
+from repairer.feedback import read_feedback
 from repairer.report.page import render_page
+from repairer.report.stored_batch import StoredBatch
 from repairer.report.student_files import feedback_files, patch_files
 from repairer.report.student_result import StudentResult
-from repairer.report.tables import render_csv, render_jsonl
-from repairer.source.decoding import decode
-from repairer.store import DATABASE, Entry, Store
-from repairer.submissions.files import write_atomically
+from repairer.report.tables import render_csv, render_jsonl, render_questions
+from repairer.store import DATABASE, LOCK, Entry, Store
+from repairer.submissions.files import read_bytes, write_atomically
 from repairer.submissions.layouts import Student
-from repairer.submissions.submission import Submission
+from repairer.submissions.project import restore
 
 REPORT, ANONYMOUS_REPORT = "report.html", "report-anonymous.html"
+FEEDBACK, EARLIER_FEEDBACK = "feedback.toml", "feedback-earlier.toml"
 
-_OUTPUTS = ("results.jsonl", "results.csv", REPORT, "patches", "feedback")
+_OUTPUTS = ("results.jsonl", "results.csv", "questions.csv", REPORT, "patches", "feedback")
 _UNFINISHED = "the run stopped before this submission; the same command goes on from there"
 
 
@@ -32,52 +34,80 @@ def claim_folder(out: Path) -> None:
         raise InputError(f"{out}: is a file, and a folder is needed") from None
     except OSError as error:
         raise InputError(f"{out}: cannot be made: {error.strerror}") from None
-    for name in () if (out / DATABASE).exists() else _OUTPUTS:
+    # Where a damaged database was moved away, its lock and the report that we wrote are left.
+    was_ours = (out / LOCK).is_file() and (out / REPORT).is_file()
+    for name in () if was_ours or (out / DATABASE).exists() else _OUTPUTS:
         if os.path.lexists(out / name):
             raise InputError(f"{out / name}: would be overwritten, and no batch is stored there")
+
+
+def adopt_feedback(out: Path, given: Path | None, warn: Callable[[str], None]) -> None:
+    """Copies the file into the folder, where it lasts. A bad one is refused before any work."""
+    own = out / FEEDBACK
+    if given is None:
+        if own.exists():
+            read_feedback(own)
+        return
+    read_feedback(given)
+    data = read_bytes(given)
+    if own.exists() and (earlier := read_bytes(own)) != data:
+        write_atomically(out / EARLIER_FEEDBACK, earlier)
+        warn(f"{given} takes the place of {own}, which is kept as {EARLIER_FEEDBACK}")
+    write_atomically(own, data)
+
+
+@contextlib.contextmanager
+def reopened(out: Path) -> Iterator[Store]:
+    if not (out / DATABASE).is_file():
+        raise InputError(f"{out}: holds no stored batch ({DATABASE})")
+    with Store(out) as store:
+        yield store
 
 
 def stored_rows(store: Store) -> list[StudentResult]:
     return [_row(entry, store) for entry in store.entries()]
 
 
-def publish(rows: Sequence[StudentResult], out: Path) -> None:
-    write_atomically(out / "results.jsonl", render_jsonl(rows))
-    write_atomically(out / "results.csv", render_csv(rows))
-    write_atomically(out / REPORT, render_page(rows))
-    _mirror(out / "patches", "*/*.patch", patch_files(rows))
-    _mirror(out / "feedback", "*/*.txt", feedback_files(rows))
+def load(store: Store, out: Path) -> StoredBatch:
+    feedback = read_feedback(out / FEEDBACK) if (out / FEEDBACK).exists() else None
+    return StoredBatch.of(stored_rows(store), store.summaries(), feedback)
 
 
-def publish_again(out: Path, *, anonymous: bool) -> Path:
-    if not (out / DATABASE).is_file():
-        raise InputError(f"{out}: holds no stored batch ({DATABASE})")
-    with Store(out) as store:
-        rows = stored_rows(store)
-        if not anonymous:
-            publish(rows, out)
-            return out / REPORT
-        write_atomically(out / ANONYMOUS_REPORT, render_page(rows, anonymous=True))
-        return out / ANONYMOUS_REPORT
+def publish(batch: StoredBatch, out: Path) -> None:
+    write_atomically(out / "results.jsonl", render_jsonl(batch.rows))
+    write_atomically(out / "results.csv", render_csv(batch.rows))
+    write_atomically(out / "questions.csv", render_questions(batch.rows))
+    write_atomically(out / REPORT, render_page(batch))
+    _mirror(out / "patches", "*/*.patch", patch_files(batch.rows))
+    _mirror(out / "feedback", "*/*.txt", feedback_files(batch.rows))
+
+
+def publish_anonymously(batch: StoredBatch, out: Path) -> None:
+    write_atomically(out / ANONYMOUS_REPORT, render_page(batch, anonymous=True))
 
 
 def _row(entry: Entry, store: Store) -> StudentResult:
     stored = store.result(entry.key) if entry.key else None
     cause = entry.problem or _UNFINISHED
     result = stored.result if stored else failure(cause, retryable=entry.problem is None)
-    record, submission, diff = result.record, None, None
-    if entry.content is not None:
-        submission = Submission.from_decoded(entry.path, decode(entry.content))
-        if record.repaired_source is not None:
-            diff = submission.diff(submission.with_text(record.repaired_source))
-    warnings = entry.warnings + record.warnings
+    record = result.record
+    record = replace(record, submission=entry.path, warnings=entry.warnings + record.warnings)
+    submission = None if entry.content is None else restore(entry.path, entry.content)
+    if submission and record.status == "repaired":
+        record = replace(record, diff=submission.diff(submission.with_patch(record)))
+    elif submission and record.partial:
+        diff = submission.diff(submission.with_patch(record.partial))
+        record = replace(record, partial=replace(record.partial, diff=diff))
     return StudentResult(
         entry.assignment,
         Student(entry.student_id, entry.student_name),
         submission,
-        replace(record, submission=entry.path, diff=diff, warnings=warnings),
+        record,
         result.hints,
         result.retryable,
+        result.extras,
+        platform=entry.platform,
+        download_name=entry.download_name,
     )
 
 

@@ -1,22 +1,24 @@
 """The work that a worker is given. A task travels as a pickle, and needs no path or shared disk."""
 
 import pickle
+import time
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib import metadata
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from repairer.batch.duplicates import adapt
+from repairer.batch.extras import RememberingEngine, complete
 from repairer.batch.privacy import AnonymisingModel
 from repairer.core.assignment import Assignment
 from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, SandboxError
+from repairer.core.faults import collecting_faults
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
 from repairer.engine.interpreter import room_to_recurse
 from repairer.engine.options import Options
-from repairer.engine.teaching import build_ladder
 from repairer.store import Result
 from repairer.submissions.submission import Submission
 
@@ -48,7 +50,7 @@ def open_engine(payload: bytes) -> Engine:
     theirs, assignment, options, names = pickle.loads(payload)
     if theirs != version():
         raise InputError(f"a worker has repairer {version()}, and this machine has {theirs}")
-    engine = Engine(assignment, options)
+    engine = RememberingEngine(assignment, options)
     if engine.model is not None:
         engine.model = AnonymisingModel(engine.model, names)
     return engine
@@ -139,19 +141,26 @@ def _prepare(engine: Engine, generate: bool) -> None:
 
 
 def _repair(
-    engine: Engine, submission: Submission, duplicate: tuple[Submission, Result] | None = None
+    engine: Engine, submission: Submission, first: tuple[Submission, Result] | None = None
 ) -> Result:
+    """`first` is a duplicate of this program, and what became of it."""
+    started = time.monotonic()
     try:
-        record = duplicate and adapt(engine, submission, duplicate[0], duplicate[1].record)
-        retryable = bool(record and duplicate and duplicate[1].retryable)
+        record = first and adapt(engine, submission, first[0], first[1].record)
+        retryable = bool(record and first and first[1].retryable)
         record = record or engine.repair(submission)
     except InputError as error:
         return failure(str(error), retryable=False)
-    try:
-        hints = build_ladder(engine, submission, record, with_model=False).hints
-    except Exception as error:  # a fault in the hints must not cost the patch
-        hints = ()
-        record = replace(record, warnings=(*record.warnings, f"no hints: internal {error!r}"))
+    seconds = time.monotonic() - started
+    with collecting_faults() as warnings:
+        hints, extras = complete(engine, submission, record)
     faults = engine.model.faults if isinstance(engine.model, AnonymisingModel) else set()
     retryable |= record.status == "error" or not faults.isdisjoint(record.warnings)
-    return Result(replace(record, submission="", diff=None), hints, retryable)
+    record = replace(
+        record,
+        submission="",
+        diff=None,
+        partial=record.partial and replace(record.partial, diff=None),
+        warnings=(*record.warnings, *warnings.values()),
+    )
+    return Result(record, hints, retryable, replace(extras, seconds=seconds))

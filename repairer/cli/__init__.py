@@ -16,6 +16,7 @@ COMMANDS = {
     "hook": "Add a hint to a grader's results",
     "batch": "Repair a class or a term",
     "report": "Render a stored batch again",
+    "export": "Write a stored batch as an upload for the course system, or as training data",
     "serve": "Start vLLM, set up for this workload",
 }
 

@@ -1,6 +1,7 @@
 """`repair batch`."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from repairer.batch.classes import Class, is_term, name_after, read_class, read_
 from repairer.batch.publishing import REPORT
 from repairer.cli.batch_progress import BatchProgress
 from repairer.cli.endings import Exit, complain
+from repairer.cli.report import feedback_option, warn_of_unused_notes
 from repairer.cli.shared import manifest_from, options_from, shared_options
 from repairer.core.errors import InputError
 from repairer.report.escaping import count, printable
@@ -25,8 +27,14 @@ _PER_ASSIGNMENT = ("tests", "statement", "reference", "peers", "history", "assig
 @shared_options()
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Workers. Default: one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+@feedback_option
 def batch(
-    submissions: Path, out: Path, jobs: int | None, scheduler: str | None, **shared: Any
+    submissions: Path,
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    feedback: Path | None,
+    **shared: Any,
 ) -> int:
     """Repair a class or a term, and write a report on it.
 
@@ -45,7 +53,9 @@ def batch(
         for warning in group.assignment.warnings:
             complain(f"warning: {warning}")
     with BatchProgress() as progress:
-        rows = run_classes(classes, out, jobs, scheduler, progress)
+        stored = run_classes(classes, out, progress, jobs, scheduler, feedback)
+    rows = stored.rows
+    warn_of_unused_notes(stored)
     click.echo(_summary(rows, progress.kept))
     click.echo(f"Report: {printable(str(out / REPORT))}")
     retryable = [row.record for row in rows if row.retryable]
@@ -69,10 +79,13 @@ def _read(submissions: Path, out: Path, shared: dict[str, Any]) -> list[Class]:
     return read_classes(submissions, options, out)
 
 
-def _summary(rows: list[StudentResult], kept: int) -> str:
+def _summary(rows: Sequence[StudentResult], kept: int) -> str:
     counts = Counter(row.record.status for row in rows)
+    partial = sum(row.record.partial is not None for row in rows)
     return (
         f"{count(len(rows), 'submission')}: {counts['already_correct']:,} already correct,"
         f" {counts['repaired']:,} repaired, {counts['not_repaired']:,} not repaired,"
         f" {counts['error']:,} not judged."
-    ) + (f" Kept {kept:,} from an earlier run." if kept else "")
+        + (f" Of those not repaired, {partial:,} got a partial patch." if partial else "")
+        + (f" Kept {kept:,} from an earlier run." if kept else "")
+    )

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from repairer.analysis.calls import function_at
-from repairer.analysis.rewrites import MODULE, rewritten
+from repairer.analysis.calls import MODULE, function_at
+from repairer.analysis.rewrites import rewritten
 from repairer.core.record import Mistake, Repair
 from repairer.feedback.wording import describe
 from repairer.mistakes import UNKNOWN

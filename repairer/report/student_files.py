@@ -8,43 +8,53 @@ from repairer.core.cache import content_key
 from repairer.report.escaping import printable
 from repairer.report.student_result import StudentResult
 
+TOP_LEVEL = 3
+
 _UNSAFE = re.compile(r"[^\w@.-]|^[.-]|\.$|^(?=(?:con|prn|aux|nul|com\d|lpt\d)$)", re.IGNORECASE)
 _LONGEST_NAME = 50  # characters, of up to four bytes each
 
 
 def patch_files(rows: Sequence[StudentResult]) -> dict[str, bytes]:
-    """Each is in its file's own encoding, so that `git apply` takes it."""
     files = {}
     for row, path in _with_paths(rows):
-        if row.submission and row.record.diff:
-            own = row.submission.file.encoding
-            encoding = "utf-8" if own.startswith(("utf-8", "utf-16")) else own
-            *headers, body = row.record.diff.split("\n", 2)
-            header = "".join(f"{line}\n" for line in headers).encode()
-            files[f"{path}.patch"] = header + body.encode(encoding, "backslashreplace")
+        if row.submission and (row.record.partial or row.record).diff and (after := row.patched):
+            kind = ".partial" if row.record.partial else ""
+            files[f"{path}{kind}.patch"] = row.submission.patch_file(after)
     return files
 
 
 def feedback_files(rows: Sequence[StudentResult]) -> dict[str, bytes]:
-    """Safe to hand to the student: hints, and never the patch or anything of a hidden test."""
-    return {f"{path}.txt": _feedback(row).encode() for row, path in _with_paths(rows)}
+    return {f"{path}.txt": feedback_text(row).encode() for row, path in _with_paths(rows)}
 
 
-def _feedback(row: StudentResult) -> str:
-    record = row.record
-    if record.status == "already_correct":
-        paragraphs = ["Your program passes every test."]
-    elif row.hints:
-        paragraphs = ["Your program does not pass every test yet. Try each hint before the next."]
-        paragraphs += [f"Hint {hint.level}. {hint.text}" for hint in row.hints]
-    elif row.submission is None:
-        paragraphs = [f"No program could be read from what you handed in.\n{record.error}"]
-    elif record.diagnosis:
-        paragraphs = ["Your program does not pass every test yet."]
-    else:
-        paragraphs = ["Your program could not be checked. That does not mean that it is wrong."]
-    text = "\n\n".join([f"{row.assignment}: {row.student.name or row.student.id}", *paragraphs])
-    return "".join(f"{printable(line)}\n" for line in text.split("\n"))
+def feedback_text(row: StudentResult, level: int = TOP_LEVEL, *, with_patch: bool = False) -> str:
+    """Safe to hand to the student: nothing for staff or of a hidden test, and no patch unasked."""
+    ladders = [
+        [hint for hint in row.chosen.kept(one) if hint.level <= level] for one in row.ladders
+    ]
+    ladders = [hints for hints in ladders if hints]
+    paragraphs = [f"{row.assignment}: {row.student.name or row.student.id}", _outcome(row)]
+    paragraphs += row.chosen.texts
+    if any(len(hints) > 1 for hints in ladders):
+        paragraphs.append("Try each hint before you read the next.")
+    for number, hints in enumerate(ladders, 1):
+        paragraphs += [f"Problem {number} of {len(ladders)}"] * (len(ladders) > 1)
+        paragraphs += [f"Hint {hint.level}. {hint.text}" for hint in hints]
+    if with_patch and (diff := (row.record.partial or row.record).diff):
+        passes = "more of the tests" if row.record.partial else "the tests"
+        paragraphs.append(f"One change that passes {passes}:\n{diff.rstrip()}")
+    lines = "\n\n".join(paragraphs).replace("\r\n", "\n").split("\n")
+    return "".join(f"{printable(line)}\n" for line in lines)
+
+
+def _outcome(row: StudentResult) -> str:
+    if row.record.status == "already_correct":
+        return "Your program passes every test."
+    if row.submission is None:
+        return f"No program could be read from what you handed in.\n{row.record.error}"
+    if row.record.diagnosis:
+        return "Your program does not pass every test yet."
+    return "Your program could not be checked. That does not mean that it is wrong."
 
 
 def _with_paths(rows: Sequence[StudentResult]) -> Iterator[tuple[StudentResult, str]]:

@@ -6,14 +6,17 @@ import os
 import sqlite3
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import asdict
 from pathlib import Path
 
+from repairer.core.batch import AssignmentSummary
 from repairer.core.cache import content_key
 from repairer.core.errors import InputError
-from repairer.store.results import Entry, Stored, from_text, to_text
+from repairer.store.results import Entry, Stored, from_text, summary_from_text, to_text
 from repairer.store.schema import migrate
 
 DATABASE = "batch.sqlite"
+LOCK = ".lock"
 
 
 class Store:
@@ -35,12 +38,22 @@ class Store:
     def __exit__(self, *exception: object) -> None:
         self._stack.close()
 
-    def replace_entries(self, entries: Iterable[Entry]) -> None:
+    def replace_entries(
+        self, entries: Iterable[Entry], summaries: Mapping[str, AssignmentSummary]
+    ) -> None:
         """Results stay, so a run with the wrong export or options costs no earlier work."""
         rows = (entry._replace(warnings=json.dumps(entry.warnings)) for entry in entries)  # type: ignore[arg-type]
         with self._explained(), self._connection as connection:
             connection.execute("DELETE FROM submissions")
-            connection.executemany("INSERT INTO submissions VALUES (NULL,?,?,?,?,?,?,?,?)", rows)
+            slots = ",?" * len(Entry._fields)
+            connection.executemany(f"INSERT INTO submissions VALUES (NULL{slots})", rows)
+            connection.execute("DELETE FROM assignments")
+            texts = ((name, json.dumps(asdict(one))) for name, one in summaries.items())
+            connection.executemany("INSERT INTO assignments VALUES (?,?)", texts)
+
+    def summaries(self) -> dict[str, AssignmentSummary]:
+        rows = self._select("SELECT * FROM assignments")
+        return {row["name"]: summary_from_text(row["summary"]) for row in rows}
 
     def entries(self) -> list[Entry]:
         rows = self._select(f"SELECT {', '.join(Entry._fields)} FROM submissions ORDER BY position")
@@ -55,7 +68,7 @@ class Store:
 
     def result(self, key: str) -> Stored | None:
         for row in self._select("SELECT * FROM results WHERE key = ?", key):
-            result = from_text(row["result"], bool(row["spoiled"]))
+            result = from_text(row["result"], bool(row["retryable"]))
             return Stored(result, row["donors"], row["seconds"], row["examples"])
         return None
 
@@ -94,7 +107,9 @@ class Store:
                 f"{self._path}: {error}. Once that is mended, the same command goes on from here"
             ) from None
         except sqlite3.DatabaseError as error:
-            raise InputError(f"{self._path}: {error}. Move it away to start again") from None
+            raise InputError(
+                f"{self._path}: {error}. Move it away, and `repair batch` starts again"
+            ) from None
 
 
 @contextlib.contextmanager
@@ -105,7 +120,7 @@ def _locked(folder: Path) -> Iterator[None]:
     import fcntl
 
     try:
-        descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o666)
+        descriptor = os.open(folder / LOCK, os.O_RDWR | os.O_CREAT, 0o666)
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
     try:

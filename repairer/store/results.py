@@ -1,10 +1,11 @@
 """What the database holds, and its JSON form."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_origin, get_type_hints
 
+from repairer.core.batch import AssignmentSummary, Extras
 from repairer.core.hints import Hint
 from repairer.core.record import Repair
 
@@ -20,6 +21,8 @@ class Entry(NamedTuple):
     problem: str | None
     warnings: tuple[str, ...]
     key: str | None
+    platform: str = ""  # the course system, and the kind of its download
+    download_name: str = ""  # of the student's file or folder there, which an upload must match
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Result:
     record: Repair
     hints: tuple[Hint, ...] = ()
     retryable: bool = False  # a server, a sandbox or a worker failed
+    extras: Extras = field(default_factory=Extras)
 
 
 class Stored(NamedTuple):
@@ -47,6 +51,11 @@ def to_text(result: Result) -> str:
 def from_text(text: str, retryable: bool) -> Result:
     result: Result = _build(Result, {**json.loads(text), "retryable": retryable})
     return result
+
+
+def summary_from_text(text: str) -> AssignmentSummary:
+    summary: AssignmentSummary = _build(AssignmentSummary, json.loads(text))
+    return summary
 
 
 def _build(kind: Any, value: Any) -> Any:

@@ -31,6 +31,12 @@ MIGRATIONS = (
     CREATE TABLE grades (key TEXT PRIMARY KEY, passes INTEGER NOT NULL);
     CREATE TABLE donors (key TEXT PRIMARY KEY, programs TEXT NOT NULL);  -- a JSON list of hashes
     """,
+    """
+    ALTER TABLE results RENAME COLUMN spoiled TO retryable;
+    ALTER TABLE submissions ADD COLUMN platform TEXT NOT NULL DEFAULT '';
+    ALTER TABLE submissions ADD COLUMN download_name TEXT NOT NULL DEFAULT '';
+    CREATE TABLE assignments (name TEXT PRIMARY KEY, summary TEXT NOT NULL);  -- JSON
+    """,
 )
 
 

@@ -112,6 +112,45 @@ def test_report_writes_the_same_files_without_the_submissions(course):
     assert "Student 8" in page and "bo-copy" not in page and "Jos" not in page
 
 
+@pytest.mark.slow
+def test_the_advice_for_a_damaged_database_works(course, finished):
+    (course.out / "batch.sqlite").write_text("not a database, " * 20)
+    assert "Move it away" in course.batch(*BY_SEARCH).stderr
+    (course.out / "batch.sqlite").rename(course.folder / "damaged.sqlite")
+    assert course.batch(*BY_SEARCH, "--jobs", "1").returncode == 0
+    assert course.records() == finished.records()
+
+
+@pytest.mark.slow
+def test_a_class_of_projects(tmp_path):
+    tests = """\
+from shop.cart import total
+
+def test_total():
+    assert total([1, 2]) == 6
+    assert total([]) == 0
+    assert total([5]) == 10
+"""
+    cart = "from .tax import taxed\n\ndef total(items):\n    return sum(map(taxed, items))\n"
+    tax = {"ada": "def taxed(n):\n    return n * 2\n", "bo": "def taxed(n):\n    return n + 2\n"}
+    tax["cy"] = "# mine\n\n" + tax["bo"]
+    course = Course(tmp_path, {})
+    write(tmp_path, {"suite/test_shop.py": tests})
+    for name, text in tax.items():
+        write(
+            tmp_path / "class" / name / "shop", {"__init__.py": "", "cart.py": cart, "tax.py": text}
+        )
+    done = course.run("batch", "class", "--tests", "suite", "--out", "out", "--jobs", "1")
+    assert "1 already correct, 2 repaired" in done.stdout, done.stderr
+    cy = course.records()["cy"]
+    assert cy["files"] == {"shop/tax.py": tax["cy"].replace("+", "*")}
+    assert [(m["path"], m["line"]) for m in cy["diagnosis"]["mistakes"]] == [("shop/tax.py", 4)]
+    assert (cy["points"], cy["points_before"], cy["points_after"]) == (1, 0, 1)
+    assert "+++ b/shop/tax.py" in (course.out / "patches/class/cy.patch").read_text()
+    page = (course.out / "report.html").read_text()
+    assert '["@","",["shop/tax.py"]]' in page and "repairer-file" not in page
+
+
 def test_a_term_runs_each_assignment(course):
     tables = [f'[{name}]\nsubmissions = "{name}"\ntests = "tests"\n' for name in ("w2", "w1")]
     write(course.folder, {"term.toml": "".join(tables), "w1/bo.py": NO_COLON, "w2/bo.py": RIGHT})

@@ -7,6 +7,7 @@ from repairer.submissions.submission import Submission
 
 
 def test_a_fault_in_naming_mistakes_costs_no_duplicate_its_patch_or_its_line(monkeypatch):
+    monkeypatch.delenv("REPAIR_STRICT")
     monkeypatch.setattr("repairer.engine.explainer.investigate", lambda *given, **options: [][0])
     sources = ["n = int(input())\nprint(m * 2)\n", "# mine\nn = int(input())\nprint(m * 2)\n"]
     duplicates = tuple(Submission.from_text("student.py", source) for source in sources)

@@ -2,59 +2,30 @@
 
 import csv
 import io
-import shutil
+from dataclasses import replace
 
 import pytest
+from reporting import NO_COLON, OFF_BY_ONE, row
 
+from repairer.core.batch import Extras
 from repairer.core.hints import Hint
-from repairer.core.record import Counterexample, Diagnosis, Mistake, Repair, TestCounts
+from repairer.core.record import Counterexample, Mistake, PartialRepair
+from repairer.feedback import read_feedback
 from repairer.report.page import render_page
+from repairer.report.stored_batch import StoredBatch
 from repairer.report.student_files import feedback_files
-from repairer.report.student_result import StudentResult
 from repairer.report.tables import render_csv
-from repairer.submissions.layouts import Student
-from repairer.submissions.submission import Submission
 
 MARKUP = "</script><img src=x onerror=document.title=1><!--$style"
-OFF_BY_ONE, NO_COLON = Mistake("off_by_one", "boundaries", 1), Mistake("missing_colon", "syntax", 1)
-
-
-def row(id, name="", *, assignment="week 1", code="", mistake=OFF_BY_ONE, edits=1, **fields):
-    source = f"print(n + 1)\n{code}"
-    diagnosis = Diagnosis("logic", "logic", None, name, ("logic",), mistakes=(mistake,))
-    fields |= {"repaired_source": source.replace("+ 1", "+ 2"), "edit_distance": edits}
-    record = Repair(f"{id}.py", "repaired", TestCounts(4, 1, 4), diagnosis, **fields)
-    submission = Submission.from_text(record.submission, source)
-    return StudentResult(
-        assignment, Student(id, name), submission, record, (Hint(1, f"Why? {name}"),)
-    )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if (program := shutil.which("chromium") or shutil.which("chromium-browser")) is None:
-        pytest.skip("needs Chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    page, trouble, path = browser.new_page(), [], tmp_path / "report.html"
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request.url))
+def show(visit, tmp_path):
+    def show(rows, **options):
+        (tmp_path / "report.html").write_bytes(render_page(StoredBatch.of(rows), **options))
+        return visit(tmp_path / "report.html")
 
-    def show(rows):
-        path.write_bytes(render_page(rows))
-        page.goto(path.as_uri())
-        return page
-
-    yield show
-    page.close()
-    assert not trouble
+    return show
 
 
 def test_markup_stays_text(show):
@@ -101,10 +72,158 @@ def test_a_term_shows_concepts_by_assignment_and_by_student(show):
     assert page.text_content("#count") == "1 submission" and page.is_hidden("#people")
 
 
+def listed(page):
+    return page.locator("#students tbody button").all_text_contents()
+
+
+@pytest.mark.slow
+def test_search_goes_by_fields_and_words(show):
+    many = [row(f"s{n}", f"Student {n}") for n in range(1, 13)]
+    others = [
+        row("a", "Søren Holm", mistake=NO_COLON),
+        row("b", "lovelaceada", status="not_repaired", mistakes=()),
+        row("c", "Cy Twombly", status="error", mistakes=(), error="c.pdf: no Python file"),
+    ]
+    page = show([*many, *others])
+    for typed, found in {
+        "not repaired": ["lovelaceada"],
+        "not_repaired": ["lovelaceada"],
+        "Student 1": ["Student 1"],
+        "soren": ["Søren Holm"],
+        "holm repaired": ["Søren Holm"],
+        "ada repaired": [],
+        "ada": ["lovelaceada"],
+        "missing_colon": ["Søren Holm"],
+        "A line that opens a block has no colon": ["Søren Holm"],
+        "no python file": ["Cy Twombly"],
+        "ombly": [],
+    }.items():
+        page.fill("#search", typed)
+        assert listed(page) == found, typed
+    page.fill("#search", "not judged")
+    assert "c.pdf: no Python file" in page.inner_text("#students tbody")
+
+
+@pytest.mark.slow
+def test_back_and_reload_keep_the_place_and_the_focus_follows(show):
+    page = show([row("1", "Zoë Ash"), row("2", "Bo Li"), row("1", "Zoë Ash", assignment="week 2")])
+    for _ in range(4):  # past the three tabs
+        page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.id") == "search"
+    page.click("#views >> text=week 1")
+    page.click("text=Who made it")
+    assert page.evaluate("document.activeElement.id") == "students"
+    page.fill("#search", "zoe")
+    page.click("#students tbody button")
+    page.reload()
+    assert (page.inner_text("h1"), page.inner_text("#detail h2")) == ("week 1", "Zoë Ash")
+    box = page.locator("#detail .code").bounding_box()
+    page.mouse.move(box["x"] + 200, box["y"] + 15)
+    page.mouse.down()
+    page.mouse.move(2, 2)
+    page.mouse.up()
+    assert page.is_visible("#detail")
+    page.go_back()
+    assert page.is_hidden("#detail") and listed(page) == ["Zoë Ash"]
+    page.go_back()
+    assert (page.input_value("#search"), len(listed(page))) == ("", 2)
+
+
+@pytest.mark.slow
+def test_printing_leaves_no_row_out(show):
+    page = show([row(f"s{n}") for n in range(70)])
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert len(listed(page)) == 70
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    assert len(listed(page)) == 50
+
+
+@pytest.mark.slow
+def test_a_card_shows_its_own_mistake_and_the_unnamed_are_counted(show):
+    both = row("1", code="k = a < b\n", mistakes=(OFF_BY_ONE, Mistake("wrong_comparison", "c", 2)))
+    both = replace(
+        both,
+        record=replace(both.record, repaired_source="print(n + 2)\nk = a > b\n"),
+        hints=(Hint(2, "Look at the sum.", 1),),
+    )
+    partial = PartialRepair("print(n + 3)\n", None, None, 1, 2)
+    left = {"partial": partial, "still_wrong": ("mean",), "unwritten": ("mode",)}
+    page = show([both, row("2", status="not_repaired", confidence="low", **left)])
+    card = page.locator(".card", has_text="A comparison uses the wrong operator")
+    assert card.locator("mark").all_text_contents() == ["<", ">"]
+    card.locator("text=Write feedback").click()
+    assert "Look at the sum." not in page.inner_text("#detail")
+    page.keyboard.press("Escape")
+    assert page.locator(".card .lead > b").all_text_contents() == ["1", "1"]
+    page.click("text=1 of 2 failing programs")
+    page.click("#students tbody button")
+    for text in (
+        "doubtful",
+        "a partial patch",
+        "Still wrong: mean",
+        "Not written: mode",
+        "Possible",
+    ):
+        assert text in page.inner_text("#detail")
+
+
+@pytest.mark.slow
+def test_gaps_count_everyone_whom_an_input_catches(show):
+    def wrong(id, *numbers):
+        found = tuple(Counterexample(f"f({n})", "1", "2") for n in numbers)
+        one = row(
+            id, status="already_correct", counterexample=found[0], agrees_with_reference=False
+        )
+        return replace(one, extras=Extras(caught_by=found))
+
+    lone = [wrong(f"s{n}", n) for n in range(10, 18)]
+    page = show([wrong("a", 1, 0), wrong("b", 2, 0), *lone, row("z", assignment="week 2")])
+    assert "Not checked in week 2" in page.inner_text("#gaps")
+    page.click("text=Show all 9 inputs")
+    assert "Catches 2 submissions" in page.locator(".gap").first.inner_text()
+    assert (
+        page.locator(".gap pre").first.text_content() == "def test_gap_1():\n    assert f(0) == 1"
+    )
+    assert page.locator("#students .status.wrong").count() == 10
+
+
+@pytest.mark.slow
+def test_a_students_page_marks_missing_work_and_thin_evidence(show):
+    weeks = [row("1", "Zoë Ash", assignment=f"week {n}") for n in (1, 3)]
+    page = show([weeks[0], row("2", "Bo Li", assignment="week 2"), weeks[1]])
+    assert "Boundaries" in page.inner_text("#reteach")
+    page.click("#people >> text=Zoë Ash")
+    for text in ("week 2\tNot handed in", "To teach again: boundaries", "2 submissionsthin"):
+        assert text in page.inner_text("#detail")
+
+
+@pytest.mark.slow
+def test_any_note_survives_a_reload_and_the_file_and_gives_the_marks_shown(show, tmp_path):
+    rows, text = [row("1", "Zoë Ash"), row("2", "Bo Li")], f'"""\\ \x7f é😀\n\n[[group]]\t{MARKUP}"'
+    page = show(rows)
+    page.click("text=Write feedback")
+    page.fill("#detail textarea", text)
+    page.fill("#detail [name=credit]", "25")
+    page.keyboard.press("Escape")
+    page.click("#students >> text=Bo Li")
+    page.fill("#detail [name=mark]", "7.5")
+    page.uncheck("#detail [name=hints]")
+    page.keyboard.press("Escape")
+    page.reload()
+    with page.expect_download() as download:
+        page.click("#save")
+    download.value.save_as(tmp_path / "feedback.toml")
+    saved = StoredBatch.of(rows, feedback=read_feedback(tmp_path / "feedback.toml")).rows
+    assert [one.chosen.texts for one in saved] == [(text,), (text,)]
+    assert [bool(one.chosen.kept(one.hints)) for one in saved] == [True, False]
+    assert [one.mark for one in saved] == [4, 7.5]
+    assert page.locator("#students .live").all_text_contents() == ["4", "7.5"]
+
+
 def test_an_anonymous_page_holds_no_trace_of_anyone():
     code = '"""By Quin\nVale"""\nwho = "Yusuf Okoro 7654321 yo@example.org"  # with Wren\n'
     signed = row("7654321", "Yusuf Okoro", code=code, warnings=("Quin.zip: is damaged",))
-    page = render_page([signed], anonymous=True)
+    page = render_page(StoredBatch.of([signed]), anonymous=True)
     for trace in ("Quin", "Vale", "Yusuf", "Okoro", "7654321", "example.org", "Wren"):
         assert trace.encode() not in page
     assert b"who = " in page
