@@ -7,7 +7,7 @@ from typing import Any
 
 from repairer.core.suite import CaseKind, Suite
 from repairer.core.verdict import Outcome
-from repairer.oracle.casting import Answered
+from repairer.oracle.to_cases import Answered
 
 _UNROUNDED = re.compile(r"\.\d{11,}|-0\.0+(?!\d)")
 _SHORT_ANSWER = 500
@@ -43,11 +43,11 @@ def usable(rows: Sequence[Answered], suite: Suite) -> list[Answered]:
     longest = max([_SHORT_ANSWER, *(2 * len(case.expected) for case in tests)])
     void_is_fine = not tests or any(_is_void(case.kind, case.expected) for case in tests)
     return [
-        Answered(each, answer)
-        for each, answer in rows
-        if len(answer) <= longest
-        and (void_is_fine or not _is_void(each.kind, answer))
-        and (bool(suite.tolerance and each.kind == "stdin") or not _is_fragile(answer))
+        row
+        for row in rows
+        if len(row.answer) <= longest
+        and (void_is_fine or not _is_void(row.input.kind, row.answer))
+        and (bool(suite.tolerance and row.input.kind == "stdin") or not _is_fragile(row.answer))
     ]
 
 
@@ -61,7 +61,7 @@ def _is_fragile(answer: str) -> bool:
     return _UNROUNDED.search(answer) is not None
 
 
-def gist(answer: str) -> str:
+def sort_of(answer: str) -> str:
     """The sort of answer, without its details: words are kept, and numbers are only sized up."""
     if len(answer) <= 3:
         return answer

@@ -7,13 +7,14 @@ from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.protocols import Runner
 from repairer.core.suite import PARTIAL_RULES, Case, Suite
-from repairer.oracle.answers import gist, usable
-from repairer.oracle.casting import Answered, Input, as_cases, stdin_comparison
+from repairer.oracle.answers import sort_of, usable
 from repairer.oracle.inputs import VERSION, draw_pool, plain_inputs
-from repairer.oracle.jury import Jury, summon
+from repairer.oracle.peers import PeerSample, sample_peers
 from repairer.oracle.reference import Reference
+from repairer.oracle.statement.prose import read_prose
+from repairer.oracle.to_cases import Answered, Input, as_cases, stdin_comparison
 from repairer.oracle.variety import KEPT, varied
-from repairer.oracle.voting import elected, upheld
+from repairer.oracle.voting import by_majority, weighed
 
 _PEER_SLACK = 10  # a right program may take this many times the reference's steps
 _PEER_STEPS = 5000  # with no reference to scale from
@@ -29,29 +30,30 @@ def generate_cases(
 ) -> tuple[Case, ...]:
     """Small and varied ones first. There are none where nothing can say what is right."""
     suite, reference = assignment.suite, assignment.reference
-    summoned = summon(assignment.peers, reference)
-    if reference is None and len(summoned) < 3:
+    sampled = sample_peers(assignment.peers, reference)
+    if reference is None and len(sampled) < 3:
         return ()
     if assignment.strategy is None and all(case.kind == "native" for case in suite.cases):
         return ()
     setting = content_key(VERSION, suite, _interpreter(runner, deadline))
-    key = content_key(setting, assignment.strategy, seed, reference, summoned)
+    key = content_key(setting, assignment.statement, assignment.strategy, seed, reference, sampled)
     stored = cache.get("oracle-cases", key)
     if stored is not None:
         return as_cases(suite, _restored(stored))
-    jury = Jury(suite, runner, cache, setting, deadline)
+    sample = PeerSample(suite, runner, cache, setting, deadline)
     if reference is None:
-        rows = _from_peers(assignment, summoned, jury, seed)
+        rows = _from_peers(assignment, sampled, sample, seed)
     else:
-        rows, steps = _from_reference(assignment, reference, jury, seed)
+        rows, steps, edges = _from_reference(assignment, reference, sample, seed)
         if rows:
-            rows = upheld(rows, jury.poll(jury.seat(summoned), rows, _PEER_SLACK * steps))
+            ballots = sample.poll(sample.passing(sampled), rows, _PEER_SLACK * steps)
+            rows = weighed(rows, ballots, {*edges, *read_prose(assignment.statement).allowed})
     cache.put("oracle-cases", key, rows)
     return as_cases(suite, rows)
 
 
 def _restored(stored: list[Any]) -> list[Answered]:
-    return [Answered(Input(*each), answer) for each, answer in stored]
+    return [Answered(Input(*each), *rest) for each, *rest in stored]
 
 
 def _interpreter(runner: Runner, deadline: Deadline) -> str:
@@ -67,43 +69,43 @@ def _tests_part_of_the_output(suite: Suite) -> bool:
 
 
 def _from_reference(
-    assignment: Assignment, source: str, jury: Jury, seed: int
-) -> tuple[list[Answered], int]:
-    """Its answers, and the most steps that it took for one."""
-    key = content_key(jury.setting, assignment.strategy, seed, source)
-    if stored := jury.cache.get("oracle-reference", key):
-        return _restored(stored[0]), stored[1]
-    reference = Reference(source, jury.suite, jury.runner, jury.deadline)
+    assignment: Assignment, source: str, sample: PeerSample, seed: int
+) -> tuple[list[Answered], int, list[str]]:
+    """Its answers, the most steps that it took for one, and the edges that it has code for."""
+    key = content_key(sample.setting, assignment.statement, assignment.strategy, seed, source)
+    if stored := sample.cache.get("oracle-reference", key):
+        return _restored(stored[0]), stored[1], stored[2]
+    reference = Reference(source, sample.suite, sample.runner, sample.deadline)
     steps = reference.step_limit()
     if steps is None:
-        return [], 0
-    pool = draw_pool(assignment, jury.cache, seed, jury.deadline, *reference.constants())
-    if _tests_part_of_the_output(jury.suite) and not reference.prints_only_what_is_expected():
+        return [], 0, []
+    pool = draw_pool(assignment, sample.cache, seed, sample.deadline, *reference.constants())
+    if _tests_part_of_the_output(sample.suite) and not reference.prints_only_what_is_expected():
         pool = [each for each in pool if each.kind != "stdin"]
-    rows = reference.answers(pool, steps)
-    jury.cache.put("oracle-reference", key, (rows, steps))
-    return rows, steps
+    rows, edges = reference.answers(pool, steps)
+    sample.cache.put("oracle-reference", key, (rows, steps, edges))
+    return rows, steps, edges
 
 
 def _from_peers(
-    assignment: Assignment, summoned: list[str], jury: Jury, seed: int
+    assignment: Assignment, sampled: list[str], sample: PeerSample, seed: int
 ) -> list[Answered]:
-    jurors = jury.seat(summoned)
-    if len(jurors) < 3:
+    voters = sample.passing(sampled)
+    if len(voters) < 3:
         return []
-    inputs = plain_inputs(draw_pool(assignment, jury.cache, seed, jury.deadline))
-    if _tests_part_of_the_output(jury.suite):
+    inputs = plain_inputs(draw_pool(assignment, sample.cache, seed, sample.deadline))
+    if _tests_part_of_the_output(sample.suite):
         inputs = [each for each in inputs if each.kind != "stdin"]
-    ballots = jury.poll(jurors, [Answered(each, "") for each in inputs], _PEER_STEPS)
-    rows = usable(elected(inputs, ballots), jury.suite)
-    # The juror most often on the winning side stands in for a reference.
-    won = set(rows)
+    ballots = sample.poll(voters, [Answered(each, "") for each in inputs], _PEER_STEPS)
+    rows = usable(by_majority(inputs, ballots), sample.suite)
+    # The voter most often on the winning side stands in for a reference.
+    won = {(row.input, row.answer) for row in rows}
     wins = [len(won.intersection(zip(inputs, ballot, strict=True))) for ballot in ballots]
-    typical = Reference(jurors[wins.index(max(wins))], jury.suite, jury.runner, jury.deadline)
+    typical = Reference(voters[wins.index(max(wins))], sample.suite, sample.runner, sample.deadline)
     rows = typical.clear_of_rounding_ties(rows, _PEER_STEPS)
     return varied(
         rows,
-        lambda row: (row.input.function, gist(row.answer)),
+        lambda row: (row.input.function, sort_of(row.answer)),
         lambda row: len(row.input.given),
         KEPT,
     )

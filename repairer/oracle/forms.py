@@ -26,8 +26,25 @@ class Form:
         if self.function is None:
             return f"{value}\n"
         named = zip(self.keywords, value, strict=True)
-        arguments = (f"{name}={part!r}" if name else repr(part) for name, part in named)
+        arguments = (f"{name}={literal(part)}" if name else literal(part) for name, part in named)
         return f"{self.function}({', '.join(arguments)})"
+
+
+def literal(value: Any) -> str:
+    """Its repr, with each set in an order that does not depend on the process's hash seed."""
+    text = repr(value)
+    if "{" not in text or isinstance(value, str):
+        return text
+    if isinstance(value, dict):
+        items = [f"{literal(key)}: {literal(item)}" for key, item in value.items()]
+    elif isinstance(value, list | tuple | set):
+        items = list(map(literal, value))
+    else:
+        return text
+    comma = "," * (isinstance(value, tuple) and len(value) == 1)
+    return (
+        text[0] + ", ".join(sorted(items) if isinstance(value, set) else items) + comma + text[-1]
+    )
 
 
 def read_input(kind: str, given: str) -> tuple[Form, Any] | None:

@@ -1,4 +1,4 @@
-"""Inputs shaped like the suite's own, drawn once in a child process and kept."""
+"""Inputs shaped like the suite's own, or from the instructor's strategy, drawn once and kept."""
 
 import json
 import os
@@ -12,13 +12,16 @@ from typing import Any
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
-from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.core.errors import InputError, OutOfTime
+from repairer.core.faults import contained
 from repairer.core.protocols import Runner
 from repairer.core.suite import Case
-from repairer.oracle.casting import Input, as_probes
+from repairer.oracle.generate import draw_inputs
+from repairer.oracle.shapes.base import Context
+from repairer.oracle.to_cases import UNCHECKED, Input, as_probes
 from repairer.oracle.variety import KEPT, varied
 
-VERSION = 6  # part of every cache key: raise it whenever this package would give other cases
+VERSION = 7  # part of every cache key: raise it whenever this package would give other cases
 
 _MOST_SECONDS = 60
 _LONGEST_MESSAGE = 200
@@ -38,7 +41,9 @@ def generate_inputs(
 
 
 def plain_inputs(pool: Sequence[Input]) -> list[Input]:
-    plain = [each for each in pool if each.liberty is None]
+    """Those that take no edge, or else the nearest that there are."""
+    plain = [each for each in pool if each.edge is None]
+    plain = plain or [each for each in pool if each.edge == UNCHECKED]
     return varied(plain, lambda each: each.function, lambda each: len(each.given), KEPT)
 
 
@@ -54,19 +59,19 @@ def draw_pool(
     examples = [(c.kind, c.given, c.expected) for c in assignment.suite.cases if c.kind != "native"]
     if not examples and assignment.strategy is None:
         return []
-    request = {
-        "examples": examples,
-        "strategy": assignment.strategy,
-        "seed": seed,
-        "numbers": list(numbers),
-        "words": list(words),
-    }
-    key = content_key(VERSION, request)
-    rows = cache.get("oracle-inputs", key)
-    if rows is None:
-        rows = _draw_in_child(request, deadline)
-        cache.put("oracle-inputs", key, rows)
-    return [Input(*row) for row in rows]
+    statement, strategy = assignment.statement, assignment.strategy
+    key = content_key(VERSION, examples, statement, strategy, seed, numbers, words)
+    if (stored := cache.get("oracle-inputs", key)) is not None:
+        return [Input(*row) for row in stored]
+    rows = [] if strategy is None else _draw_in_child({"source": strategy, "seed": seed}, deadline)
+    known = {given for _, given, _ in examples}
+    pool = [each for each in dict.fromkeys(Input(*row) for row in rows) if each.given not in known]
+    context = Context(tuple(numbers), frozenset(words))
+    covered = {Input(*row).function for row in rows}
+    with contained("inferring inputs"):
+        pool += draw_inputs(examples, statement, seed, context, covered, deadline)
+        cache.put("oracle-inputs", key, pool)
+    return pool
 
 
 def _draw_in_child(request: dict[str, Any], deadline: Deadline) -> Any:
@@ -81,7 +86,7 @@ def _draw_in_child(request: dict[str, Any], deadline: Deadline) -> Any:
         Path(folder, "request.json").write_text(json.dumps(request), encoding="ascii")
         try:
             done = subprocess.run(
-                [sys.executable, "-c", "from repairer.oracle.drawing import main; main()"],
+                [sys.executable, "-c", "from repairer.oracle.strategy import main; main()"],
                 cwd=folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
@@ -100,6 +105,4 @@ def _draw_in_child(request: dict[str, Any], deadline: Deadline) -> Any:
     if "error" not in reply:
         return reply["inputs"]
     cause = " ".join(reply["error"].split())[:_LONGEST_MESSAGE]
-    if request["strategy"] is None:
-        raise RepairerError(f"inputs could not be generated: {cause}")
     raise InputError(f"the strategy file cannot be used: {cause}")

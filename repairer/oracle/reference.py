@@ -1,6 +1,7 @@
 """The reference's answers, on the inputs that best cover what it does."""
 
 import ast
+import re
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -9,13 +10,20 @@ from dataclasses import dataclass
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Runner
 from repairer.core.suite import Suite
-from repairer.oracle.answers import agree, answer_of, gist, usable
-from repairer.oracle.casting import Answered, Input, as_cases, as_probes
+from repairer.oracle.answers import agree, answer_of, sort_of, usable
 from repairer.oracle.rounding import shifted_copies
+from repairer.oracle.to_cases import UNCHECKED, Answered, Input, as_cases, as_probes
 from repairer.oracle.variety import KEPT, varied
 from repairer.source.parsing import parse
 
-_PER_LIBERTY = 12
+_PER_EDGE = 12
+_KEPT = {None: KEPT, UNCHECKED: KEPT // 5}
+_SIGNS = {  # of provision for an edge within one line
+    "empty": r"\bdefault ?=|\bif \w+ else\b|\bif not \w+:",
+    "zero": r"\bif \w+ == 0 else\b",
+    "negative": r"\babs\(\w+\)|-inf\b|-math\.inf\b",
+    "blanks": r"\.strip\(\)",
+}
 _FEWEST_STEPS, _MOST_STEPS = 300, 2000
 _MOST_SORTS = 12
 _LIBRARY_COST = 4  # steps do not count the work inside numpy and the like, so fewer cases are kept
@@ -56,25 +64,35 @@ class Reference:
         pairs = zip(cases, outcomes, strict=True)
         return all(case.expected.split() == outcome.actual.split() for case, outcome in pairs)
 
-    def answers(self, pool: Sequence[Input], steps: int) -> list[Answered]:
+    def answers(self, pool: Sequence[Input], steps: int) -> tuple[list[Answered], list[str]]:
+        """Its answers to the inputs that are kept, and the edges that it has code for."""
         rows = usable(self._answer(pool, steps), self.suite)
         paths = self._repeatable_paths(self.clear_of_rounding_ties(rows, steps), steps)
         # An answer that is one of a kind only echoes its input, and would crowd out true kinds.
-        gists = Counter(gist(row.answer) for row in paths)
-        few = len(gists) <= _MOST_SORTS
-        sorts = {text for text, count in gists.most_common(_MOST_SORTS) if few or count > 2}
+        sorts_seen = Counter(sort_of(row.answer) for row in paths)
+        few = len(sorts_seen) <= _MOST_SORTS
+        sorts = {text for text, count in sorts_seen.most_common(_MOST_SORTS) if few or count > 2}
 
         def kind(row: Answered) -> object:
-            sort = gist(row.answer)
+            sort = sort_of(row.answer)
             return row.input.function, paths[row], sort if sort in sorts else None
 
         chosen: list[Answered] = []
         cost = _LIBRARY_COST if self._uses_a_library() else 1
-        for liberty in dict.fromkeys(row.input.liberty for row in paths):
-            group = [row for row in paths if row.input.liberty == liberty]
-            limit = (_PER_LIBERTY if liberty else KEPT) // cost
+        for edge in dict.fromkeys(row.input.edge for row in paths):
+            group = [row for row in paths if row.input.edge == edge]
+            limit = _KEPT.get(edge, _PER_EDGE) // cost
             chosen += varied(group, kind, lambda row: len(row.input.given), limit)
-        return chosen
+        return chosen, self._edges_provided_for(paths)
+
+    def _edges_provided_for(self, paths: dict[Answered, frozenset[int]]) -> list[str]:
+        """An author who wrote a line that only an edge reaches had that edge in mind."""
+        usual = {line for row, lines in paths.items() if not row.input.edge for line in lines}
+        edges = {row.input.edge for row, lines in paths.items() if usual and not lines <= usual}
+        # A script strips and tests its input out of habit, and a function does not.
+        if any(row.input.kind == "call" for row in paths):
+            edges |= {edge for edge, sign in _SIGNS.items() if re.search(sign, self.source)}
+        return sorted(edge for edge in edges if edge in _SIGNS)
 
     def _nodes(self) -> list[ast.AST]:
         tree = parse(self.source)

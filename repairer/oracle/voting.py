@@ -1,47 +1,58 @@
 """Which answers a patch must give, going by the programs that pass the suite."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from repairer.core.suite import CaseKind
 from repairer.oracle.answers import agree
-from repairer.oracle.casting import Answered, Input
-from repairer.oracle.jury import Ballot
+from repairer.oracle.peers import Ballot
+from repairer.oracle.to_cases import UNCHECKED, Answered, Input
 
 _REFERENCE_VOTES = 2  # so that one peer with a bug cannot veto the input that shows it
-_FEWEST_FOR_LIBERTY = 4
+_FEWEST_FOR_EDGE = 4
+_DOUBTFUL_PER_EDGE = 6  # they only choose between equal patches, so they are worth few runs
 
 
-def upheld(rows: Sequence[Answered], ballots: Sequence[Ballot]) -> list[Answered]:
-    """The reference's answers that its peers bear out."""
+def weighed(
+    rows: Sequence[Answered], ballots: Sequence[Ballot], allowed: Collection[str] = ()
+) -> list[Answered]:
+    """The reference's answers that its peers do not contradict, with the doubtful ones last.
+
+    `allowed` are the edges that the statement or the reference's own code provides for.
+    """
     backing = [
         [agree(row.input.kind, row.answer, vote) for row, vote in zip(rows, ballot, strict=True)]
         for ballot in ballots
     ]
-    plain = []
+    standing = []
     for at, row in enumerate(rows):
         dissent = [ballot[at] for ballot, b in zip(ballots, backing, strict=True) if not b[at]]
         support = _REFERENCE_VOTES + len(ballots) - len(dissent)
         _, rivals = _largest_bloc(row.input.kind, dissent)
-        if row.input.liberty is None and support > len(dissent) and 4 * rivals <= 3 * support:
-            plain.append(at)
-    # A liberty is judged as a whole, as on any one input differing programs may agree by luck.
-    sound = [backs for backs in backing if all(backs[at] for at in plain)]
-    enough = len(sound) >= max(_FEWEST_FOR_LIBERTY, 2 * len(ballots) / 3)
-    free = []
-    for liberty in dict.fromkeys(row.input.liberty for row in rows if row.input.liberty):
-        group = [at for at, row in enumerate(rows) if row.input.liberty == liberty]
-        if enough and all(backs[at] for backs in sound for at in group):
-            free += group
-    return [rows[at] for at in plain + free]
+        if support > len(dissent) and 4 * rivals <= 3 * support:
+            standing.append(at)
+    fair = [at for at in standing if rows[at].input.edge is None]
+    # An edge is judged as a whole, as on any one input differing programs may agree by luck.
+    sound = [backs for backs in backing if all(backs[at] for at in fair)]
+    enough = len(sound) >= max(_FEWEST_FOR_EDGE, 2 * len(ballots) / 3)
+    doubtful = []
+    for edge in dict.fromkeys(row.input.edge for row in rows if row.input.edge):
+        group = [at for at, row in enumerate(rows) if row.input.edge == edge]
+        backers = sum(all(backs[at] for at in group) for backs in sound)
+        kept = [at for at in standing if rows[at].input.edge == edge]
+        if (enough and backers == len(sound)) or (edge in allowed and 2 * backers >= len(sound)):
+            fair += kept
+        else:
+            doubtful += kept if edge == UNCHECKED else kept[:_DOUBTFUL_PER_EDGE]
+    return [rows[at] for at in fair] + [rows[at]._replace(doubtful=True) for at in doubtful]
 
 
-def elected(inputs: Sequence[Input], ballots: Sequence[Ballot]) -> list[Answered]:
+def by_majority(inputs: Sequence[Input], ballots: Sequence[Ballot]) -> list[Answered]:
     """With no reference: the answers of at least three peers, and two thirds of them all."""
     rows = []
     for at, each in enumerate(inputs):
         answer, votes = _largest_bloc(each.kind, [ballot[at] for ballot in ballots])
         if votes >= 3 and 3 * votes >= 2 * len(ballots):
-            rows.append(Answered(each, answer))
+            rows.append(Answered(each, answer, doubtful=each.edge is not None))
     return rows
 
 

@@ -7,7 +7,7 @@ from repairer.core.cache import Cache
 from repairer.core.deadline import NEVER
 from repairer.core.suite import Case, Suite
 from repairer.oracle import generate_cases
-from repairer.oracle.casting import Answered, Input
+from repairer.oracle.to_cases import Answered, Input
 from repairer.oracle.reference import Reference
 from repairer.sandbox import Sandbox
 

@@ -10,18 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from repairer.oracle.forms import Form, read_input
-from repairer.oracle.shapes.base import Context, Dice, Misfit
+from repairer.oracle.shapes.base import Context, Random, Rejected
 
 
 def drawn(form, examples, count=150, **context):
     shape = form.shape(examples, Context(**context))
-    dice = Dice(random.Random(0).randrange)
+    random = Random(0)
     values = []
     for _ in range(count):
-        with contextlib.suppress(Misfit):
-            values.append(shape.draw(dice))
-        with contextlib.suppress(Misfit):
-            values.append(shape.nudge(shape.nudge(dice.pick(examples), dice), dice))
+        with contextlib.suppress(Rejected):
+            values.append(shape.draw(random))
+        with contextlib.suppress(Rejected):
+            values.append(shape.mutate(shape.mutate(random.pick(examples), random), random))
     return values
 
 
@@ -65,7 +65,7 @@ def test_constants_of_the_reference_are_tried_from_both_sides():
 def test_lists_are_empty_only_where_an_example_is_or_the_liberty_is_taken():
     assert all(arguments([4, 1], [9, 2, 5]))
     assert [] in arguments([4, 1], [9, 2, 5], [])
-    assert [] in arguments([4, 1], [9, 2, 5], liberty="empty")
+    assert [] in arguments([4, 1], [9, 2, 5], edge="empty")
 
 
 def test_a_sorted_sequence_stays_sorted_and_the_target_falls_all_around_it():

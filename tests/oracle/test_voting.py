@@ -1,8 +1,8 @@
 import pytest
 
-from repairer.oracle.casting import Answered, Input
+from repairer.oracle.to_cases import Answered, Input
 from repairer.oracle.variety import varied
-from repairer.oracle.voting import elected, upheld
+from repairer.oracle.voting import by_majority, weighed
 
 CALL = Input("call", "f(1)")
 
@@ -20,16 +20,16 @@ CALL = Input("call", "f(1)")
 )
 def test_the_reference_stands_unless_peers_split_or_outvote_it(votes, kept):
     rows = [Answered(CALL, "1")]
-    assert upheld(rows, [[vote] for vote in votes]) == (rows if kept else [])
+    assert weighed(rows, [[vote] for vote in votes]) == (rows if kept else [])
 
 
 def test_a_liberty_needs_many_peers_and_all_the_sound_ones():
     rows = [Answered(CALL, "1"), Answered(Input("call", "f(0)", "zero"), "0")]
     agreeing = [["1", "0"]] * 9
-    assert upheld(rows, agreeing) == rows
-    assert upheld(rows, [*agreeing, ["7", "7"]]) == rows
-    assert upheld(rows, [*agreeing, ["1", None]]) == rows[:1]
-    assert upheld(rows, agreeing[:3]) == rows[:1]
+    assert weighed(rows, agreeing) == rows
+    assert weighed(rows, [*agreeing, ["7", "7"]]) == rows
+    assert weighed(rows, [*agreeing, ["1", None]]) == rows[:1]
+    assert weighed(rows, agreeing[:3]) == rows[:1]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,7 @@ def test_a_liberty_needs_many_peers_and_all_the_sound_ones():
     [(["a\n", "a  \n", "a", "b"], ["a\n"]), (["a", "a"], []), (["a"] * 3 + ["b"] * 2, [])],
 )
 def test_peers_alone_need_a_clear_majority_of_three(votes, answers):
-    rows = elected([Input("stdin", "1\n")], [[vote] for vote in votes])
+    rows = by_majority([Input("stdin", "1\n")], [[vote] for vote in votes])
     assert [row.answer for row in rows] == answers
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from random import Random as Generator
 from typing import Any, Literal, TypeVar, get_args
 
 T = TypeVar("T")
 
-# A step outside what every example keeps. Only the agreement of peers can show one to be safe.
-Liberty = Literal["ties", "unsorted", "empty", "zero", "negative", "larger", "absent"]
-LIBERTIES: tuple[Liberty, ...] = get_args(Liberty)
+# A step outside what every example keeps. It takes other evidence to show that one is fair.
+Edge = Literal["ties", "unsorted", "empty", "zero", "negative", "larger", "absent", "blanks"]
+EDGES: tuple[Edge, ...] = get_args(Edge)
 
 
 @dataclass(frozen=True)
@@ -18,18 +19,20 @@ class Context:
     numbers: tuple[int | float, ...] = ()  # the reference's constants: likely boundaries
     words: frozenset[str] = frozenset()  # its strings, in lower case: likely categories
     predicate: bool = False  # the answer is always a yes or a no
-    liberty: Liberty | None = None
+    edge: Edge | None = None
+    ranges: tuple[tuple[float, float], ...] = ()  # that the statement gives, for some value
+    excluded: frozenset[Edge] = frozenset()  # by the statement
 
 
-class Misfit(Exception):
+class Rejected(Exception):
     """This draw cannot be made to keep the examples' invariants, so it is thrown away."""
 
 
-class Dice:
-    """Every random choice, built on one that either hypothesis or a seeded generator makes."""
+class Random:
+    """Every random choice, from one seed."""
 
-    def __init__(self, below: Callable[[int], int]) -> None:
-        self._below = below
+    def __init__(self, seed: int) -> None:
+        self._below = Generator(seed).randrange
 
     def between(self, low: int, high: int) -> int:
         return low if high <= low else low + self._below(high - low + 1)
@@ -48,14 +51,19 @@ class Dice:
 class Shape:
     """A family of values. No method changes a value that it is given."""
 
-    def draw(self, dice: Dice) -> Any:
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has only the values that the examples show."""
+        return False
+
+    def draw(self, random: Random) -> Any:
         raise NotImplementedError
 
-    def nudge(self, value: Any, dice: Dice) -> Any:
+    def mutate(self, value: Any, random: Random) -> Any:
         """A value of this shape that differs a little from the given one."""
-        return self.draw(dice)
+        return self.draw(random)
 
-    def settle(self, value: Any, dice: Dice) -> Any:
+    def constrain(self, value: Any, random: Random) -> Any:
         """The value, with the invariants between its parts restored."""
         return value
 
@@ -64,8 +72,12 @@ class Shape:
 class Category(Shape):
     values: tuple[Any, ...]
 
-    def draw(self, dice: Dice) -> Any:
-        return dice.pick(self.values)
+    @property
+    def is_closed(self) -> bool:
+        return True
+
+    def draw(self, random: Random) -> Any:
+        return random.pick(self.values)
 
 
 @dataclass(frozen=True)
@@ -76,12 +88,16 @@ class OneOf(Shape):
     variants: dict[object, Shape]
     seen: tuple[object, ...]  # the kind of each example, so that rare kinds stay rare
 
-    def draw(self, dice: Dice) -> Any:
-        return self.variants[dice.pick(self.seen)].draw(dice)
+    def draw(self, random: Random) -> Any:
+        return self.variants[random.pick(self.seen)].draw(random)
 
-    def nudge(self, value: Any, dice: Dice) -> Any:
+    def mutate(self, value: Any, random: Random) -> Any:
         variant = self.variants.get(self.kind_of(value))
-        return self.draw(dice) if variant is None or dice.chance(15) else variant.nudge(value, dice)
+        return (
+            self.draw(random)
+            if variant is None or random.chance(15)
+            else variant.mutate(value, random)
+        )
 
 
 def distinct(values: Iterable[T]) -> list[T]:

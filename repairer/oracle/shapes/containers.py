@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from repairer.oracle.shapes.base import Context, Dice, Misfit, Shape, distinct, is_number
+from repairer.oracle.shapes.base import EDGES, Context, Random, Rejected, Shape, distinct, is_number
 from repairer.oracle.shapes.numbers import Number
 from repairer.oracle.shapes.texts import Text
 
@@ -29,71 +29,73 @@ class Collection(Shape):
     rectangular: bool
     square: int  # how often, in per cent
 
-    def draw(self, dice: Dice) -> Any:
-        longest = min(self.longest, dice.pick((3, 5, 7, _LONGEST_DRAWN)))
-        length = dice.between(self.shortest, longest)
-        if length < 2 <= longest and dice.chance(50):  # there are few of these to find
-            length = dice.between(2, longest)
+    def draw(self, random: Random) -> Any:
+        longest = min(self.longest, random.pick((3, 5, 7, _LONGEST_DRAWN)))
+        length = random.between(self.shortest, longest)
+        if length < 2 <= longest and random.chance(50):  # there are few of these to find
+            length = random.between(2, longest)
         shape, item = self, self.item
         # Items drawn one by one are seldom all negative, which is where `largest = 0` goes wrong.
-        if isinstance(item, Number) and item.low <= -length < 0 < item.high and dice.chance(15):
+        if isinstance(item, Number) and item.low <= -length < 0 < item.high and random.chance(15):
             shape = replace(self, item=replace(item, high=-1, seen=(item.low, -1)))
-        return shape.resize(dice.pick(self.types)(), length, dice)
+        return shape.resize(random.pick(self.types)(), length, random)
 
-    def nudge(self, value: Any, dice: Dice) -> Any:
+    def mutate(self, value: Any, random: Random) -> Any:
         items = items_of(value)
         if not items:
-            return self.draw(dice)
-        at = dice.between(0, len(items) - 1)
-        way = dice.between(0, 6)
+            return self.draw(random)
+        at = random.between(0, len(items) - 1)
+        way = random.between(0, 6)
         if way < 2:
-            items[at] = self.item.nudge(items[at], dice)
+            items[at] = self.item.mutate(items[at], random)
         elif way == 2:
-            items.insert(dice.between(0, len(items)), self._next_item(items, 60, dice))
+            items.insert(random.between(0, len(items)), self._next_item(items, 60, random))
         elif way == 3:
             del items[at]
         elif way == 4:
-            items = [item for item in items if dice.chance(50)]
+            items = [item for item in items if random.chance(50)]
         else:
-            items = dice.shuffled(items) if way == 5 else items[::-1]
-        return self.settle(dice.pick(self.types)(items), dice)
+            items = random.shuffled(items) if way == 5 else items[::-1]
+        return self.constrain(random.pick(self.types)(items), random)
 
-    def settle(self, value: Any, dice: Dice) -> Any:
-        return self.resize(value, max(self.shortest, min(self.longest, len(value))), dice)
+    def constrain(self, value: Any, random: Random) -> Any:
+        return self.resize(value, max(self.shortest, min(self.longest, len(value))), random)
 
-    def resize(self, value: Any, length: int, dice: Dice) -> Any:
+    def resize(self, value: Any, length: int, random: Random) -> Any:
         items: list[Any] = []
         given = items_of(value)[::-1]
-        echo = dice.pick((0, 25, 50))
+        echo = random.pick((0, 25, 50))
         for _ in range(len(given) + 4 * length):
             if len(items) == length:
                 break
-            item = given.pop() if given else self._next_item(items, echo, dice)
+            item = given.pop() if given else self._next_item(items, echo, random)
             if not any(key(item, f) == key(old, f) for f in self.unique for old in items):
                 items.append(item)
         if len(items) < self.shortest:
-            raise Misfit
+            raise Rejected
         if items and self.rectangular and isinstance(self.item, Collection | Text):
-            width = len(items) if dice.chance(self.square) else len(items[0])
-            items = [self.item.resize(row, width, dice) for row in items]
+            width = len(items) if random.chance(self.square) else len(items[0])
+            items = [self.item.resize(row, width, random) for row in items]
             if any(len(row) != width for row in items):
-                raise Misfit
+                raise Rejected
         if self.order is not None:
             field, descending = self.order
             items.sort(key=lambda item: key(item, field), reverse=descending)
         return (type(value) if type(value) in self.types else self.types[0])(items)
 
-    def _next_item(self, earlier: list[Any], echo: int, dice: Dice) -> Any:
+    def _next_item(self, earlier: list[Any], echo: int, random: Random) -> Any:
         """Items echo earlier ones, field by field, as ties are where programs go wrong."""
-        item = self.item.draw(dice)
+        item = self.item.draw(random)
         if not earlier or not echo:
             return item
         if type(item) is tuple and all(_is_row(old, len(item)) for old in earlier):
-            mixed = (dice.pick(earlier)[f] if dice.chance(echo) else v for f, v in enumerate(item))
-            return self.item.settle(tuple(mixed), dice)
-        if dice.chance(echo):
-            old = dice.pick(earlier)
-            return self.item.nudge(old, dice) if dice.chance(30) else old
+            mixed = (
+                random.pick(earlier)[f] if random.chance(echo) else v for f, v in enumerate(item)
+            )
+            return self.item.constrain(tuple(mixed), random)
+        if random.chance(echo):
+            old = random.pick(earlier)
+            return self.item.mutate(old, random) if random.chance(30) else old
         return item
 
 
@@ -117,17 +119,21 @@ def infer_collection(
     if len(lengths) == 1 and len(rows) >= 4:
         shortest = longest = min(lengths)
     else:
-        shortest = 0 if context.liberty == "empty" else min(1, *lengths)
+        shortest = 0 if context.edge == "empty" else min(1, *lengths)
         longest = max(7, max(lengths) + 4)
     keys: list[Field] = [None, *fields]
     order = None
     if set in types or dict in types:
         unique: tuple[Field, ...] = (0 if dict in types else None,)
     else:
-        unique = _unique_fields(rows, keys, ordered=_order(rows, keys) is not None)
-        if context.liberty == "ties":  # records may then share a field, but not repeat whole
+        # What the statement says needs only not to be contradicted.
+        by_chance = {edge: 1 if edge in context.excluded else _BY_CHANCE for edge in EDGES}
+        order = _order(rows, keys, by_chance["unsorted"])
+        # A sorted sequence is there to be searched, and a tie leaves the position in doubt.
+        unique = _unique_fields(rows, keys, by_chance["ties"] * (4 if order else 1))
+        if context.edge == "ties":  # records may then share a field, but not repeat whole
             unique = (None,) if fields and None in unique else ()
-        order = None if context.liberty == "unsorted" else _order(rows, keys)
+        order = None if context.edge == "unsorted" else order
     rectangular = isinstance(item, Collection | Text) and _is_rectangular(rows, item)
     squares = [rectangular and len(row[0]) == len(row) for row in rows if row]
     square = 100 * sum(squares) // len(squares)
@@ -147,10 +153,8 @@ def _is_rectangular(rows: list[list[Any]], item: Shape) -> bool:
     return even and evidence > 0
 
 
-def _unique_fields(rows: list[list[Any]], keys: list[Field], ordered: bool) -> tuple[Field, ...]:
+def _unique_fields(rows: list[list[Any]], keys: list[Field], doubt: float) -> tuple[Field, ...]:
     pairs = sum(math.comb(len(row), 2) for row in rows)
-    # A sorted sequence is there to be searched, and a tie leaves the position in doubt.
-    doubt = 4 * _BY_CHANCE if ordered else _BY_CHANCE
     unique = []
     for field in keys:
         columns = [[key(item, field) for item in row] for row in rows]
@@ -168,12 +172,12 @@ def _chance_of_no_tie(columns: list[list[Any]], pairs: int) -> float:
     return math.exp(-pairs / span)
 
 
-def _order(rows: list[list[Any]], keys: list[Field]) -> tuple[Field, bool] | None:
+def _order(rows: list[list[Any]], keys: list[Field], doubt: float) -> tuple[Field, bool] | None:
     for field, descending in itertools.product(keys, (False, True)):
         columns = [[key(item, field) for item in row] for row in rows]
         arrangements = math.prod(math.factorial(min(9, len(distinct(c)))) for c in columns)
         if (
-            arrangements > 1 / _BY_CHANCE
+            arrangements > 1 / doubt
             and sum(len(column) > 1 for column in columns) >= 2
             and (_all(columns, is_number) or (not descending and _all(columns, _is_text)))
             and all(column == sorted(column, reverse=descending) for column in columns)

@@ -7,19 +7,19 @@ from typing import Any
 from repairer.oracle.shapes.base import (
     Category,
     Context,
-    Dice,
-    Misfit,
     OneOf,
+    Random,
+    Rejected,
     Shape,
     distinct,
     is_number,
 )
 from repairer.oracle.shapes.containers import infer_collection, items_of
 from repairer.oracle.shapes.layouts import PLAIN, Layout, Separated
+from repairer.oracle.shapes.multiline import infer_layout, outline
 from repairer.oracle.shapes.numbers import infer_number
-from repairer.oracle.shapes.pages import infer_layout, outline
 from repairer.oracle.shapes.records import Keyed, Record, slots
-from repairer.oracle.shapes.relations import infer_links
+from repairer.oracle.shapes.relations import infer_relations
 from repairer.oracle.shapes.texts import infer_text, is_category
 
 
@@ -30,15 +30,15 @@ class Written(Shape):
     layout: Layout
     content: Shape
 
-    def draw(self, dice: Dice) -> str:
-        return self.layout.write(self.content.draw(dice), dice)
+    def draw(self, random: Random) -> str:
+        return self.layout.write(self.content.draw(random), random)
 
-    def nudge(self, value: str, dice: Dice) -> str:
+    def mutate(self, value: str, random: Random) -> str:
         try:
             content = self.layout.read(value)
         except (ValueError, SyntaxError):  # borrowed from another field, with another layout
-            raise Misfit from None
-        return self.layout.write(self.content.nudge(content, dice), dice)
+            raise Rejected from None
+        return self.layout.write(self.content.mutate(content, random), random)
 
 
 def infer(values: Sequence[Any], context: Context) -> Shape:
@@ -60,7 +60,7 @@ def infer_record(values: Sequence[Sequence[Any]], context: Context) -> Record:
     types = tuple(dict.fromkeys(type(value) for value in values))
     values = distinct(values)
     record = Record(types, tuple(infer(column, context) for column in zip(*values, strict=True)))
-    return replace(record, links=infer_links(list(slots(record)), values, context))
+    return replace(record, relations=infer_relations(list(slots(record)), values, context))
 
 
 def infer_stdin(texts: Sequence[str], context: Context) -> Shape:
@@ -133,8 +133,8 @@ def _are_records(values: Sequence[Sequence[Any]]) -> bool:
 
 def _collection(values: Sequence[Any], context: Context) -> Shape:
     items = [item for value in distinct(values) for item in items_of(value)]
-    if context.liberty == "negative" and not all(map(is_number, items)):
-        context = replace(context, liberty=None)  # a field of a table is an age, a price or a day
+    if context.edge == "negative" and not all(map(is_number, items)):
+        context = replace(context, edge=None)  # a field of a table is an age, a price or a day
     if isinstance(values[0], dict):
         item: Shape = infer_record(items, context)
     else:

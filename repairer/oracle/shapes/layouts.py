@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from repairer.oracle.shapes.base import Dice
+from repairer.oracle.shapes.base import Random
 
 _NUMERAL = re.compile(r"-?[0-9]{1,300}(\.[0-9]+)?")
 _SEPARATORS = ",;|\t :/-"
@@ -19,7 +19,7 @@ class Layout:
     def read(self, text: str) -> Any:
         return text
 
-    def write(self, value: Any, dice: Dice) -> str:
+    def write(self, value: Any, random: Random) -> str:
         return str(value)
 
 
@@ -33,7 +33,7 @@ class Numeral(Layout):
     def read(self, text: str) -> Any:
         return float(text) if "." in text else int(text)
 
-    def write(self, value: Any, dice: Dice) -> str:
+    def write(self, value: Any, random: Random) -> str:
         return str(value).zfill(self.width)
 
 
@@ -44,7 +44,7 @@ class PythonLiteral(Layout):
     def read(self, text: str) -> Any:
         return ast.literal_eval(text.strip())
 
-    def write(self, value: Any, dice: Dice) -> str:
+    def write(self, value: Any, random: Random) -> str:
         return repr(value) if self.spaced else repr(value).replace(", ", ",")
 
 
@@ -63,12 +63,12 @@ class Separated(Layout):
             return [self.fields[0].read(part) for part in parts]
         return tuple(field.read(part) for field, part in zip(self.fields, parts, strict=True))
 
-    def write(self, value: Any, dice: Dice) -> str:
+    def write(self, value: Any, random: Random) -> str:
         fields = self.fields * len(value) if self.repeats else self.fields
-        parts = [field.write(part, dice) for field, part in zip(fields, value, strict=True)]
+        parts = [field.write(part, random) for field, part in zip(fields, value, strict=True)]
         gaps = self.gaps or (self.separator,)
-        gaps = gaps if len(gaps) > 1 and dice.chance(40) else (dice.pick(gaps),)
-        return "".join(dice.pick(gaps) + part if at else part for at, part in enumerate(parts))
+        gaps = gaps if len(gaps) > 1 and random.chance(40) else (random.pick(gaps),)
+        return "".join(random.pick(gaps) + part if at else part for at, part in enumerate(parts))
 
 
 def is_numeral(text: str) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from repairer.oracle.shapes.base import Dice, Misfit, Shape
+from repairer.oracle.shapes.base import Random, Rejected, Shape
 
 
-class Link:
+class Relation:
     """A relation between the fields of a record."""
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         return record
 
     def holds(self, record: Any) -> bool:
@@ -22,25 +22,27 @@ class Link:
 class Record(Shape):
     types: tuple[type, ...]
     fields: tuple[Shape, ...]
-    links: tuple[Link, ...] = ()
+    relations: tuple[Relation, ...] = ()
 
-    def draw(self, dice: Dice) -> Any:
-        return self.settle(dice.pick(self.types)(field.draw(dice) for field in self.fields), dice)
+    def draw(self, random: Random) -> Any:
+        return self.constrain(
+            random.pick(self.types)(field.draw(random) for field in self.fields), random
+        )
 
-    def nudge(self, value: Any, dice: Dice) -> Any:
+    def mutate(self, value: Any, random: Random) -> Any:
         if not self.fields:
             return value
         parts = list(value)
-        at = dice.between(0, len(parts) - 1)
+        at = random.between(0, len(parts) - 1)
         field = self.fields[at]
-        parts[at] = field.draw(dice) if dice.chance(20) else field.nudge(parts[at], dice)
-        return self.settle(type(value)(parts), dice)
+        parts[at] = field.draw(random) if random.chance(20) else field.mutate(parts[at], random)
+        return self.constrain(type(value)(parts), random)
 
-    def settle(self, value: Any, dice: Dice) -> Any:
-        for link in self.links:
-            value = link.impose(value, dice)
-        if not all(link.holds(value) for link in self.links):
-            raise Misfit
+    def constrain(self, value: Any, random: Random) -> Any:
+        for relation in self.relations:
+            value = relation.impose(value, random)
+        if not all(relation.holds(value) for relation in self.relations):
+            raise Rejected
         return value
 
 
@@ -51,12 +53,12 @@ class Keyed(Shape):
     keys: tuple[Any, ...]
     record: Shape
 
-    def draw(self, dice: Dice) -> Any:
-        return dict(zip(self.keys, self.record.draw(dice), strict=True))
+    def draw(self, random: Random) -> Any:
+        return dict(zip(self.keys, self.record.draw(random), strict=True))
 
-    def nudge(self, value: Any, dice: Dice) -> Any:
-        nudged = self.record.nudge(tuple(value[key] for key in self.keys), dice)
-        return dict(zip(self.keys, nudged, strict=True))
+    def mutate(self, value: Any, random: Random) -> Any:
+        mutated = self.record.mutate(tuple(value[key] for key in self.keys), random)
+        return dict(zip(self.keys, mutated, strict=True))
 
 
 @dataclass(frozen=True)

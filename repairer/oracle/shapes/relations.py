@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from repairer.oracle.shapes.base import Category, Context, Dice, is_number
+from repairer.oracle.shapes.base import Category, Context, Random, is_number
 from repairer.oracle.shapes.containers import Collection, items_of
 from repairer.oracle.shapes.numbers import Number
-from repairer.oracle.shapes.records import Link, Slot, slots
-from repairer.oracle.shapes.sizes import size_links
+from repairer.oracle.shapes.records import Relation, Slot, slots
+from repairer.oracle.shapes.sizes import size_relations
 from repairer.oracle.shapes.texts import Text
 
 _MOST_SLOTS = 12  # pairs grow with the square, and so do relations that hold by chance
@@ -27,22 +27,22 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Member(Link):
+class Member(Relation):
     """A value to look for: in the column, next to one of its values, or beyond them all."""
 
     slot: Slot
     column: Column
     always: bool
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         members = self.column.of(record)
-        if not members or (self.holds(record) and dice.chance(35)):
+        if not members or (self.holds(record) and random.chance(35)):
             return record
-        value = dice.pick(members)
+        value = random.pick(members)
         if isinstance(shape := self.slot.shape, Number) and not self.always:
             low, high = min(members), max(members)
             near = (value - 1, value + 1, low - 1, high + 1, low, high)
-            value = shape.clamp(dice.pick(near) if dice.chance(55) else value)
+            value = shape.clamp(random.pick(near) if random.chance(55) else value)
         return self.slot.put(record, value)
 
     def holds(self, record: Any) -> bool:
@@ -50,7 +50,7 @@ class Member(Link):
 
 
 @dataclass(frozen=True)
-class Sentinel(Link):
+class Sentinel(Relation):
     slot: Slot
     column: Column
 
@@ -59,12 +59,12 @@ class Sentinel(Link):
 
 
 @dataclass(frozen=True)
-class Ordered(Link):
+class Ordered(Relation):
     lower: Slot
     upper: Slot
     strict: bool
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         if self.holds(record):
             return record
         low, high = self.upper.get(record), self.lower.get(record)
@@ -76,43 +76,43 @@ class Ordered(Link):
 
 
 @dataclass(frozen=True)
-class Alike(Link):
+class Alike(Relation):
     """Now and then one value is made from another: a copy, a part, or a rearrangement."""
 
     slot: Slot
     source: Slot
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         value = self.source.get(record)
         if is_number(value):
-            return _put_within(self.slot, record, value) if dice.chance(10) else record
-        if not dice.chance(35):
+            return _put_within(self.slot, record, value) if random.chance(10) else record
+        if not random.chance(35):
             return record
         items = items_of(value)
-        start = dice.between(0, len(items) - 1)
-        part = items[start : dice.between(start + 1, len(items))]
-        items = dice.pick((items, part, part, items[::-1], dice.shuffled(items)))
+        start = random.between(0, len(items) - 1)
+        part = items[start : random.between(start + 1, len(items))]
+        items = random.pick((items, part, part, items[::-1], random.shuffled(items)))
         made = "".join(items) if isinstance(value, str) else type(value)(items)
-        return self.slot.put(record, self.slot.shape.settle(made, dice))
+        return self.slot.put(record, self.slot.shape.constrain(made, random))
 
 
 def _put_within(slot: Slot, record: Any, value: Any) -> Any:
     return slot.put(record, slot.shape.clamp(value) if isinstance(slot.shape, Number) else value)
 
 
-def infer_links(
+def infer_relations(
     places: Sequence[Slot], records: Sequence[Any], context: Context
-) -> tuple[Link, ...]:
+) -> tuple[Relation, ...]:
     """Mere tendencies come first, so that the rules which follow them have the last word."""
     places = places[:_MOST_SLOTS]
     # Each nested record has already linked its own fields.
     pairs = [(a, b) for a, b in itertools.permutations(places, 2) if a.path[0] != b.path[0]]
-    sizes = list(size_links(places, records))
-    counted = [getattr(link, "slot", None) for link in sizes]
+    sizes = list(size_relations(places, records))
+    counted = [getattr(relation, "slot", None) for relation in sizes]
     free = [(a, b) for a, b in pairs if not (a in counted and isinstance(a.shape, Number))]
     alike = [Alike(a, b) for a, b in free if _are_alike(a, b, records)]
-    members = [link for a, b in free for link in _memberships(a, b, records, context)]
-    ordered = [link for a, b in pairs for link in _orderings(a, b, records, context)]
+    members = [relation for a, b in free for relation in _memberships(a, b, records, context)]
+    ordered = [relation for a, b in pairs for relation in _orderings(a, b, records, context)]
     return (*alike, *sizes, *members, *ordered)
 
 
@@ -131,7 +131,7 @@ def _are_alike(a: Slot, b: Slot, records: Sequence[Any]) -> bool:
 
 def _memberships(
     slot: Slot, holder: Slot, records: Sequence[Any], context: Context
-) -> Iterator[Link]:
+) -> Iterator[Relation]:
     if not isinstance(holder.shape, Collection) or isinstance(slot.shape, Collection):
         return
     for field in slots(holder.shape.item):
@@ -144,14 +144,14 @@ def _memberships(
         numeric = isinstance(slot.shape, Number) and isinstance(field.shape, Number)
         if (found and len(types) == 1) or (numeric and (found or not field.path)):
             # A predicate has an answer for a value that is not there: no.
-            may_miss = context.predicate or context.liberty == "absent"
+            may_miss = context.predicate or context.edge == "absent"
             yield Member(slot, column, always=found == len(records) and not may_miss)
 
 
-def _orderings(a: Slot, b: Slot, records: Sequence[Any], context: Context) -> Iterator[Link]:
+def _orderings(a: Slot, b: Slot, records: Sequence[Any], context: Context) -> Iterator[Relation]:
     if not (isinstance(a.shape, Number) and isinstance(b.shape, Number)):
         return
     pairs = {(a.get(record), b.get(record)) for record in records}
     below = sum(low < high for low, high in pairs)
-    if below >= 3 and all(low <= high for low, high in pairs) and context.liberty != "unsorted":
-        yield Ordered(a, b, strict=below == len(pairs) and context.liberty != "ties")
+    if below >= 3 and all(low <= high for low, high in pairs) and context.edge != "unsorted":
+        yield Ordered(a, b, strict=below == len(pairs) and context.edge != "ties")

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from repairer.oracle.shapes.base import Dice
+from repairer.oracle.shapes.base import Random
 from repairer.oracle.shapes.containers import Collection, items_of
 from repairer.oracle.shapes.numbers import Number
-from repairer.oracle.shapes.records import Link, Slot, slots
+from repairer.oracle.shapes.records import Relation, Slot, slots
 from repairer.oracle.shapes.texts import Text
 
 
@@ -25,13 +25,13 @@ class Size:
 
 
 @dataclass(frozen=True)
-class SameLength(Link):
+class SameLength(Relation):
     slot: Slot
     size: Size
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         assert isinstance(self.slot.shape, Collection | Text)
-        resized = self.slot.shape.resize(self.slot.get(record), self.size.of(record), dice)
+        resized = self.slot.shape.resize(self.slot.get(record), self.size.of(record), random)
         return self.slot.put(record, resized)
 
     def holds(self, record: Any) -> bool:
@@ -39,36 +39,38 @@ class SameLength(Link):
 
 
 @dataclass(frozen=True)
-class Count(Link):
+class Count(Relation):
     slot: Slot
     size: Size
     surplus: bool  # some example has more items than it announces
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         size = self.size.of(record)
-        if self.surplus and size > 1 and dice.chance(15):
-            size = dice.between(1, size - 1)
+        if self.surplus and size > 1 and random.chance(15):
+            size = random.between(1, size - 1)
         return self.slot.put(record, size)
 
 
 @dataclass(frozen=True)
-class Index(Link):
+class Index(Relation):
     slot: Slot
     size: Size
     first: int
     past_end: int  # 0 where the length itself may be given, else -1
 
-    def impose(self, record: Any, dice: Dice) -> Any:
+    def impose(self, record: Any, random: Random) -> Any:
         if self.holds(record):
             return record
-        return self.slot.put(record, dice.between(self.first, self.size.of(record) + self.past_end))
+        return self.slot.put(
+            record, random.between(self.first, self.size.of(record) + self.past_end)
+        )
 
     def holds(self, record: Any) -> bool:
         return bool(self.first <= self.slot.get(record) <= self.size.of(record) + self.past_end)
 
 
 @dataclass(frozen=True)
-class Indexes(Link):
+class Indexes(Relation):
     """A column of positions, such as the ends of a graph's edges."""
 
     slot: Slot
@@ -81,7 +83,7 @@ class Indexes(Link):
         return all(self.column.get(item) <= last for item in items_of(self.slot.get(record)))
 
 
-def size_links(places: Sequence[Slot], records: Sequence[Any]) -> Iterator[Link]:
+def size_relations(places: Sequence[Slot], records: Sequence[Any]) -> Iterator[Relation]:
     """In the order in which they can be imposed: lengths first, then what depends on them."""
     sized = [slot for slot in places if isinstance(slot.shape, Collection | Text)]
     sizes = [Size(slot) for slot in sized]
@@ -104,8 +106,10 @@ def size_links(places: Sequence[Slot], records: Sequence[Any]) -> Iterator[Link]
         yield from _index_columns(slot, [*whole, *sizes], records)
 
 
-def _first_kept(links: Iterator[Link], records: Sequence[Any]) -> Iterator[Link]:
-    return itertools.islice((link for link in links if all(map(link.holds, records))), 1)
+def _first_kept(relations: Iterator[Relation], records: Sequence[Any]) -> Iterator[Relation]:
+    return itertools.islice(
+        (relation for relation in relations if all(map(relation.holds, records))), 1
+    )
 
 
 def _count(slot: Slot, size: Size, records: Sequence[Any]) -> Count | None:
@@ -119,7 +123,9 @@ def _bound(bound: Size | Slot, record: Any) -> int:
     return bound.of(record) if isinstance(bound, Size) else int(bound.get(record))
 
 
-def _index_columns(slot: Slot, bounds: list[Size | Slot], records: Sequence[Any]) -> Iterator[Link]:
+def _index_columns(
+    slot: Slot, bounds: list[Size | Slot], records: Sequence[Any]
+) -> Iterator[Relation]:
     if not isinstance(slot.shape, Collection):
         return
     for column in slots(slot.shape.item):
@@ -129,5 +135,5 @@ def _index_columns(slot: Slot, bounds: list[Size | Slot], records: Sequence[Any]
             continue
         # A bound says something only if a value of one example would break it in another.
         tight = [b for b in bounds if min(_bound(b, r) for r in records) < max(shape.seen)]
-        links = (Indexes(slot, column, bound, end) for end in (-1, 0) for bound in tight)
-        yield from _first_kept(links, records)
+        relations = (Indexes(slot, column, bound, end) for end in (-1, 0) for bound in tight)
+        yield from _first_kept(relations, records)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from repairer.oracle.shapes.base import Dice
+from repairer.oracle.shapes.base import Random
 from repairer.oracle.shapes.layouts import Layout, infer_line, is_numeral
 
 _MOST_PARTS = 7
@@ -20,12 +20,12 @@ class Block:
     spare: int = 0
 
 
-Plan = tuple[Block | None, ...]  # None is a single line
+Parts = tuple[Block | None, ...]  # None is a single line
 
 
 @dataclass(frozen=True)
-class Page(Layout):
-    plan: Plan
+class Lines(Layout):
+    plan: Parts
     layouts: tuple[Layout, ...]
 
     def read(self, text: str) -> Any:
@@ -35,9 +35,9 @@ class Page(Layout):
             for block, layout, part in zip(self.plan, self.layouts, parts, strict=True)
         )
 
-    def write(self, value: Any, dice: Dice) -> str:
+    def write(self, value: Any, random: Random) -> str:
         return "\n".join(
-            layout.write(item, dice)
+            layout.write(item, random)
             for block, layout, part in zip(self.plan, self.layouts, value, strict=True)
             for item in (part if block else [part])
         )
@@ -50,7 +50,7 @@ def infer_layout(texts: Sequence[str]) -> Layout | None:
     if heights <= {1}:
         return infer_line(texts)
     if len(heights) == 1:
-        plan: Plan | None = (None,) * min(heights)
+        plan: Parts | None = (None,) * min(heights)
         if min(heights) > 2 and all(page[0].strip() == str(len(page) - 1) for page in pages):
             plan = (None, Block())
     else:
@@ -59,7 +59,7 @@ def infer_layout(texts: Sequence[str]) -> Layout | None:
         return None
     cuts = [cut[0] for page in pages if (cut := _cut(page, plan))]
     columns = [[item for cut in cuts for item in cut[at]] for at in range(len(plan))]
-    return Page(plan, tuple(infer_layout(column) or Layout() for column in columns))
+    return Lines(plan, tuple(infer_layout(column) or Layout() for column in columns))
 
 
 def outline(text: str) -> tuple[str, ...]:
@@ -75,7 +75,7 @@ def _numbers(line: str) -> list[int]:
     return [int(word) for word in words] if all(map(str.isdecimal, words)) else []
 
 
-def _cut(lines: list[str], plan: Plan) -> tuple[list[list[str]], int] | None:
+def _cut(lines: list[str], plan: Parts) -> tuple[list[list[str]], int] | None:
     """The items of each part, and how many lines are left over; None if there are too few."""
     parts: list[list[str]] = []
     at = 0
@@ -96,7 +96,7 @@ def _cut(lines: list[str], plan: Plan) -> tuple[list[list[str]], int] | None:
     return parts, len(lines) - at
 
 
-def _counted_plans(pages: list[list[str]], plan: Plan) -> Iterator[Plan]:
+def _counted_plans(pages: list[list[str]], plan: Parts) -> Iterator[Parts]:
     """Plans in which earlier numbers account for every line."""
     left = [cut[1] for page in pages if (cut := _cut(page, plan))]
     if len(left) < len(pages):
@@ -114,7 +114,7 @@ def _counted_plans(pages: list[list[str]], plan: Plan) -> Iterator[Plan]:
         yield from _counted_plans(pages, (*plan, None))
 
 
-def _open_plan(pages: list[list[str]]) -> Plan | None:
+def _open_plan(pages: list[list[str]]) -> Parts | None:
     """Lines of one kind, or commands, after any header and up to any sentinel."""
     spare = int(len({page[-1] for page in pages}) == 1)
     for header in range(min(3, min(map(len, pages)) - spare + 1)):

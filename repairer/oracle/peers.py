@@ -11,40 +11,40 @@ from repairer.core.protocols import Runner
 from repairer.core.suite import Suite
 from repairer.core.verdict import Outcome
 from repairer.oracle.answers import answer_of
-from repairer.oracle.casting import Answered, as_cases
+from repairer.oracle.to_cases import Answered, as_cases
 
-_JURORS = 19
-_MOST_SUMMONED = 57
+_VOTERS = 19
+_MOST_SAMPLED = 57
 
 Ballot = list[str | None]  # one program's answer to each input
 
 
-def summon(peers: Sequence[str], reference: str | None) -> list[str]:
+def sample_peers(peers: Sequence[str], reference: str | None) -> list[str]:
     """In order of hash, so that adding or removing a peer leaves the others as they are."""
     others = set(peers) - {reference}
     ranked = sorted((zlib.crc32(peer.encode(errors="replace")), peer) for peer in others if peer)
-    return [peer for _, peer in ranked[:_MOST_SUMMONED]]
+    return [peer for _, peer in ranked[:_MOST_SAMPLED]]
 
 
 @dataclass(frozen=True)
-class Jury:
+class PeerSample:
     suite: Suite
     runner: Runner
     cache: Cache
     setting: str  # a key for all that a run depends on, apart from the program and its inputs
     deadline: Deadline
 
-    def seat(self, summoned: Sequence[str]) -> list[str]:
-        jurors: list[str] = []
-        waiting = list(summoned)
-        while waiting and (vacant := _JURORS - len(jurors)):
+    def passing(self, sampled: Sequence[str]) -> list[str]:
+        voters: list[str] = []
+        waiting = list(sampled)
+        while waiting and (vacant := _VOTERS - len(voters)):
             batch, waiting = waiting[:vacant], waiting[vacant:]
             verdicts = self._each(batch, "suite", self._pass_suite)
-            jurors += [peer for peer, passes in zip(batch, verdicts, strict=True) if passes]
-        return jurors
+            voters += [peer for peer, passes in zip(batch, verdicts, strict=True) if passes]
+        return voters
 
-    def poll(self, jurors: Sequence[str], rows: Sequence[Answered], steps: int) -> list[Ballot]:
-        """A juror whose answer the suite would accept for a row's own votes for that very text."""
+    def poll(self, voters: Sequence[str], rows: Sequence[Answered], steps: int) -> list[Ballot]:
+        """A voter whose answer the suite would accept for a row's own votes for that very text."""
         cases = as_cases(self.suite, rows)
 
         def vote(row: Answered, outcome: Outcome) -> str | None:
@@ -56,7 +56,7 @@ class Jury:
             verdicts = self.runner.screen(sources, cases, steps=steps, deadline=self.deadline)
             return [list(map(vote, rows, verdict.outcomes)) for verdict in verdicts]
 
-        return self._each(jurors, content_key(rows, steps), run)
+        return self._each(voters, content_key(rows, steps), run)
 
     def _pass_suite(self, sources: list[str]) -> list[bool]:
         verdicts = self.runner.screen(sources, self.suite.cases, patience=1, deadline=self.deadline)

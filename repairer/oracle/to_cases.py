@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from repairer.core.suite import Case, CaseKind, Comparison, GraderRule, Suite
 
+UNCHECKED = "unchecked"  # as an edge: it may break a rule of the task that we cannot check
+
 
 class Input(NamedTuple):
     kind: CaseKind
     given: str
-    liberty: str | None = None  # which of the examples' invariants it may break
+    edge: str | None = None  # which of the examples' invariants it may break
 
     @property
     def function(self) -> str:
@@ -21,6 +23,7 @@ class Input(NamedTuple):
 class Answered(NamedTuple):
     input: Input
     answer: str
+    doubtful: bool = False
 
 
 def stdin_comparison(suite: Suite) -> Comparison | GraderRule:
@@ -36,7 +39,7 @@ def as_cases(suite: Suite, rows: Iterable[Answered]) -> tuple[Case, ...]:
     rule = stdin_comparison(suite)
     comparison = "included" if rule in ("regex", "pattern") else rule
     cases = []
-    for number, (each, answer) in enumerate(rows, 1):
+    for number, (each, answer, doubtful) in enumerate(rows, 1):
         truth = each.function in by_truth
         case = Case(
             f"generated {number}",
@@ -45,6 +48,7 @@ def as_cases(suite: Suite, rows: Iterable[Answered]) -> tuple[Case, ...]:
             str(bool(ast.literal_eval(answer))) if truth and answer else answer,
             hidden=hidden,
             generated=True,
+            doubtful=doubtful,
             check="truth" if truth else "equal",
             comparison=comparison if each.kind == "stdin" else None,
         )
