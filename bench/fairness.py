@@ -26,7 +26,7 @@ def measure(folder: Path, arguments: argparse.Namespace) -> Counter[str]:
     )
     counts: Counter[str] = Counter()
     with Engine(assignment) as engine:
-        engine.prepared.vet(NEVER)
+        engine.prepared.validate_tests(NEVER)
         assignment, runner = engine.prepared.assignment, engine.prepared.runner()
         started = time.perf_counter()
         cases = generate_cases(assignment, runner, Cache())

@@ -39,12 +39,12 @@ def draw_inputs(
     context = replace(context, ranges=prose.ranges, excluded=prose.excluded)
     groups: dict[Form, list[Any]] = {}
     known = set()
-    answers: dict[Form, set[str]] = {}
+    answers: dict[Form, list[tuple[Any, str]]] = {}
     for kind, given, expected in sorted(examples, key=lambda example: len(example[1])):
         if found := read_input(kind, given):
             form, value = found
             known.add(form.spell(value))
-            answers.setdefault(form, set()).add(expected.strip().lower())
+            answers.setdefault(form, []).append((value, expected.strip().lower()))
             if (form.function or "") not in without and len(given) <= _LONGEST_EXAMPLE:
                 groups.setdefault(form, []).append(value)
     unique: dict[str, Input] = {}
@@ -56,11 +56,21 @@ def draw_inputs(
             texts = _vary(stated, spread, random, _SPECIFIED_POOL)
             drawn = [Input("stdin", form.spell(text), edge) for text in texts]
         else:
-            own = replace(context, predicate=answers[form] <= _YES_OR_NO)
+            own = replace(
+                context,
+                predicate={answer for _, answer in answers[form]} <= _YES_OR_NO,
+                positional=all(_is_position(*pair) for pair in answers[form]),
+            )
             drawn = list(_inferred(form, spread, own, prose, random, len(groups)))
         for each in drawn:
             unique.setdefault(each.given, each)
     return [each for given, each in unique.items() if given not in known]
+
+
+def _is_position(arguments: Any, answer: str) -> bool:
+    lengths = [len(one) for one in arguments if isinstance(one, list | tuple)]
+    is_within = answer.isdecimal() and len(answer) < 9 and int(answer) < max(lengths, default=0)
+    return is_within or answer in ("-1", "none")
 
 
 def _inferred(

@@ -5,6 +5,7 @@ that breaks another may be one that the task excludes, such as an index past `N`
 """
 
 import itertools
+import operator
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ Fact = tuple[object, ...]
 @dataclass(frozen=True)
 class Invariants:
     facts: frozenset[Fact] = frozenset()  # true of every example to which they apply
+    largest: tuple[int, ...] = ()  # size of any number below the header, then of each in it
 
     @classmethod
     def of(cls, examples: Sequence[str]) -> "Invariants":
@@ -33,11 +35,15 @@ class Invariants:
             for fact, is_true in _facts(table):
                 votes.setdefault(fact, []).append(is_true)
         facts = (f for f, found in votes.items() if all(found) and len(found) >= _FEWEST_EXAMPLES)
-        return cls(frozenset(facts))
+        return cls(frozenset(facts), tuple(map(max, zip(*map(_sizes, tables), strict=False))))
 
     def hold_for(self, text: str) -> bool:
         table = _table(text) if self.facts else None
-        return not table or all(true or fact not in self.facts for fact, true in _facts(table))
+        if not table:
+            return True
+        if len(table) > 1 and any(map(operator.gt, _sizes(table), self.largest)):
+            return False
+        return all(true or fact not in self.facts for fact, true in _facts(table))
 
 
 Row = list[int | str]
@@ -94,3 +100,8 @@ def _row_facts(rows: list[Row], header: list[int]) -> Iterator[tuple[Fact, bool]
 
 def _numbers(row: Row) -> list[int]:
     return [cell for cell in row if isinstance(cell, int)]
+
+
+def _sizes(table: list[Row]) -> list[int]:
+    below = [abs(number) for row in table[1:] for number in _numbers(row)]
+    return [max(below, default=0), *map(abs, _numbers(table[0]))]

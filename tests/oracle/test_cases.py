@@ -7,8 +7,8 @@ from repairer.core.cache import Cache
 from repairer.core.deadline import NEVER
 from repairer.core.suite import Case, Suite
 from repairer.oracle import generate_cases
-from repairer.oracle.to_cases import Answered, Input
 from repairer.oracle.reference import Reference
+from repairer.oracle.to_cases import Answered, Input
 from repairer.sandbox import Sandbox
 
 # Weak tests: the largest number always comes first or last.
@@ -81,10 +81,29 @@ def test_a_reference_that_most_peers_contradict_is_not_enforced(sandbox, cases_f
     assert passes(sandbox, RIGHT, cases)
 
 
-def test_only_peers_can_vouch_for_a_step_outside_the_examples(cases_for):
-    assert min(min(argument(case)) for case in cases_for(reference=RIGHT)) == 1
-    vouched = cases_for(reference=RIGHT, peers=copies(RIGHT, 9))
-    assert min(min(argument(case)) for case in vouched) < 0
+GUARDED = "def top(items):\n    if len(items) < 1:\n        return 0\n    return max(items)\n"
+
+
+@pytest.mark.parametrize(
+    ("given", "negative", "empty"),
+    [
+        ({}, "doubtful", None),
+        ({"peers": copies(RIGHT, 9)}, "fair", None),
+        ({"statement": "Find the largest in a list of integers."}, "fair", None),
+        ({"reference": GUARDED}, "doubtful", "fair"),
+        ({"reference": GUARDED, "statement": "A non-empty list of positive numbers."}, None, None),
+    ],
+)
+def test_a_step_outside_the_examples_is_weighed_by_its_evidence(cases_for, given, negative, empty):
+    cases = cases_for(**{"reference": RIGHT, **given})
+
+    def weight(is_edge):
+        found = {"doubtful" if c.doubtful else "fair" for c in cases if is_edge(argument(c))}
+        return max(found, default=None)
+
+    assert weight(lambda items: items and max(items) < 0) == negative
+    assert weight(lambda items: not items) == empty
+    assert [case.doubtful for case in cases] == sorted(case.doubtful for case in cases)
 
 
 @pytest.mark.parametrize(

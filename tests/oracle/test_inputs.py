@@ -11,7 +11,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime
 from repairer.core.suite import Case, Suite
 from repairer.oracle import generate_inputs
-from repairer.oracle.drawing import draw_inputs
+from repairer.oracle.strategy import draw_from_strategy
 
 TYPED = Suite("io", (Case("a", "stdin", "3 140\n"), Case("b", "stdin", "700 2\n", hidden=True)))
 NATIVE = Suite("pytest", (Case("test_it", "native", "test_it.py::test_it"),))
@@ -22,7 +22,7 @@ import sys
 from pathlib import Path
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache
-from repairer.core.suite import Case, Suite
+from repairer.core.suite import *
 from repairer.oracle import generate_inputs
 for cache in Cache(Path("cache")), Cache():
     print(generate_inputs(Assignment({suite!r}), None, cache))
@@ -54,8 +54,9 @@ def test_a_strategy_serves_a_suite_with_no_examples():
 
 def test_a_strategy_replaces_only_the_functions_that_it_names():
     strategy = IMPORT + "calls = {'f': st.just((-1,))}"
-    rows = draw_inputs([["call", "f(3)", "1"], ["call", "g(4)", "2"]], strategy, 0, [], [])
-    calls = [ast.parse(given, mode="eval").body for _, given, _ in rows]
+    suite = Suite("pytest", (Case("f", "call", "f(3)", "1"), Case("g", "call", "g(4)", "2")))
+    cases = generate_inputs(Assignment(suite, strategy=strategy), None, Cache())
+    calls = [ast.parse(case.given, mode="eval").body for case in cases]
     assert [ast.unparse(call) for call in calls if call.func.id == "f"] == ["f(-1)"]
     assert any(call.func.id == "g" for call in calls)
 
@@ -75,7 +76,7 @@ def test_a_strategy_replaces_only_the_functions_that_it_names():
 )
 def test_a_broken_strategy_is_explained(strategy, cause):
     with pytest.raises(InputError, match=cause):
-        draw_inputs([], IMPORT + strategy, 0, [], [])
+        draw_from_strategy(IMPORT + strategy, 0)
 
 
 def test_the_explanation_is_one_line():

@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import random
 import re
 
 import pytest

@@ -23,13 +23,16 @@ def test_the_reference_stands_unless_peers_split_or_outvote_it(votes, kept):
     assert weighed(rows, [[vote] for vote in votes]) == (rows if kept else [])
 
 
-def test_a_liberty_needs_many_peers_and_all_the_sound_ones():
+def test_an_edge_needs_many_peers_and_all_the_sound_ones():
     rows = [Answered(CALL, "1"), Answered(Input("call", "f(0)", "zero"), "0")]
     agreeing = [["1", "0"]] * 9
     assert weighed(rows, agreeing) == rows
     assert weighed(rows, [*agreeing, ["7", "7"]]) == rows
-    assert weighed(rows, [*agreeing, ["1", None]]) == rows[:1]
-    assert weighed(rows, agreeing[:3]) == rows[:1]
+    doubted = [rows[0], rows[1]._replace(doubtful=True)]
+    assert weighed(rows, [*agreeing, ["1", None]]) == doubted
+    assert weighed(rows, agreeing[:3]) == doubted
+    assert weighed(rows, [], allowed={"zero"}) == rows
+    assert weighed(rows, [["1", None]] * 9, allowed={"zero"}) == rows[:1]
 
 
 @pytest.mark.parametrize(

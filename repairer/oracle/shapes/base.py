@@ -19,6 +19,7 @@ class Context:
     numbers: tuple[int | float, ...] = ()  # the reference's constants: likely boundaries
     words: frozenset[str] = frozenset()  # its strings, in lower case: likely categories
     predicate: bool = False  # the answer is always a yes or a no
+    positional: bool = False  # the answer may be a position in an argument
     edge: Edge | None = None
     ranges: tuple[tuple[float, float], ...] = ()  # that the statement gives, for some value
     excluded: frozenset[Edge] = frozenset()  # by the statement

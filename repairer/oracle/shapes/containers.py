@@ -130,7 +130,8 @@ def infer_collection(
         by_chance = {edge: 1 if edge in context.excluded else _BY_CHANCE for edge in EDGES}
         order = _order(rows, keys, by_chance["unsorted"])
         # A sorted sequence is there to be searched, and a tie leaves the position in doubt.
-        unique = _unique_fields(rows, keys, by_chance["ties"] * (4 if order else 1))
+        is_searched = order is not None or context.positional
+        unique = _unique_fields(rows, keys, 1 if is_searched else by_chance["ties"])
         if context.edge == "ties":  # records may then share a field, but not repeat whole
             unique = (None,) if fields and None in unique else ()
         order = None if context.edge == "unsorted" else order

@@ -135,10 +135,8 @@ def _collection(values: Sequence[Any], context: Context) -> Shape:
     items = [item for value in distinct(values) for item in items_of(value)]
     if context.edge == "negative" and not all(map(is_number, items)):
         context = replace(context, edge=None)  # a field of a table is an age, a price or a day
-    if isinstance(values[0], dict):
-        item: Shape = infer_record(items, context)
-    else:
-        item = infer(items, context)
+    inner = replace(context, edge=None) if context.edge == "empty" else context
+    item = (infer_record if isinstance(values[0], dict) else infer)(items, inner)
     if isinstance(item, Record):
         return infer_collection(values, item, range(len(item.fields)), context)
     return infer_collection(values, item, item.keys if isinstance(item, Keyed) else (), context)

@@ -183,7 +183,7 @@ class _Reader:
             [name] = self._variables(found[1], 1)
             yield Distinct((name,))
             yield from self._chain(f"{found[2]} <= {name}[i] <= {found[3]}")
-        elif re.search(r"\bstrings?\b|\bconsists? of\b", text):
+        elif re.search(r"\bstrings?\b|\bconsists? of\b| is (?:\S,? )+or \S$", text):
             yield from self._string(text)
         elif found := _BETWEEN.fullmatch(text):
             subjects = re.sub(r"^[Ee]ach (?:of )?|,? and\b", ",", found[1]).strip(",")

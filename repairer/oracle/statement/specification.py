@@ -29,6 +29,7 @@ _SIZES = (1, 2, 3, 4, 6, 8)  # how far above its least a count may go, chosen fo
 _SCALES = (2, 3, 5, 10, 10, 30, 100, None)  # the same for values; None is any size
 _SHARE_OF_EXAMPLES = 0.3  # that must bear a reading out. Tests break their own statements too
 _TRIES = 12  # at a value that keeps the rules
+_ALWAYS_SMALL = 100
 _LONGEST_STRING = 200
 
 
@@ -101,6 +102,8 @@ class Specification(Shape):
                 alphabet[:room] if random.chance(50) else used if random.chance(80) else alphabet
             )
             return "".join(random.pick(letters) for _ in range(length))
+        # A right program may be slow on values past those that it was tested on.
+        high = max(low, min(high, max(self._extremes[name][1], _ALWAYS_SMALL)))
         if room is None and random.chance(30):
             return max(low, min(high, random.pick((low, high, random.pick(self.seen[name])))))
         room = room or 2 ** random.between(3, max(abs(low), abs(high)).bit_length())
