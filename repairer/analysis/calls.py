@@ -4,14 +4,26 @@ Where a receiver's class is unknown, every method of that name counts, so nothin
 """
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 
-from repairer.analysis.classes import Class, class_of, classes, decorators, is_dunder, self_name
+from repairer.analysis.classes import (
+    Class,
+    class_of,
+    classes,
+    decorators,
+    is_dunder,
+    last_name,
+    self_name,
+)
 from repairer.analysis.scopes import bindings_of
 from repairer.source.program import Function, Program, called_name, per_program
 from repairer.source.project import is_project
+from repairer.source.tokens import rows
 
 MODULE = "<module>"  # the caller of all that lies outside every function
+
+_BINDER = re.compile(r"^(?:(?:async +def|def|class) +(\w+)|(\w+) *[=:]|(import|from) )", re.M)
 
 
 def qualified_name(program: Program, node: ast.AST) -> str:
@@ -28,6 +40,12 @@ def functions(program: Program) -> dict[str, Function]:
     """Functions, methods and inner functions, in order. Of two with one name, the later."""
     found = (node for node in program.statements if isinstance(node, Function))
     return {qualified_name(program, node): node for node in found}
+
+
+@per_program
+def outermost_functions(program: Program) -> dict[str, Function]:
+    """Functions and methods, but not those inside another function."""
+    return {n: f for n, f in functions(program).items() if program.scope_of(f) is program.tree}
 
 
 def function_at(program: Program, line: int) -> str | None:
@@ -113,3 +131,49 @@ def reached(program: Program, *roots: str) -> list[str]:
 
 def callers(program: Program, name: str) -> list[str]:
     return [caller for caller, called in call_graph(program).items() if name in called]
+
+
+def callees_of(program: Program, call: ast.Call) -> list[Function]:
+    """The program's functions whose parameters a call may fill. For a class, its constructor."""
+    name, own = last_name(call.func), class_of(program, call)
+    if made := own if name == "cls" else classes(program).get(name):
+        return list(filter(None, [made.method("__init__")]))
+    found = [f for f in _meant(program, call.func, call) if isinstance(f, Function)]
+    return found[:1] if called_name(getattr(call.func, "value", call)) == "super" else found
+
+
+def keywords_for(program: Program, function: Function) -> list[ast.keyword]:
+    """The arguments that the program passes to a function by name."""
+    return _keywords(program).get(function, [])
+
+
+@per_program
+def _keywords(program: Program) -> dict[Function, list[ast.keyword]]:
+    found: dict[Function, list[ast.keyword]] = {}
+    for call in (node for node in program.nodes if isinstance(node, ast.Call) and node.keywords):
+        for callee in callees_of(program, call):
+            found.setdefault(callee, []).extend(call.keywords)
+    return found
+
+
+def reached_text(source: str, root: str | None, apart: frozenset[str]) -> str:
+    """A definition with the imports and the top-level names that it reaches, but for `apart`.
+
+    It goes by the text, so that a thousand programs need no parsing. With no root, the whole text.
+    """
+    if root is None or is_project(source):
+        return source
+    chunks = [""]
+    for row in rows(source):
+        is_decorated = chunks[-1].rstrip().rpartition("\n")[2].startswith("@")
+        if row[:1] not in " \t#)]}" and not is_decorated:
+            chunks.append("")
+        chunks[-1] += row + "\n"
+    bound = [(match[1] or match[2] or "", c) for c in chunks if (match := _BINDER.search(c))]
+    defined = dict(bound)
+    needed = [root] if root in defined else []
+    for name in needed:  # the list grows as it is read
+        others = (other for other in defined if other not in (*needed, *apart, ""))
+        needed += [other for other in others if re.search(rf"\b{other}\b", defined[name])]
+    kept = (c for name, c in bound if not name or (name in needed and c is defined[name]))
+    return "".join(kept) if needed else ""

@@ -9,6 +9,7 @@ from itertools import chain
 
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, read
+from repairer.source.project import is_project
 
 BUILTINS = frozenset(dir(builtins)) - {"_"} | {"exit", "quit", "__file__"}
 RESERVED = BUILTINS | frozenset(keyword.kwlist)
@@ -72,6 +73,12 @@ def own_nodes(program: Program, scope: ast.AST) -> list[ast.AST]:
 
 def rename(program: Program, nodes: Iterable[ast.AST], names: Mapping[str, str]) -> Edit:
     """Renames all at once, so two names can swap."""
+    return combine(program.source, renaming_edits(program, nodes, names))
+
+
+def renaming_edits(
+    program: Program, nodes: Iterable[ast.AST], names: Mapping[str, str]
+) -> list[Edit]:
     edits = []
     for node in nodes:
         if isinstance(node, ast.Name):
@@ -80,20 +87,26 @@ def rename(program: Program, nodes: Iterable[ast.AST], names: Mapping[str, str])
         elif isinstance(node, ast.arg) and node.arg in names:
             start = program.start(node)
             edits.append(Edit(start, start + len(node.arg), names[node.arg]))
-        elif isinstance(node, Function) and node.name in names:
+        elif isinstance(node, Function | ast.ClassDef) and node.name in names:
             edits.append(rename_definition(program, node, names[node.name]))
-        elif isinstance(node, ast.JoinedStr):
+        elif isinstance(node, ast.alias) and node.name in names and is_project(program.source):
+            start = program.start(node)
+            edits.append(Edit(start, start + len(node.name), names[node.name]))
+        elif isinstance(node, ast.JoinedStr) and _hides_names(program, node):
             text = _FIELD.sub(lambda field: _rename_words(field[0], names), program.text(node))
             edits.append(program.replace(node, text))
         elif isinstance(node, ast.Global | ast.Nonlocal):
             edits.append(program.replace(node, _rename_words(program.text(node), names)))
-    return combine(program.source, edits)
+    return edits
 
 
-def rename_definition(program: Program, function: Function, name: str) -> Edit:
-    after_def = program.source.index("def", program.start(function)) + len("def")
-    start = program.source.find(function.name, after_def)
-    return Edit(start, start + len(function.name), name)
+def _hides_names(program: Program, string: ast.JoinedStr) -> bool:
+    return any(isinstance(n, ast.Name) and n not in program.parent for n in ast.walk(string))
+
+
+def rename_definition(program: Program, definition: Function | ast.ClassDef, name: str) -> Edit:
+    start = program.name_start(definition)
+    return Edit(start, start + len(definition.name), name)
 
 
 def _rename_words(text: str, names: Mapping[str, str]) -> str:

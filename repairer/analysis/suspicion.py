@@ -4,7 +4,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 
+from repairer.analysis.calls import functions_entered
 from repairer.core.verdict import Trace
+from repairer.source.program import Program
 
 
 def ochiai(failing: Iterable[Iterable[int]], passing: Iterable[Iterable[int]]) -> dict[int, float]:
@@ -24,3 +26,8 @@ def suspicious_lines(traces: Iterable[Trace]) -> dict[int, float]:
         (trace.lines for trace in ran if not trace.outcome.passed),
         (trace.lines for trace in ran if trace.outcome.passed),
     )
+
+
+def suspect_functions(program: Program, traces: Iterable[Trace]) -> list[str]:
+    """Those that a failing run entered, by qualified name."""
+    return functions_entered(program, suspicious_lines(traces))

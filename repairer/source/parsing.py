@@ -3,11 +3,22 @@
 import ast
 import warnings
 
+from repairer.source.project import file_starts, is_project, split_files
+
 FILENAME = "<submission>"
 
 
 def syntax_error(source: str) -> SyntaxError | None:
     """What `compile` objects to, which is more than the parser does: a stray `return`, say."""
+    if not is_project(source):
+        return _compile_error(source)
+    starts = file_starts(source)
+    # Each file is compiled alone, below enough blank lines to keep its lines' numbers.
+    texts = ("\n" * source.count("\n", 0, starts[p]) + t for p, t in split_files(source).items())
+    return next(filter(None, map(_compile_error, texts)), None)
+
+
+def _compile_error(source: str) -> SyntaxError | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

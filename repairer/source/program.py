@@ -12,7 +12,7 @@ from repairer.source.parsing import parse
 from repairer.source.tokens import indentation, rows
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-Located = ast.expr | ast.stmt | ast.arg | ast.keyword | ast.ExceptHandler
+Located = ast.expr | ast.stmt | ast.arg | ast.keyword | ast.ExceptHandler | ast.alias
 _Fact = TypeVar("_Fact")
 
 ATOMS = (
@@ -116,6 +116,11 @@ class Program:
 
     def end(self, node: Located) -> int:
         return self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+
+    def name_start(self, definition: Function | ast.ClassDef) -> int:
+        word = "class" if isinstance(definition, ast.ClassDef) else "def"
+        after = self.source.index(word, self.start(definition)) + len(word)
+        return self.source.find(definition.name, after)
 
     def text(self, node: Located) -> str:
         return self.source[self.start(node) : self.end(node)]
@@ -222,10 +227,11 @@ def per_program(compute: Callable[[Program], _Fact]) -> Callable[[Program], _Fac
     return cached
 
 
-def indented(code: str, indent: str) -> str:
+def indented(code: str, indent: str, margin: str = "") -> str:
+    """Moved sideways, from `margin` to `indent`."""
     if "\n" not in code:
-        return indent + code
-    return "\n".join(indent + row if row.strip() else row for row in rows(code))
+        return indent + code.removeprefix(margin)
+    return "\n".join(indent + r.removeprefix(margin) if r.strip() else r for r in rows(code))
 
 
 @lru_cache(maxsize=64)

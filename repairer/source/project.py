@@ -30,6 +30,11 @@ def split_files(source: str) -> dict[str, str]:
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
+def file_starts(source: str) -> dict[str, int]:
+    """The offset at which each file's own text begins."""
+    return {match[1]: match.end() for match in _HEADER.finditer(source) if is_project(source)}
+
+
 def locate(source: str, line: int) -> tuple[str | None, int]:
     """The file that holds a line of the joined text, and the line's number there."""
     path, first = None, 0

@@ -1,6 +1,6 @@
 """Ways of putting the student's own text and names back."""
 
-from repairer.proposers.transplant.renaming import Aligner
+from repairer.proposers.transplant.renaming import NameMatcher
 from repairer.search.revert_edits import names_back, words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.program import read
@@ -21,5 +21,6 @@ def test_a_list_is_not_named_after_a_single_value():
     for value, name in (("xs[0]", "out"), ("[5]", "own")):
         student = f"own = {value}\nprint(own)\n"
         wanted = donor.replace("out", name)
-        assert Aligner(student, ["own"]).align(read(donor), {}) == wanted
+        mapping = NameMatcher(student).match(read(donor), donor, read(donor).nodes, {})
+        assert mapping.get("out", "out") == name
         assert {donor, *reverted(names_back, donor, student)} == {donor, wanted}

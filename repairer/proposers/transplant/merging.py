@@ -1,152 +1,186 @@
-"""Fitting a donor into the student's program."""
+"""A donor's code merged into the student's text: a statement, a function, or all of it."""
 
 import ast
-from functools import lru_cache
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 from repairer.analysis import names
-from repairer.proposers.transplant.nearest import piece
-from repairer.proposers.transplant.renaming import Aligner
+from repairer.analysis.calls import functions
+from repairer.analysis.classes import classes, is_dunder
+from repairer.analysis.scopes import bindings_of, bound_name
+from repairer.proposers.transplant.interface import Interface
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, Program, is_docstring, read
-from repairer.source.tokens import indent_width, indentation, row_tokens, rows, tokenize
+from repairer.source.program import Function, Program, is_docstring, per_program
+from repairer.source.tokens import row_tokens
+from repairer.source.tree_diff import Definition, Difference, Import, differences, files
+
+_FIELD = re.compile(r"\{[^{}]*\}")
+_WORD = re.compile(r"\w+")
 
 
-@lru_cache(maxsize=512)
-def bare(source: str, focus: str | None, tested: frozenset[str]) -> str | None:
-    """What the focus needs of a donor, without its author's comments and docstrings."""
-    program = _unfolded(source)
-    if program is None or (focus and focus not in program.functions):
-        return None
-    kept = _needed(program, focus, tested) if focus else program.tree.body
-    notes = [s for s in program.statements if is_docstring(s) and _has_company(program, s)]
-    gone = [s for s in program.tree.body if s not in kept] + notes
-    text = combine(source, [program.restate(statement, "") for statement in gone]).apply(source)
-    code = ((row, row_tokens(row)) for row in rows(text))
-    return "".join(row[: tokens[-1].end] + "\n" for row, tokens in code if tokens)
+class Merge:
+    """The donor is stripped, and already has the student's names."""
+
+    def __init__(self, student: Program, donor: Program, tests: Interface) -> None:
+        self._student, self._donor, self._tests = student, donor, tests
+        defined = (s.name for s in donor.tree.body if isinstance(s, Definition))
+        # Where the tests import names, a donor's other top-level code is only its author's trials.
+        self.is_library = not tests.words.isdisjoint(defined)
+        found = differences(student, donor, by_name=self.is_library)
+        self.is_possible = found is not None
+        self.differences = found or []
+
+    def of(self, chosen: Sequence[Difference], with_own: bool = False) -> Edit:
+        """These, with what they need of the donor, and `with_own` what the student's code does."""
+        taken = self._with_needs(chosen, with_own)
+        return combine(self._student.source, self._edits(taken + self._orphans(taken)))
+
+    def of_part(self, difference: Difference, edit: Edit) -> Edit:
+        part = difference._replace(edits=[edit])
+        needs = self._with_needs([part])[1:]
+        return combine(self._student.source, [edit, *self._edits(needs)]) if needs else edit
+
+    def programs(self, suspects: Sequence[str]) -> Iterator[str]:
+        """Ever more of the donor: the suspect functions, all functions, then none of the rest."""
+        changed = [one for one in self.differences if one.kind == "changed"]
+        required = [one for one in self.differences if self.is_required(one)]
+        stages = [changed + required]
+        if self.is_library and suspects:
+            cleared = {f for name, f in functions(self._student).items() if name not in suspects}
+            stages.insert(0, [one for one in changed if one.owner not in cleared] + required)
+        if self.is_library:
+            stages.append(changed + required + list(filter(self._may_go, self.differences)))
+        source = self._student.source
+        texts = (self._annotatable(self.of(stage, with_own=True).apply(source)) for stage in stages)
+        yield from dict.fromkeys(texts)
+        if self.is_library and all(map(_has_script, (self._student, self._donor))):
+            # The tests may also run it as a script.
+            whole = differences(self._student, self._donor, by_name=False) or []
+            yield combine(source, [edit for one in whole for edit in one.edits]).apply(source)
+
+    def is_required(self, difference: Difference) -> bool:
+        """Missing, and perhaps used by the tests or by Python itself."""
+        if difference.kind != "missing" or isinstance(difference.new[0], ast.alias):
+            return False
+        is_member = isinstance(difference.owner, ast.ClassDef)
+        tested = self._tests.members if is_member else self._tests.words
+        return any(name in tested or is_dunder(name) for name in self._defined(difference))
+
+    def _may_go(self, difference: Difference) -> bool:
+        """What only the student has, if it could get in the donor's way."""
+        if difference.kind != "extra":
+            return False
+        is_member = isinstance(difference.owner, ast.ClassDef)
+        return is_member or not isinstance(difference.old[0], Definition | Import)
+
+    def _edits(self, chosen: list[Difference]) -> list[Edit]:
+        wanted = set(map(id, chosen))
+        return [edit for one in self.differences if id(one) in wanted for edit in one.edits]
+
+    def _with_needs(self, chosen: Sequence[Difference], with_own: bool = False) -> list[Difference]:
+        taken = list(chosen)
+        for path in files(self._student) if with_own else ():
+            self._add_providers(taken, _file_words(self._student)[path], (path, None))
+        for one in taken if self._providers else ():  # the list grows as it is read
+            used = set[str]().union(*(_words(edit.text) for edit in one.edits))
+            self._add_providers(taken, used, (one.owner, one.path, None))
+        return taken
+
+    def _add_providers(
+        self, taken: list[Difference], used: Iterable[str], scopes: Iterable[object]
+    ) -> None:
+        for key in ((scope, name) for scope in scopes for name in sorted(used)):
+            taken += [one for one in self._providers.get(key, ()) if one not in taken]
+
+    @cached_property
+    def _providers(self) -> dict[tuple[object, str], list[Difference]]:
+        """For a name that the student lacks, in a function, a file or anywhere: what binds it."""
+        found: dict[tuple[object, str], list[Difference]] = {}
+        student = self._student
+        members = {name for owner in classes(student).values() for name in owner.members}
+        for one in self.differences:
+            if one.kind == "missing":
+                scope = one.path if isinstance(one.new[0], ast.alias) else None
+                for name in self._defined(one):
+                    found.setdefault((scope, name), []).append(one)
+            elif one.kind == "changed":
+                added = set[str]().union(*(_words(edit.text) for edit in one.edits))
+                own = _variables(student).get(one.owner, ())
+                for node in (node for part in one.new for node in ast.walk(part)):
+                    if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                        if node.attr in added and node.attr not in members:
+                            found.setdefault((None, node.attr), [one])
+                    elif (bound := bound_name(node)) in added and bound and bound not in own:
+                        is_local = isinstance(one.owner, Function)
+                        found.setdefault((one.owner if is_local else None, bound), [one])
+        return found
+
+    def _defined(self, difference: Difference) -> list[str]:
+        parts = (p for new in difference.new for p in (new, *getattr(new, "targets", ())))
+        return [name for part in parts if (name := bound_name(getattr(part, "target", part)))]
+
+    def _orphans(self, taken: list[Difference]) -> list[Difference]:
+        """The student's helpers that nothing would call any more."""
+        source = self._student.source
+        helpers = {
+            one.old[0].name: one
+            for one in self.differences
+            if one.kind == "extra" and isinstance(one.old[0], Function) and one not in taken
+            if one.old[0].name not in self._tests.words and not is_dunder(one.old[0].name)
+        }
+        found: list[Difference] = []
+        for name, helper in [*helpers.items()] * 2:  # the second round takes helpers' helpers
+            if helper not in found and name in _words(helper.edits[0].apply(source)):
+                merged = combine(source, self._edits([*taken, *found, helper])).apply(source)
+                found += [helper] * (name not in _words(merged))
+        return found
+
+    def _annotatable(self, merged: str) -> str:
+        """The student's annotations stay, so one that would raise is put off instead."""
+        for path, (_, statements) in reversed(files(self._student).items()):
+            early = _early_names(self._student).intersection(_file_words(self._student)[path])
+            if any((path, name) not in self._providers for name in early):
+                first = next(s for s in statements if not is_docstring(s))
+                above = self._student.source[: self._student.extent([first])[0]]
+                if merged.startswith(above):
+                    merged = f"{above}from __future__ import annotations\n{merged[len(above) :]}"
+        return merged
 
 
-def _unfolded(source: str) -> Program | None:
-    """With each body that shares its header's line moved to a line of its own."""
-    program = read(source)
-    if program is None:
-        return None
-    edits = []
-    for statement in program.folded_bodies:
-        start = program.start(statement)
-        margin = indentation(program.lines[statement.lineno - 1]) + program.step
-        edits.append(Edit(len(source[:start].rstrip(" \t")), start, f"\n{margin}"))
-    return read(combine(source, edits).apply(source)) if edits else program
+def _has_script(program: Program) -> bool:
+    return not all(isinstance(s, Definition | Import | ast.Assign) for s in program.tree.body)
 
 
-def _has_company(program: Program, statement: ast.stmt) -> bool:
-    return statement in program.places and len(program.places[statement][0].statements) > 1
+@lru_cache(maxsize=1024)
+def _words(code: str) -> frozenset[str]:
+    """The names in some code, and those inside its f-strings."""
+    tokens = row_tokens(code)
+    fields = (f for t in tokens if t.kind == "string" for f in _FIELD.findall(t.text))
+    plain = (token.text for token in tokens if token.kind == "name")
+    return frozenset((*plain, *_WORD.findall(" ".join(fields))))
 
 
-def _needed(program: Program, focus: str, tested: frozenset[str]) -> list[ast.stmt]:
-    """The function, and the helpers, imports and constants that it reaches."""
-    binders: dict[str, ast.stmt] = {}
-    for statement in program.tree.body:
-        inside = (
-            [statement]
-            if isinstance(statement, Function | ast.ClassDef)
-            else program.within(statement)
-        )
-        if not isinstance(statement, ast.If | ast.For | ast.While | ast.Expr):
-            bound = [*names.definitions(inside), *names.variables(inside)]
-            binders |= dict.fromkeys(bound, statement)
-    needed: list[ast.stmt] = [program.functions[focus]]
-    for statement in needed:  # the list grows as it is read
-        inside = program.within(statement)
-        local = names.variables(inside) if isinstance(statement, Function) else []
-        for name in names.uses(inside):
-            if name in binders and name not in (*local, *tested) and binders[name] not in needed:
-                needed.append(binders[name])
-    return needed
+@per_program
+def _file_words(program: Program) -> dict[str, frozenset[str]]:
+    return {path: _words(program.code(body)) for path, (_, body) in files(program).items()}
 
 
-class Recipient:
-    """A student's program, or one function of it, ready to take donors."""
-
-    def __init__(self, source: str, focus: str | None, tested: frozenset[str]) -> None:
-        self.program = read(source)
-        self.focus = focus if self.program else None
-        self.tested = tested
-        self.hunk = piece(source, self.focus, tested)
-        words = [token.text for token in tokenize(self.hunk)]
-        self._aligner = Aligner(self.hunk, names.usable_as_variables(words))
-
-    def align(self, donor: str) -> str | None:
-        """A bare donor in the student's names and indentation."""
-        program = read(donor)
-        if program is None:
-            return None
-        # A helper that both call by one name does one job, however unlike its two bodies are.
-        own = {_plain(name): name for name in self.program.functions} if self.program else {}
-        pinned = {name: own[_plain(name)] for name in program.functions if _plain(name) in own}
-        pinned |= {name: name for name in self.tested}
-        mine = self.program.functions.get(self.focus or "") if self.program else None
-        if mine and len(mine.args.args) == len((theirs := program.functions[mine.name]).args.args):
-            pinned |= {a.arg: b.arg for a, b in zip(theirs.args.args, mine.args.args, strict=True)}
-        aligned = self._aligner.align(program, pinned)
-        if self.program is None:
-            return aligned
-        return _reindent(_in_order(aligned, list(self.program.functions)), self.program.step)
-
-    def receive(self, aligned: str) -> str:
-        """The student's whole program, with the donor's definitions in the place of their own."""
-        mine, donor = self.program, read(aligned)
-        if mine is None or donor is None or self.focus is None:
-            return aligned
-        present = {mine.code([statement]).strip() for statement in mine.tree.body}
-        edits, extra = [], []
-        for statement in donor.tree.body:
-            code = donor.code([statement])
-            if isinstance(statement, Function) and statement.name in mine.functions:
-                old = mine.functions[statement.name]
-                edits.append(mine.restate(old, _with_docstring(donor, statement, mine, old)))
-            elif code not in present:
-                extra.append(code + "\n" * isinstance(statement, Function))
-        if extra and self.focus in mine.functions:
-            start = mine.extent([mine.functions[self.focus]])[0]
-            edits.append(Edit(start, start, "\n".join(extra) + "\n"))
-        elif extra:
-            edits.append(Edit(len(mine.source), len(mine.source), "\n".join(["\n", *extra])))
-        return combine(mine.source, edits).apply(mine.source)
+@per_program
+def _variables(program: Program) -> dict[ast.AST, set[str]]:
+    owners = (n for n in program.nodes if isinstance(n, Definition | ast.Module))
+    found = {owner: program.within(owner) for owner in owners}
+    return {o: {*names.variables(nodes), *names.definitions(nodes)} for o, nodes in found.items()}
 
 
-def _in_order(donor: str, order: list[str]) -> str:
-    """With the functions that the student also has in the student's order."""
-    program = read(donor) if len(order) > 1 else None
-    if program is None:
-        return donor
-    wanted = [program.functions[name] for name in order if name in program.functions]
-    places = sorted(wanted, key=program.start)
-    moves = zip(places, wanted, strict=True)
-    edits = [program.restate(old, program.code([new])) for old, new in moves if old is not new]
-    return combine(donor, edits).apply(donor)
-
-
-def _plain(name: str) -> str:
-    return name.replace("_", "").lower()
-
-
-def _with_docstring(donor: Program, theirs: Function, mine: Program, own: Function) -> str:
-    if is_docstring(own.body[0]) and theirs.body[0] in donor.places:
-        block, _ = donor.places[theirs.body[0]]
-        start, end = donor.extent([theirs])
-        edit = donor.insert(block, 0, mine.code(own.body[:1]))
-        return edit.apply(donor.source)[start : end + len(edit.text)].rstrip("\n")
-    return donor.code([theirs])
-
-
-def _reindent(source: str, step: str) -> str:
-    lines = []
-    levels = [0]
-    for row in rows(source.rstrip("\n")):
-        width = indent_width(row)
-        while width < levels[-1]:
-            levels.pop()
-        if width > levels[-1]:
-            levels.append(width)
-        lines.append(step * (len(levels) - 1) + row.lstrip() + "\n")
-    return "".join(lines)
+@per_program
+def _early_names(program: Program) -> frozenset[str]:
+    """Those that a signature's annotations use before they are defined."""
+    notes = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in program.nodes)
+    used = (n for note in notes if note for n in ast.walk(note) if isinstance(n, ast.Name))
+    return frozenset(
+        name.id
+        for name in (used if "import annotations" not in program.source else ())
+        if name.id not in names.BUILTINS
+        if all(getattr(b, "end_lineno", 0) >= name.lineno for b in bindings_of(program, name))
+    )

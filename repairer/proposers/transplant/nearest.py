@@ -7,26 +7,12 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from repairer.analysis.calls import reached_text
 from repairer.analysis.names import RESERVED
 from repairer.source.tokens import indent_width, rows
 
 _WORD = re.compile(r"""#.*|"[^"]*"|'[^']*'|\.?\w+|[<>=!+\-*/]+|\S""")
-_TOP_LEVEL = re.compile(r"^(?=[^\s#)\]}])", re.MULTILINE)
-_DEFINITION = re.compile(r"(?:def|class)\s+(\w+)")
 _ANY_VARIABLE = "v"
-
-
-def piece(source: str, focus: str | None, tested: frozenset[str]) -> str:
-    """The function in focus with the helpers that it mentions, or else the whole program."""
-    if focus is None:
-        return source
-    matches = ((_DEFINITION.match(chunk), chunk) for chunk in _TOP_LEVEL.split(source))
-    defined = {match[1]: chunk for match, chunk in matches if match}
-    needed = [focus] if focus in defined else []
-    for name in needed:  # the list grows as it is read
-        others = (other for other in defined if other not in needed and other not in tested)
-        needed += [other for other in others if f"{other}(" in defined[name]]
-    return "\n".join(chunk for name, chunk in defined.items() if name in needed)
 
 
 class Bank:
@@ -36,7 +22,7 @@ class Bank:
         self._letters: dict[str, str] = {}
         self._rows: dict[str, tuple[int, str]] = {}
         self._programs = list(programs)
-        self._skeletons = [self._skeleton(piece(text, focus, tested)) for text in programs]
+        self._skeletons = [self._skeleton(reached_text(text, focus, tested)) for text in programs]
 
     def nearest(self, text: str) -> list[str]:
         """Nearest first, except that repeats of a skeleton wait until the end."""

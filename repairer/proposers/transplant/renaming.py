@@ -1,14 +1,18 @@
-"""Renaming a donor's variables to the student's."""
+"""Renaming a donor's variables to the student's, function by function."""
 
 import ast
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from rapidfuzz.distance import Levenshtein
 
 from repairer.analysis import names
+from repairer.analysis.calls import functions, keywords_for, outermost_functions
 from repairer.analysis.roles import Roles
-from repairer.source.program import Program
+from repairer.proposers.transplant.members import keyword_edits, parameter_pairs
+from repairer.source.edits import combine
+from repairer.source.program import Function, Program
 from repairer.source.tokens import tokenize
 
 _ANONYMOUS = 0
@@ -16,35 +20,95 @@ _MOST_TRIALS = 400
 _Pair = tuple[str, str]  # a donor's name, and one of the student's that suits it
 
 
-class Aligner:
-    """Both programs are spelt one character to a token, so a renaming is one `translate`."""
+class Renamer:
+    """`text` is the part of the student's program under repair, and need not parse."""
 
-    def __init__(self, student: str, own_names: list[str]) -> None:
+    def __init__(self, program: Program | None, text: str, tested: frozenset[str]) -> None:
+        self._program = program
+        self._text = text
+        self._tested = tested
+        self._matchers: dict[str, NameMatcher] = {}
+
+    def _matcher(self, text: str) -> "NameMatcher":
+        if text not in self._matchers:
+            self._matchers[text] = NameMatcher(text)
+        return self._matchers[text]
+
+    def rename(self, donor: Program) -> str:
+        """A function that both have is matched alone, and all the rest as one."""
+        mine = self._program
+        own = functions(mine) if mine else {}
+        # A helper that both call by one name does one job, however unlike its two bodies are.
+        alike = {_plain(name): name for name in own}
+        theirs = outermost_functions(donor)
+        shared = {f: own[alike[_plain(n)]] for n, f in theirs.items() if _plain(n) in alike}
+        methods = [f for name, f in theirs.items() if "." in name and mine]
+        apart = {node for f in (*shared, *methods) for node in donor.within(f)}
+        pinned = {f.name: shared[f].name for f in shared if f not in methods}
+        pinned |= {name: name for name in self._tested}
+        rest = [n for n in donor.nodes if n not in apart and not _is_field(donor, n)]
+        outer = pinned | self._matcher(self._text).match(donor, donor.source, rest, pinned)
+        edits = names.renaming_edits(donor, [*rest, *(set(shared) - set(methods))], outer)
+        for function in dict.fromkeys((*shared, *methods)):
+            nodes = donor.within(function)[1:]
+            declared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
+            local = {*names.variables(nodes), *names.definitions(nodes)} - declared
+            free = {name: outer.get(name, name) for name in {*names.uses(nodes), *declared} - local}
+            if mine and function in shared:
+                pairs = parameter_pairs(shared[function], function)
+                free |= {b: a for a, b in pairs if a not in free.values()}
+                matcher = self._matcher(mine.code([shared[function]]))
+                free |= matcher.match(donor, donor.code([function]), nodes, free)
+                edits += keyword_edits(donor, function, free)
+            edits += names.renaming_edits(donor, nodes, free)
+        return combine(donor.source, edits).apply(donor.source)
+
+
+def _plain(name: str) -> str:
+    return name if "." in name else name.replace("_", "").lower()
+
+
+def _is_field(program: Program, node: ast.AST) -> bool:
+    is_stored = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    return is_stored and isinstance(program.parent.get(program.parent[node]), ast.ClassDef)
+
+
+class NameMatcher:
+    """Both texts are spelt one character to a token, so a renaming is one `translate`."""
+
+    def __init__(self, student: str) -> None:
         self._codes: dict[str, int] = {}
         self._spelling = self._spell(student)
         self._functions = set(re.findall(r"\bdef\s+(\w+)", student))
         self._roles = Roles(student)
-        self._own = [name for name in own_names if name in self._codes]
+        foreign = re.findall(r"(?:\bclass|\bimport|\bfrom|->) +(\w+)", student)
+        usable = names.usable_as_variables([token.text for token in tokenize(student)])
+        self._own = [name for name in usable if name in self._codes and name not in foreign]
 
     def _spell(self, source: str) -> str:
-        words = (token.text or token.kind + " " for token in tokenize(source))
-        return "".join([chr(self._codes.setdefault(word, len(self._codes) + 1)) for word in words])
+        words = [token.text or token.kind + " " for token in tokenize(source)]
+        marked = ("." * (a == ".") + b for a, b in zip(["", *words], words, strict=False))
+        return "".join([chr(self._codes.setdefault(word, len(self._codes) + 1)) for word in marked])
 
-    def align(self, donor: Program, pinned: dict[str, str]) -> str:
-        """The donor under the one-to-one renaming that brings it closest to the student."""
-        spelling = self._spell(donor.source)
-        keywords = {node.arg for node in donor.nodes if isinstance(node, ast.keyword)}
-        bound = [*names.variables(donor.nodes), *donor.functions]
-        own_keywords = keywords & {node.arg for node in donor.nodes if isinstance(node, ast.arg)}
-        theirs = [n for n in dict.fromkeys(bound) if n not in pinned and n not in own_keywords]
-        fixed = set(names.uses(donor.nodes)) - set(theirs) - set(pinned) | set(pinned.values())
+    def match(
+        self, donor: Program, text: str, nodes: Sequence[ast.AST], pinned: dict[str, str]
+    ) -> dict[str, str]:
+        """The one-to-one renaming of what `nodes` bind that brings `text` nearest."""
+        defined = {node.name: node for node in nodes if isinstance(node, Function)}
+        keywords = {given.arg or "" for f in defined.values() for given in keywords_for(donor, f)}
+        bound = dict.fromkeys([*names.variables(nodes), *defined])
+        theirs = [name for name in bound if name not in pinned and name not in keywords]
+        if not theirs:
+            return {}
+        spelling = self._spell(text)
+        fixed = {*names.uses(nodes), *keywords} - {*theirs, *pinned} | set(pinned.values())
         mine = [name for name in self._own if name not in fixed]
         spelling = spelling.translate(self._table(pinned, offset=len(self._codes) + 1))
         mapping: dict[str, str] = {}
-        roles = Roles(donor.source)
-        for functions in (False, True):  # a function's name would mislead on a variable
-            a = [name for name in theirs if (name in donor.functions) == functions]
-            b = [name for name in mine if (name in self._functions) == functions]
+        roles = Roles(text)
+        for callable_ in (False, True):  # a function's name would mislead on a variable
+            a = [name for name in theirs if (name in defined) == callable_]
+            b = [name for name in mine if (name in self._functions) == callable_]
             pairs = [(x, y) for x in a for y in b if roles.suits(x, self._roles, y)]
             if pairs:
                 voted = self._vote(spelling, a, b, pairs)
@@ -54,7 +118,7 @@ class Aligner:
             if name not in mapping and name in taken:
                 mapping[name] = names.fresh_name(name, {*taken, *theirs, *self._own})
                 taken.add(mapping[name])
-        return names.rename(donor, donor.nodes, mapping | pinned).apply(donor.source)
+        return mapping
 
     def _table(self, pinned: dict[str, str], offset: int) -> dict[int, int]:
         """Moves pinned names clear of every other code, to where `_improve` finds them."""

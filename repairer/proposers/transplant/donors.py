@@ -1,0 +1,116 @@
+"""The donors of one submission: chosen, stripped, renamed, and merged into it, nearest first."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from repairer.analysis.calls import reached_text
+from repairer.analysis.suspicion import suspect_functions
+from repairer.core.assignment import Assignment
+from repairer.core.search import Lead
+from repairer.proposers.transplant import members
+from repairer.proposers.transplant.equivalent_forms import tersest, variants
+from repairer.proposers.transplant.interface import Interface
+from repairer.proposers.transplant.merging import Merge
+from repairer.proposers.transplant.nearest import bank_of
+from repairer.proposers.transplant.renaming import Renamer
+from repairer.proposers.transplant.stripping import stripped
+from repairer.source.distance import Ruler
+from repairer.source.edits import combine
+from repairer.source.program import Program, read
+from repairer.source.project import is_project
+
+_PEERS_AT_A_TIME = 24
+_REFERENCE_FORMS = 20
+_PEER_FORMS = 5
+_PEERS_RESTYLED = 3
+_GRAFT_DONORS = 16
+
+
+class Aligned(NamedTuple):
+    donor: Program  # in the student's names
+    renames: list[members.Rename]  # of the student's names, to those that the tests use
+
+
+class Donors:
+    """Both proposers draw on the same alignments."""
+
+    def __init__(self, assignment: Assignment) -> None:
+        self.tests = Interface(assignment.suite)
+        self._reference = assignment.reference
+        attempts = tuple(student[-1] for student in assignment.history if student)
+        self._peers = assignment.peers + attempts
+        self._nearest: dict[str | None, list[Aligned]] = {}
+
+    def nearest(self, lead: Lead) -> list[Aligned]:
+        if lead.focus not in self._nearest:
+            next(self._handfuls(lead), None)
+        return self._nearest.get(lead.focus, [])
+
+    def merged(self, lead: Lead) -> Iterator[str]:
+        """Whole programs, nearest first within each handful of peers."""
+        student, ruler = read(lead.source), Ruler(lead.source)
+        suspects = suspect_functions(student, lead.traces) if student else []
+        for handful in self._handfuls(lead):
+            texts = (text for one in handful for text in self._merged(student, one, suspects))
+            yield from sorted(dict.fromkeys(texts), key=ruler.distance)
+            if (
+                student and self.tests.words and lead.focus is None
+            ):  # in case the student's own text is what fails
+                yield from (one.donor.source for one in handful[:1])
+        if self._reference is not None and lead.focus is None:
+            yield self._reference
+
+    def _merged(self, student: Program | None, one: Aligned, suspects: list[str]) -> Iterator[str]:
+        merge = student and Merge(members.renamed(student, one.renames), one.donor, self.tests)
+        yield from merge.programs(suspects) if merge and merge.is_possible else [one.donor.source]
+
+    def _handfuls(self, lead: Lead) -> Iterator[list[Aligned]]:
+        student, tested = read(lead.source), self.tests.functions
+        focus = lead.focus if student and "." not in (lead.focus or "") else None
+        step = student.step if student else "    "
+        own = reached_text(lead.source, focus, tested)
+        ranked = iter(bank_of(self._peers, focus, tested).nearest(own))
+        renamers: dict[Program | None, Renamer] = {}
+        ruler = Ruler(stripped(own, step) or own)
+
+        def prepared(programs: Iterator[str]) -> list[str]:
+            texts = (reached_text(text, focus, tested) for text in programs)
+            return [stripped(text, step) or "" for text in texts]
+
+        def aligned(donor: Program) -> Aligned | None:
+            required, free = members.match(student, donor, self.tests) if student else ([], [])
+            base = student and members.renamed(student, required)
+            if base not in renamers:
+                text = reached_text(base.source, focus, tested) if base else own
+                renamers[base] = Renamer(base, text, tested)
+            result = read(renamers[base].rename(members.renamed(donor, free)))
+            return Aligned(_in_order(result, base), required) if result else None
+
+        reference = prepared(iter([self._reference] if self._reference else []))
+        forms = _forms(prepared(islice(ranked, _PEERS_AT_A_TIME)), reference, own)
+        while forms:
+            programs = filter(None, map(read, filter(None, dict.fromkeys(forms))))
+            distinct = {one.donor.source: one for one in map(aligned, programs) if one}
+            handful = [distinct[text] for text in sorted(distinct, key=ruler.distance)]
+            self._nearest.setdefault(lead.focus, handful[:_GRAFT_DONORS])
+            yield handful
+            forms = prepared(islice(ranked, _PEERS_AT_A_TIME))
+
+
+def _forms(peers: list[str], reference: list[str], own: str) -> list[str]:
+    # Where the student wrote little, the patch is as long as the donor.
+    forms = peers + [tersest(peer) for peer in peers if len(peer.split()) > 2 * len(own.split())]
+    for peer in peers[:_PEERS_RESTYLED]:
+        forms += variants(peer, _PEER_FORMS)[1:]
+    most = _PEER_FORMS * 2 if peers else _REFERENCE_FORMS
+    return [form for text in reference for form in variants(text, most)] + forms
+
+
+def _in_order(donor: Program, student: Program | None) -> Program:
+    """With the functions that the student also has in the student's order."""
+    order = student.functions if student and not is_project(donor.source) else ()
+    wanted = [donor.functions[name] for name in order if name in donor.functions]
+    moves = zip(sorted(wanted, key=donor.start), wanted, strict=True)
+    edits = [donor.restate(old, donor.code([new])) for old, new in moves if old is not new]
+    return (read(combine(donor.source, edits).apply(donor.source)) if edits else None) or donor
