@@ -1,9 +1,16 @@
-"""Whether a variable holds a collection or one item, so that its name is not given the other job.
+"""What job a variable does, so that its name is not given to another job.
 
 It goes by the text, which need not parse.
 """
 
 import re
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from rapidfuzz.distance import Indel
+
+from repairer.analysis.names import RESERVED
+from repairer.source.alignment import code_rows
 
 _NAME = r"\b\d*([^\W\d]\w*)"  # `1st` is read as a number and then a name
 _EMPTY = re.compile(_NAME + r" *= *(?:list|tuple|set|dict)?[\[{(] *[\]})]")
@@ -14,9 +21,14 @@ _ITEM = re.compile(
 )
 _VISITED = re.compile(r"\bfor +(\w+) +in\b")
 
+_SAYS_NOTHING = 2  # letters: `i` or `xs` cannot mislead
+_SAME_ORIGIN = 0.7  # `a.size()` and `a.size() * b.size()` share just less of their tokens
+_SAME_USE = 0.5
+
 
 class Roles:
     def __init__(self, source: str) -> None:
+        self._source = source
         self._gathering = set(_EMPTY.findall(source))
         self._collections = {*self._gathering, *_FILLED.findall(source), *_GROWN.findall(source)}
         self._items = {*_ITEM.findall(source), *_VISITED.findall(source)} - self._collections
@@ -27,4 +39,33 @@ class Roles:
             return True
         if name in self._gathering:
             return other in others._collections
-        return not (name in self._items and other in others._collections)
+        if name in self._items and other in others._collections:
+            return False
+        return len(other) <= _SAYS_NOTHING or self._is_alike(name, others, other)
+
+    def _is_alike(self, name: str, others: "Roles", other: str) -> bool:
+        """The two are first set in much the same way, or are used in much the same way."""
+        (origins, uses), (other_origins, other_uses) = self._facts, others._facts
+        origin, other_origin = origins.get(name, ()), other_origins.get(other, ())
+        if Indel.normalized_similarity(origin, other_origin) >= _SAME_ORIGIN:
+            return True
+        mine, theirs = uses[name], other_uses[other]
+        return 2 * (mine & theirs).total() >= _SAME_USE * max((mine + theirs).total(), 1)
+
+    @cached_property
+    def _facts(self) -> tuple[dict[str, tuple[str, ...]], dict[str, Counter[tuple[str, str]]]]:
+        """For each name: the row that first has it, and the tokens on either side of later uses."""
+        origins: dict[str, tuple[str, ...]] = {}
+        uses: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for row in code_rows(self._source):
+            words = ("", *row.words, "")
+            blind = tuple(
+                "_" if word.isidentifier() and word not in RESERVED and before != "." else word
+                for before, word in zip(("", *words), words, strict=False)
+            )
+            for at in (at for at, word in enumerate(blind) if word == "_"):
+                if words[at] in origins:
+                    uses[words[at]][blind[at - 1], blind[at + 1]] += 1
+                else:
+                    origins[words[at]] = blind[at + 1 : -1]
+        return origins, uses

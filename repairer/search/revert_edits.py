@@ -12,15 +12,50 @@ from itertools import combinations, pairwise
 from rapidfuzz.distance import Indel, Levenshtein
 
 from repairer.analysis import names
+from repairer.analysis.calls import outermost_functions
 from repairer.analysis.roles import Roles
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
 from repairer.source.program import read
+from repairer.source.project import keeps_headers
 from repairer.source.tokens import Token, indent_width
+from repairer.source.tree_diff import differences
 
 _MOST_HUNKS = 6
 _SAME_LINE = 0.55
+
+
+def definitions_back(pair: Comparison) -> Iterator[Edit]:
+    """A whole method, function or class as the student wrote it, or gone if they wrote none."""
+    patched, student = pair.patched, pair.student
+    changed = set(pair.changed_rows)
+    for name, own in patched.definitions.items():
+        if changed.isdisjoint(own[1:]):
+            continue
+        theirs = student.definitions.get(name)
+        text = student.source[slice(*student.span(theirs.start, theirs.stop))] if theirs else ""
+        yield Edit(*patched.span(own.start, own.stop), text + "\n" * (text[-1:] not in "\n"))
+
+
+def differences_back(pair: Comparison) -> Iterator[Edit]:
+    """A statement of the student's, however many rows it takes, or a part of one."""
+    program, student = read(pair.patched.source), read(pair.student.source)
+    if program is None or student is None:
+        return
+    lines = {pair.patched.rows[index].line for index in pair.changed_rows}
+    for one in differences(program, student, by_name=bool(pair.student.definitions)) or ():
+        if one.old and lines.isdisjoint(range(_line(one.old[0]), _line(one.old[-1], "end_") + 1)):
+            continue
+        yield combine(program.source, one.edits)
+        yield from one.edits if len(one.edits) > 1 else ()
+        for mine, theirs in zip(one.old[:1], one.new, strict=False):
+            if isinstance(mine, ast.stmt) and isinstance(theirs, ast.stmt):
+                yield program.restate(mine, student.code([theirs]))
+
+
+def _line(node: ast.AST, end: str = "") -> int:
+    return int(getattr(node, f"{end}lineno"))
 
 
 def words_back(pair: Comparison) -> Iterator[Edit]:
@@ -168,11 +203,11 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
     wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in defined and b in usable]
     roles, own_roles = Roles(program.source), Roles(pair.student.source)
     wanted = [(a, b) for a, b in wanted if roles.suits(a, own_roles, b)]
-    for scope in (program.tree, *program.functions.values()) if wanted else ():
-        nodes = program.within(scope)
+    for scope in (program.tree, *outermost_functions(program).values()) if wanted else ():
+        nodes = program.within(scope)[1:]
         bound = set(names.variables(names.own_nodes(program, scope)))
         bound |= set(program.functions) if scope is program.tree else set()
-        parameters = _own_parameters(pair.student, nodes)
+        parameters = _own_parameters(pair.student, program.within(scope))
         for old, new in wanted:
             is_free = old in bound and parameters.isdisjoint((old, new))
             is_variable = new in assigned or new not in defined
@@ -208,18 +243,31 @@ def _words_replaced(row: Row, first: int, stop: int, text: str) -> Edit:
 
 def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:
     """Those that have the student's names already, which no saving is a reason to swap."""
-    headers = {
-        row.words[1]: row.words[2:] for row in student.rows if row.words[:-1][:1] == ("def",)
-    }
+    headers: dict[str, set[str]] = {}
+    for name, own in student.definitions.items():
+        rows = [student.rows[index].words for index in own]
+        last = next((at for at, words in enumerate(rows) if words[-1] == ":"), 0)
+        headers.setdefault(name.rpartition(".")[2], set()).update(*rows[: last + 1])
     functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
     return {a.arg for f in functions for a in f.args.args if a.arg in headers.get(f.name, ())}
 
 
-PASSES: list[Callable[[Comparison], Iterator[Edit]]] = [
-    words_back,
+Pass = Callable[[Comparison], Iterator[Edit]]
+
+
+def _within_files(revert: Pass) -> Pass:
+    """Rows know nothing of a project's files, and a run of them may cross into the next."""
+    return lambda pair: (e for e in revert(pair) if keeps_headers(pair.patched.source, e))
+
+
+_LARGEST_FIRST = (
+    definitions_back,
+    differences_back,
     statements_out,
     statements_back,
     nesting_back,
-    names_back,
     variables_back,
-]
+    names_back,
+    words_back,
+)
+PASSES = [_within_files(revert) for revert in _LARGEST_FIRST]

@@ -25,10 +25,31 @@ class Outline:
 
     def after(self, index: int) -> int:
         """The row after this one and all that is indented under it."""
-        stop = index + 1
-        while stop < len(self.rows) and self.rows[stop].width > self.rows[index].width:
+        stop, width = index + 1, self.rows[index].width
+        while stop < len(self.rows) and (self.rows[stop].width > width or self._closes(stop)):
             stop += 1
         return stop
+
+    def _closes(self, index: int) -> bool:
+        """It ends a statement of several rows, and so may lie as far out as the first."""
+        return self.rows[index].words[0] in (")", "]", "}")
+
+    @cached_property
+    def definitions(self) -> dict[str, range]:
+        """The rows of each class and function, with its decorators, by qualified name."""
+        found: dict[str, range] = {}
+        around: list[tuple[str, int]] = []
+        for index, row in enumerate(self.rows):
+            words = row.words[row.words[0] == "async" :]
+            if words[0:1] in (("def",), ("class",)) and words[1:]:
+                first = index
+                while first and self.rows[first - 1].words[0] == "@":
+                    first -= 1
+                around = [(name, stop) for name, stop in around if stop > index]
+                around.append((words[1], self.after(index)))
+                name = ".".join(name for name, _ in around)
+                found[name + ".setter" * (name in found)] = range(first, around[-1][1])
+        return found
 
     def runs(self, first: int) -> list[int]:
         """Where runs from this row may stop: after a few statements, or at the block's end."""
@@ -110,13 +131,8 @@ class Comparison:
         """The rows of the patch at or beside a difference. The last index is its end."""
         gaps = differences(self.patched.rows, self.student.rows)
         spans = (range(max(own.start - 1, 0), own.stop + 1) for own, _ in gaps)
-        patched = self.patched
-        closed = {
-            inside
-            for index, row in enumerate(patched.rows)
-            if row.words[0] == "def" and not self._settled.isdisjoint(row.words[1:2])
-            for inside in range(index + 1, patched.after(index))
-        }
+        definitions = self.patched.definitions.items()
+        closed = {index for name, own in definitions if name in self._settled for index in own[1:]}
         return sorted({index for span in spans for index in span} - closed)
 
     @cached_property

@@ -11,7 +11,7 @@ from typing import Any
 
 from repairer.source.edits import Edit
 from repairer.source.parsing import dump
-from repairer.source.program import ATOMS, Function, Located, Program
+from repairer.source.program import ATOMS, Function, Located, Program, per_program
 
 Edits = list[Edit] | None  # None where only replacing something larger will do
 
@@ -44,8 +44,7 @@ class ExpressionDiff:
             name = Edit(end - len(mine.attr), end, theirs.attr)
             return _all(self._part(mine.value, theirs.value), [name])
         if isinstance(mine, ast.Call):
-            given = ([*call.args, *call.keywords] for call in (mine, theirs))
-            return _all(self._part(mine.func, theirs.func), self._items(*given))
+            return _all(self._part(mine.func, theirs.func), self._arguments(mine, theirs))
         if isinstance(mine, ast.List | ast.Set):
             return self._items(mine.elts, theirs.elts)
         skipped = _NOT_MEANING if isinstance(mine, ast.expr) else _NOT_MEANING | _BLOCKS
@@ -83,6 +82,20 @@ class ExpressionDiff:
         source = self._old.source
         before, after = source[start - 1 : start].isalnum(), source[end : end + 1].isalnum()
         return [Edit(start, end, " " * before + text + " " * after)]
+
+    def _arguments(self, mine: ast.Call, theirs: ast.Call) -> Edits:
+        """Passing one by its name or by its place is no difference, where the callee is known."""
+        own: list[Located] = [*mine.args, *mine.keywords]
+        wanted: list[Located] = [*theirs.args, *theirs.keywords]
+        callee = getattr(theirs.func, "attr", None) or getattr(theirs.func, "id", "")
+        order = _signatures(self._new).get(callee) if mine.keywords or theirs.keywords else None
+        if order:
+            given = [dict(zip(order, call.args, strict=False)) for call in (mine, theirs)]
+            for named, call in zip(given, (mine, theirs), strict=True):
+                named |= {keyword.arg or "": keyword.value for keyword in call.keywords}
+            if set(given[0]) == set(given[1]) and len(own) == len(given[0]) == len(wanted):
+                return self._each(list(given[0].values()), [given[1][name] for name in given[0]])
+        return self._items(own, wanted)
 
     def _items(self, mine: Sequence[Located], theirs: Sequence[Located]) -> Edits:
         """Between commas. Items that were only added or only dropped leave the others alone."""
@@ -151,6 +164,18 @@ class ExpressionDiff:
         gap = re.search(r",\s*", old.source[ends[0] : ends[-1]]) if ends else None
         joint = gap[0] if gap and "\n" in gap[0] else ", "
         return [Edit(start, max(ends, default=start), joint.join(texts))]
+
+
+@per_program
+def _signatures(program: Program) -> dict[str, list[str] | None]:
+    """The parameters that a call of each name fills. None where two functions disagree."""
+    found: dict[str, list[str] | None] = {}
+    for function in (s for s in program.statements if isinstance(s, Function)):
+        order = [given.arg for given in function.args.args if given.arg not in ("self", "cls")]
+        is_constructor = function.name == "__init__"
+        name = getattr(program.parent[function], "name", "") if is_constructor else function.name
+        found[name] = order if found.get(name, order) == order else None
+    return found
 
 
 def _parameters(function: Function) -> dict[str, tuple[ast.arg | None, ast.expr | None]]:

@@ -6,6 +6,8 @@ Each file follows a comment that names it. Comments are free in a patch and surv
 import re
 from collections.abc import Mapping
 
+from repairer.source.edits import Edit
+
 _PREFIX = "# repairer-file: "
 _HEADER = re.compile(rf"^{_PREFIX}(.+)\n", re.MULTILINE)
 
@@ -33,6 +35,13 @@ def split_files(source: str) -> dict[str, str]:
 def file_starts(source: str) -> dict[str, int]:
     """The offset at which each file's own text begins."""
     return {match[1]: match.end() for match in _HEADER.finditer(source) if is_project(source)}
+
+
+def keeps_headers(source: str, edit: Edit) -> bool:
+    if not is_project(source):
+        return True
+    before = _HEADER.findall(source[edit.start : edit.end])
+    return before == _HEADER.findall(edit.text) and is_project(edit.apply(source))
 
 
 def locate(source: str, line: int) -> tuple[str | None, int]:

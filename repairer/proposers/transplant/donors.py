@@ -1,5 +1,6 @@
 """The donors of one submission: chosen, stripped, renamed, and merged into it, nearest first."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -52,18 +53,22 @@ class Donors:
         student, ruler = read(lead.source), Ruler(lead.source)
         suspects = suspect_functions(student, lead.traces) if student else []
         for handful in self._handfuls(lead):
-            texts = (text for one in handful for text in self._merged(student, one, suspects))
+            merges = [(self._merge(student, one), one.donor.source) for one in handful]
+            texts = (
+                t for merge, own in merges for t in (merge.programs(suspects) if merge else [own])
+            )
             yield from sorted(dict.fromkeys(texts), key=ruler.distance)
-            if (
-                student and self.tests.words and lead.focus is None
-            ):  # in case the student's own text is what fails
-                yield from (one.donor.source for one in handful[:1])
+            # Last resorts, for when something of the student's that every merge keeps is at fault.
+            for merge, own in merges[:1] if lead.focus is None else ():
+                yield from (merge.exact(), own) if merge and merge.is_library else ()
         if self._reference is not None and lead.focus is None:
             yield self._reference
 
-    def _merged(self, student: Program | None, one: Aligned, suspects: list[str]) -> Iterator[str]:
-        merge = student and Merge(members.renamed(student, one.renames), one.donor, self.tests)
-        yield from merge.programs(suspects) if merge and merge.is_possible else [one.donor.source]
+    def _merge(self, student: Program | None, one: Aligned) -> Merge | None:
+        if student is None:
+            return None
+        merge = Merge(members.renamed(student, one.renames), one.donor, self.tests)
+        return merge if merge.is_possible else None
 
     def _handfuls(self, lead: Lead) -> Iterator[list[Aligned]]:
         student, tested = read(lead.source), self.tests.functions
@@ -99,6 +104,8 @@ class Donors:
 
 
 def _forms(peers: list[str], reference: list[str], own: str) -> list[str]:
+    if re.search(r"^class ", own, re.MULTILINE):
+        return reference + peers  # each form would vary one method of many
     # Where the student wrote little, the patch is as long as the donor.
     forms = peers + [tersest(peer) for peer in peers if len(peer.split()) > 2 * len(own.split())]
     for peer in peers[:_PEERS_RESTYLED]:

@@ -43,7 +43,10 @@ def aligned_grafts(
     entered = _entered(program, traces)
     costs: dict[Edit, list[float]] = {}
     for donor, renames in donors:
-        found = dict(_from_donor(Merge(program, donor, tests), entered))
+        merge = Merge(program, donor, tests)
+        found = dict(_from_donor(merge, entered))
+        if merge.is_library and (loadable := merge.loadable()) != program.source:
+            found[Edit(0, len(program.source), loadable)] = 1.5
         for chosen in {(*renames,), *((one,) for one in renames)} if renames else ():
             if (renamed := members.renamed(program, list(chosen)).source) != program.source:
                 found[Edit(0, len(program.source), renamed)] = 1 + 1 / len(chosen)
@@ -63,7 +66,6 @@ def _from_donor(merge: Merge, entered: set[ast.AST]) -> Grafts:
         # A call that does not fit its function's header never enters it.
         elif one.kind == "changed" and (one.owner in entered or one.owner in one.old):
             by_owner.setdefault(one.owner, []).append(one)
-    yield from ((edit, 1.5) for edit in [merge.of([], with_own=True)] if edit.text)
     for owner, group in by_owner.items():
         doubt = 1.8 + 0.7 * math.log(len(group))
         for one in group:

@@ -9,6 +9,7 @@ from repairer.analysis import names
 from repairer.analysis.calls import functions
 from repairer.analysis.classes import classes, is_dunder
 from repairer.analysis.scopes import bindings_of, bound_name
+from repairer.analysis.types import guess_type
 from repairer.proposers.transplant.interface import Interface
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, is_docstring, per_program
@@ -53,11 +54,17 @@ class Merge:
             stages.append(changed + required + list(filter(self._may_go, self.differences)))
         source = self._student.source
         texts = (self._annotatable(self.of(stage, with_own=True).apply(source)) for stage in stages)
-        yield from dict.fromkeys(texts)
-        if self.is_library and all(map(_has_script, (self._student, self._donor))):
-            # The tests may also run it as a script.
-            whole = differences(self._student, self._donor, by_name=False) or []
-            yield combine(source, [edit for one in whole for edit in one.edits]).apply(source)
+        return iter(dict.fromkeys(texts))
+
+    def loadable(self) -> str:
+        """With only what the student's own code needs: an import, a helper, annotations put off."""
+        return self._annotatable(self.of([], with_own=True).apply(self._student.source))
+
+    def exact(self) -> str:
+        """The donor statement for statement, as tests that read or run the whole file may need."""
+        whole = differences(self._student, self._donor, by_name=False) or []
+        edit = combine(self._student.source, [edit for one in whole for edit in one.edits])
+        return self._annotatable(edit.apply(self._student.source))
 
     def is_required(self, difference: Difference) -> bool:
         """Missing, and perhaps used by the tests or by Python itself."""
@@ -148,10 +155,6 @@ class Merge:
         return merged
 
 
-def _has_script(program: Program) -> bool:
-    return not all(isinstance(s, Definition | Import | ast.Assign) for s in program.tree.body)
-
-
 @lru_cache(maxsize=1024)
 def _words(code: str) -> frozenset[str]:
     """The names in some code, and those inside its f-strings."""
@@ -175,12 +178,15 @@ def _variables(program: Program) -> dict[ast.AST, set[str]]:
 
 @per_program
 def _early_names(program: Program) -> frozenset[str]:
-    """Those that a signature's annotations use before they are defined."""
+    """Those that annotations use before they are defined, or join by `|` to a quoted name."""
+    if "import annotations" in program.source:
+        return frozenset()
     notes = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in program.nodes)
-    used = (n for note in notes if note for n in ast.walk(note) if isinstance(n, ast.Name))
-    return frozenset(
-        name.id
-        for name in (used if "import annotations" not in program.source else ())
-        if name.id not in names.BUILTINS
-        if all(getattr(b, "end_lineno", 0) >= name.lineno for b in bindings_of(program, name))
-    )
+    found = set()
+    for node in (node for note in notes if note for node in ast.walk(note)):
+        if isinstance(node, ast.Name) and node.id not in names.BUILTINS:
+            lines = (getattr(binder, "end_lineno", 0) for binder in bindings_of(program, node))
+            found |= {node.id} if all(line >= node.lineno for line in lines) else set()
+        elif isinstance(node, ast.BinOp) and "str" in map(guess_type, (node.left, node.right)):
+            found |= _words(program.text(node))
+    return frozenset(found)
