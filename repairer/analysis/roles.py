@@ -59,13 +59,15 @@ class Roles:
         uses: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for row in code_rows(self._source):
             words = ("", *row.words, "")
-            blind = tuple(
-                "_" if word.isidentifier() and word not in RESERVED and before != "." else word
-                for before, word in zip(("", *words), words, strict=False)
-            )
+            triples = zip(words, words[1:], words[2:], strict=False)
+            blind = ("", *("_" if _is_variable(*three) else three[1] for three in triples), "")
             for at in (at for at, word in enumerate(blind) if word == "_"):
                 if words[at] in origins:
                     uses[words[at]][blind[at - 1], blind[at + 1]] += 1
                 else:
                     origins[words[at]] = blind[at + 1 : -1]
         return origins, uses
+
+
+def _is_variable(before: str, word: str, after: str) -> bool:
+    return word.isidentifier() and word not in RESERVED and before != "." and after != "("

@@ -11,6 +11,8 @@ from repairer.source.alignment import Row, align, code_rows
 from repairer.source.parsing import dump, parse
 from repairer.source.tokens import Token, indent_width, rows
 
+_DEFINING = ("def", "class", "@")
+
 
 def restore_layout(original: str, patched: str) -> str:
     """`patched`, written as `original` wherever their tokens agree. It means the same."""
@@ -45,13 +47,16 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
     for index, row in enumerate(new):
         if index in partner:
             mine = partner[index]
+            follows_import = index and index - 1 not in partner and "import" in new[index - 1].words
+            if follows_import and row.words[0] in _DEFINING and not (notes[mine] or row.width):
+                lines += ["", ""]
             lines += [*remains(mine), *notes[mine], indents[index] + _merge(old[mine], row)]
             done = mine + 1
             continue
         if done < len(old) and done not in partner.values():
             lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
-        elif row.words[0] in ("def", "class", "@") and lines and lines[-1].strip():
+        elif row.words[0] in _DEFINING and lines and lines[-1].strip():
             lines += [line for line in new_notes[index] if not line.strip()]
         fresh = (note for note in new_notes[index] if note.strip() not in known_comments)
         lines += [note for note in fresh if _is_kept_code(note, old)]

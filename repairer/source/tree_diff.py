@@ -6,6 +6,7 @@ this one's docstrings, annotations, comments and layout.
 
 import ast
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from repairer.source.alignment import Row, align
@@ -17,6 +18,9 @@ from repairer.source.tokens import indentation, row_tokens
 
 Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+_Variable = ast.Name | ast.Attribute
+
+_CLAUSES = ("handlers", "orelse", "finalbody")
 
 
 class Difference(NamedTuple):
@@ -73,6 +77,8 @@ class _TreeDiff:
     ) -> Iterator[Difference]:
         """`start` is where a statement goes if the block has none."""
         mine, theirs = ([s for s in side if not is_docstring(s)] for side in (block, wanted))
+        if not isinstance(owner, ast.ClassDef):
+            theirs = list(_in_our_order(theirs, mine))
         pairs = align([_row(self._old, s) for s in mine], [_row(self._new, s) for s in theirs])
         position, indent = self._opening(block, start), self._indent(block)
         i = j = 0
@@ -228,7 +234,28 @@ class _TreeDiff:
         return indentation(self._old.lines[block[0].lineno - 1]) if block else ""
 
 
-_CLAUSES = ("handlers", "orelse", "finalbody")
+def _in_our_order(theirs: list[ast.stmt], mine: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Among plain assignments that do not depend on each other, order is no difference."""
+    ours = {_plain_target(statement): index for index, statement in enumerate(mine)}
+    for is_plain, group in groupby(theirs, lambda statement: bool(_plain_target(statement))):
+        run = list(group)
+        targets = [_plain_target(statement) for statement in run] if is_plain and run[1:] else []
+        read = (n for s in run if targets for n in ast.walk(s) if isinstance(n, _Variable))
+        used = {ast.unparse(node) for node in read if isinstance(node.ctx, ast.Load)}
+        if len(set(targets) - used) == len(run) and all(target in ours for target in targets):
+            run.sort(key=lambda statement: ours[_plain_target(statement)])
+        yield from run
+
+
+def _plain_target(statement: ast.stmt) -> str:
+    """`x` or `self.x`, if the statement only sets that, and calls nothing."""
+    if not isinstance(statement, ast.Assign) or statement.targets[1:]:
+        return ""
+    target = statement.targets[0]
+    owner = target.value if isinstance(target, ast.Attribute) else target
+    if not isinstance(owner, ast.Name) or any(isinstance(n, ast.Call) for n in ast.walk(statement)):
+        return ""
+    return owner.id + (f".{target.attr}" if isinstance(target, ast.Attribute) else "")
 
 
 def _shape(program: Program, statement: ast.stmt) -> list[str]:

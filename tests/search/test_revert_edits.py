@@ -1,9 +1,10 @@
 """Ways of putting the student's own text and names back."""
 
 from repairer.proposers.transplant.renaming import NameMatcher
-from repairer.search.revert_edits import names_back, words_back
+from repairer.search.revert_edits import PASSES, definitions_back, names_back, words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.program import read
+from repairer.source.project import join_files, split_files
 
 
 def reverted(revert, patched, student):
@@ -24,3 +25,18 @@ def test_a_list_is_not_named_after_a_single_value():
         mapping = NameMatcher(student).match(read(donor), donor, read(donor).nodes, {})
         assert mapping.get("out", "out") == name
         assert {donor, *reverted(names_back, donor, student)} == {donor, wanted}
+
+
+def test_a_method_comes_back_whole_even_if_the_class_does_not_parse():
+    student = (
+        "class A:\n  def f(\n    self\n  ):\n    # why\n    return 1\n  def g(self)\n    pass\n"
+    )
+    patched = "class A:\n  def f(self):\n    return 2\n  def g(self):\n    pass\n"
+    assert student.replace("g(self)", "g(self):") in reverted(definitions_back, patched, student)
+
+
+def test_no_revert_crosses_into_another_file():
+    student = join_files({"a.py": "a = 1\n", "b.py": "b = 1\nc = 1\n"})
+    patched = join_files({"a.py": "x = 2\ny = 2\n", "b.py": "z = 2\n"})
+    forms = [form for revert in PASSES for form in reverted(revert, patched, student)]
+    assert {tuple(split_files(form)) for form in forms} == {("a.py", "b.py")}

@@ -49,7 +49,9 @@ def aligned_grafts(
             found[Edit(0, len(program.source), loadable)] = 1.5
         for chosen in {(*renames,), *((one,) for one in renames)} if renames else ():
             if (renamed := members.renamed(program, list(chosen)).source) != program.source:
-                found[Edit(0, len(program.source), renamed)] = 1 + 1 / len(chosen)
+                found[Edit(0, len(program.source), renamed)] = (
+                    1 if len(chosen) == len(renames) else 2
+                )
         for edit, cost in found.items():
             costs.setdefault(edit, []).append(cost)
     agreed = ((edit, min(each) - 0.4 * math.log(len(each))) for edit, each in costs.items())
