@@ -48,7 +48,8 @@ def read_okpy(source: Source) -> Suite | None:
     planned = []
     for case, setup, teardown in tests:
         may_lift = not teardown and (is_preloaded or f"from {module} import" in setup + case.text)
-        block = Block(case.given, f"{setup}\n{case.text}", case.hidden)
+        lines = (line for line in case.text.split("\n") if not _NOTE.match(line))
+        block = Block(case.given, "\n".join([setup, *lines]), case.hidden)
         cases += (lift_block(block, module, case) if may_lift else None) or [case]
         planned.append([case.given, *map(_statements, (setup, case.text, teardown))])
     text = re.sub(r"(?m)^>>> ", "", "\n".join(f"{t.setup}\n{t.case.text}" for t in tests))
