@@ -1,14 +1,20 @@
 """Which proposers can run on a submission, wired to what they need."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from repairer.core.assignment import Assignment
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Model, Proposer, Runner
 from repairer.source.parsing import syntax_error
 
+if TYPE_CHECKING:
+    from repairer.mistakes.prior import Prior
+
 _SAMPLES = {"quick": 1, "normal": 2, "thorough": 4}
+_MOST_STUDENTS = 40  # whose fixes adapt the prior; each takes about 30 ms to count
+_priors: dict[object, "Prior"] = {}  # the latest course's, since a batch asks for every submission
 
 
 def build_proposers(
@@ -31,7 +37,8 @@ def build_proposers(
     if "mutation" in names:
         from repairer.proposers.mutation import MutationProposer
 
-        proposers.append(MutationProposer(assignment.statement))
+        prior = partial(_course_prior, assignment, runner, deadline)
+        proposers.append(MutationProposer(assignment.statement, prior))
     if "transplant" in names and (assignment.reference or assignment.peers or assignment.history):
         from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 
@@ -49,3 +56,21 @@ def build_proposers(
         )
         proposers += [asker, MixingProposer(asker.answers)]
     return proposers
+
+
+def _course_prior(assignment: Assignment, runner: Runner, deadline: Deadline) -> "Prior":
+    """The learnt prior, adapted to the edit with which each student of the history passed."""
+    from repairer.mistakes.prior import learnt_prior
+    from repairer.search.examples import history_examples
+
+    if not assignment.history:
+        return learnt_prior()
+    key = (assignment.suite, assignment.history)
+    if (prior := _priors.get(key)) is None:
+        history = [attempts for attempts in assignment.history if len(attempts) > 1]
+        found = history_examples(history[:_MOST_STUDENTS], assignment.suite, runner, deadline)
+        last_faulty = {example.correct: example.faulty for example in reversed(found)}
+        prior = learnt_prior().adapted((faulty, fix) for fix, faulty in last_faulty.items())
+        _priors.clear()
+        _priors[key] = prior
+    return prior

@@ -3,13 +3,14 @@
 import ast
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 
 from repairer.analysis.suspicion import suspicious_lines
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
+from repairer.mistakes.prior import Prior, kinds_of, learnt_prior
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
@@ -24,8 +25,8 @@ class MutationProposer:
     name = "mutation"
     role: Role = "edit"
 
-    def __init__(self, statement: str = "") -> None:
-        self._statement = statement
+    def __init__(self, statement: str = "", prior: Callable[[], Prior] = learnt_prior) -> None:
+        self._statement, self._prior = statement, prior
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         program = read(lead.source)
@@ -36,13 +37,14 @@ class MutationProposer:
 
     def _cheapest_first(self, site: Site) -> Iterator[tuple[Edit, float]]:
         """A statement's edits are listed only when due, so a long program starts quickly."""
-        program = site.program
+        program, prior = site.program, self._prior()
         own: dict[ast.AST, list[ast.AST]] = {}
         for node in program.nodes:
             is_root = isinstance(node, ast.stmt | ast.Module)
             own[node] = [] if is_root else own[program.parent[node]]
             own[node].append(node)
         heap: list[tuple[float, int, Edit]] = []
+        crashes = {failure.line for failure in site.failures}
         order = count()
         seen: set[Edit] = set()
         places = [(program.tree, 0.0), *_statement_costs(site).items(), (None, math.inf)]
@@ -53,7 +55,10 @@ class MutationProposer:
                     seen.add(edit)
                     yield edit, cost
             for node in own[statement] if statement else ():
-                for _fix, edit, cost in site.edits_at(node):
+                for fix, edit, estimate in site.edits_at(node):
+                    cost = prior.cost(kinds_of(fix, edit, estimate, node, program), estimate)
+                    if getattr(node, "lineno", 0) in crashes:  # the counts know nothing of runs
+                        cost = min(cost, estimate)
                     heapq.heappush(heap, (floor + cost, next(order), edit))
 
 

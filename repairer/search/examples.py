@@ -3,12 +3,14 @@
 import itertools
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TypeVar
 
 from repairer.core.assignment import Assignment
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Runner
 from repairer.core.search import Example
+from repairer.core.suite import Suite
 from repairer.core.verdict import Verdict
 
 MOST_STUDENTS = 100
@@ -42,6 +44,14 @@ def build_examples(
         for donor in _donors(assignment, screen)
         for example in _by_breaking(donor, break_program, screen)
     ]
+
+
+def history_examples(
+    history: Sequence[Sequence[str]], suite: Suite, runner: Runner, deadline: Deadline
+) -> list[Example]:
+    """Each failing attempt with the student's next passing one, the latest attempt first."""
+    screen = partial(runner.screen, cases=suite.cases, steps=STEPS, deadline=deadline)
+    return list(_from_history(history, screen))
 
 
 def _from_history(history: Sequence[Sequence[str]], screen: _Screen) -> Iterator[Example]:

@@ -1,6 +1,7 @@
 """Every mistake's examples are its tests: its fixes make them, and they get its name."""
 
 from functools import cache
+from pathlib import Path
 
 import pytest
 from repairing import suite_of
@@ -10,6 +11,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.diagnosis.findings import investigate
 from repairer.mistakes import KINDS
+from repairer.mistakes.__main__ import with_table
 from repairer.mistakes.kind import Example
 from repairer.mistakes.site import Site
 from repairer.sandbox import Sandbox
@@ -75,3 +77,8 @@ def test_each_mistake_has_an_example_and_its_hints():
         assert kind.examples or kind.fixes, kind.name
         assert kind.concept and kind.question.endswith("?"), kind.name
         assert "{" not in kind.change.format(it="", line=""), kind.name
+
+
+def test_the_documented_table_is_current():
+    page = (Path(__file__).parents[2] / "docs" / "mistakes.md").read_text("utf-8")
+    assert page == with_table(page), "run: python -m repairer.mistakes docs/mistakes.md"

@@ -202,7 +202,7 @@ def delete(node: ast.stmt, site: Site) -> Edits:
     if is_docstring(node) or isinstance(node, ast.FunctionDef | ast.Pass):
         return
     printing = isinstance(node, ast.Expr) and called_name(node.value) == "print"
-    cost = 1.5 if printing and site.is_script else 2.8
+    cost = 1.5 if printing else 2.8
     if node not in program.places:
         return
     block, index = program.places[node]

@@ -118,7 +118,12 @@ def convert(
     for form, suits, cost, exception in _CONVERSIONS:
         is_repeated = form.partition("(")[0] in (called_name(parent), called_name(node))
         is_bypass = form == "sorted({})" and is_hand_sorted(program, node)
-        if kinds & suits and not (is_repeated or is_bypass):
+        is_unfit = form[0] != "{" and (
+            isinstance(parent, ast.Attribute) or called_name(parent) in NUMBERS
+        )
+        if kinds & suits and not (
+            is_repeated or is_bypass or (is_unfit and not site.raised("Exception", node))
+        ):
             text = program.atom(node) if form.startswith("{") else program.text(node)
             evidence = 2.0 if site.raised(exception, node) else 0.0
             yield program.replace(node, form.format(text)), max(cost - discount - evidence, 0.5)

@@ -12,6 +12,7 @@ from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
+    assigned_name,
     gives_a_value,
     holds,
     is_known,
@@ -124,7 +125,8 @@ def variable_for_number(node: ast.Constant, site: Site) -> Edits:
         is_start = node.value == neutral_start(site.program, node)
         for name in site.variables_like(node, NUMBERS):
             cost = 5 if is_start else 3.2 if site.read_names[name] else 1.8
-            yield site.program.replace(node, name), cost
+            if name != assigned_name(site.program.parent[node]):
+                yield site.program.replace(node, name), cost
 
 
 @WRONG_VARIABLE.fix("for i in range(3):\n  t = a[«0|i»]\n  a[«0|i»] = a[k]")

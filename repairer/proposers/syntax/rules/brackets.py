@@ -106,6 +106,8 @@ def change_bracket_kind(site: Site) -> Edits:
                 yield 0.8, line.splice(*span, f"{{{inner}}}")
         elif line.words[opener] == "[" and ":" in line.words[opener:closer]:
             yield 0.8, line.splice(*span, f"{{{inner}}}")
+        elif line.words[opener] == "[" and site.vocabulary.is_function(owner):
+            yield 0.2, line.splice(*span, f"({inner})")
         elif line.words[opener] == "{" and opener and is_name(line.tokens[opener - 1]):
             yield 0.6, line.splice(*span, f"({inner})")
             yield 0.7, line.splice(*span, f"[{inner}]")

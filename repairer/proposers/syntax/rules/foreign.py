@@ -47,6 +47,13 @@ for _name, _pattern, _costs, _before, _after in [
         "print('n is', n)",
     ),
     (
+        "class_with_result",
+        r"^(\s*class\s.*?)\s*->[^:]*:",
+        {r"\1:": 0.1},
+        "class A -> None: pass",
+        "class A: pass",
+    ),
+    (
         "old_except",
         r"^(\s*except\s+[\w.]+)\s*,\s*([a-z]\w*)(?=\s*:)",
         {r"\1 as \2": 0.0},
@@ -174,3 +181,12 @@ def braces_for_blocks(source: str) -> Edits:
             literals = max(0, literals + line.words.count("{") - line.words.count("}"))
         lines.append(text)
     yield 0.05, "\n".join(lines)
+
+
+@FILE_RULES.rule(
+    "import os\nfrom __future__ import annotations\n",
+    "from __future__ import annotations\nimport os\n",
+)
+def future_import_first(source: str) -> Edits:
+    late = r"(?m)^((?:(?:import|from) (?!__future__).*\n\n*)+)(from __future__ import .*\n)"
+    yield 0.0, re.sub(late, r"\2\1", source)

@@ -90,9 +90,11 @@ def indent_block(fault: Fault) -> Layouts:
     header = rows[index - 1]
     inner = header.indent + fault.step
     if fault.row.indent != header.indent:
-        yield 0.4, fault.moved(index, index + 1, inner)
-        yield 0.45, fault.moved(index, fault.block_end(index), inner)
-        yield 0.9, fault.moved(index, fault.run_end(index), inner)
+        # What stands several levels further out is seldom the body: that was never written.
+        far = 1.0 * is_deeper(header.indent, fault.row.indent + fault.step)
+        yield far + 0.4, fault.moved(index, index + 1, inner)
+        yield far + 0.45, fault.moved(index, fault.block_end(index), inner)
+        yield far + 0.9, fault.moved(index, fault.run_end(index), inner)
         return
     # Rows further down may show where the body was meant to stand.
     for end in range(index + 1, min(index + 5, len(rows))):

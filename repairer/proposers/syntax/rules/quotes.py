@@ -108,9 +108,11 @@ def format_string(site: Site) -> Edits:
             yield 0.4, line.replace(index, re.sub(r"(\{[^{}]*)\)", r"\1}", token.text, count=1))
             yield 0.9, line.replace(index, token.text[1:])
     # Before Python 3.12 a field cannot use the quote that its string does.
-    for match in _places(r"\{[^{}]*['\"][^{}]*\}", line) if line.juxtaposed else ():
-        swapped = match[0].translate(str.maketrans(_OTHER))
-        yield 0.3, line.splice(match.start(), match.end(), swapped)
+    field, swap = r"\{[^{}]*['\"][^{}]*\}", str.maketrans(_OTHER)
+    for match in _places(field, line) if line.juxtaposed else ():
+        yield 0.3, line.splice(match.start(), match.end(), match[0].translate(swap))
+    if line.juxtaposed and re.search(r"\bf['\"]", line.text):
+        yield 0.3, re.sub(field, lambda match: match[0].translate(swap), line.text)
 
 
 @RULES.rule("print('got '{}' in all'.format(2))", "print('got {} in all'.format(2))")

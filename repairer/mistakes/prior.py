@@ -1,0 +1,157 @@
+"""How much likelier each kind of edit is than its hand-set cost says, counted from real fixes.
+
+For each kind the table holds how often people made it, and how often the costs expected them to.
+The log of the ratio corrects the cost. `bench/prior.py` rebuilds `prior.json`.
+"""
+
+import ast
+import json
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from repairer.analysis import names
+from repairer.core.search import Lead
+from repairer.core.verdict import Verdict
+from repairer.mistakes.kind import Fix
+from repairer.mistakes.matching import Matcher
+from repairer.mistakes.shapes import METHODS
+from repairer.mistakes.site import Site
+from repairer.source.edits import Edit
+from repairer.source.hunks import Hunk, cut
+from repairer.source.program import Program, called_name, read
+
+Kinds = tuple[str, str, str]  # an edit's fix, then also its place, and also its shape
+Counts = dict[str, tuple[float, float]]  # made, expected
+
+_PSEUDO_COUNT = 3  # the hand-set cost weighs as much as this many fixes
+# Most counts come from contests, where novices' slips are rare. So a cost rises only this far,
+# and by at most half.
+_MOST_RISE, _MOST_FALL = 1.2, 2.0
+_LEAST_COST = 0.1
+_LONGEST_SHAPE = 6  # tokens
+_ONE_IN = 3  # of the statements that a fix left alone, those that are sampled
+_MOST_HUNKS = 3  # a longer patch is partly clean-up, and counts for no more than this
+_TOKEN = re.compile(r"""[a-z]?"[^"\n]*"|[a-z]?'[^'\n]*'|\w+|[<>=!*/+%-]=|//|\*\*|\S""")
+
+
+class Prior:
+    def __init__(self, *tables: Counts) -> None:
+        """Each table corrects what those before it leave."""
+        self.tables = tables
+        self._shifts: defaultdict[str, float] = defaultdict(float)
+        for kind, counts in (item for table in tables for item in table.items()):
+            self._shifts[kind] += _shift(*counts)
+
+    def cost(self, kinds: Kinds, estimate: float) -> float:
+        return _corrected(estimate, sum(self._shifts.get(kind, 0.0) for kind in kinds))
+
+    def adapted(self, fixes: Iterable[tuple[str, str]]) -> "Prior":
+        """With a course's own pairs of a faulty program and its fix."""
+        seen = filter(None, (observe(*pair) for pair in fixes))
+        return Prior(*self.tables, count(list(seen), self))
+
+
+def _shift(made: float, expected: float) -> float:
+    return math.log((expected + _PSEUDO_COUNT) / (made + _PSEUDO_COUNT))
+
+
+def _corrected(estimate: float, shift: float) -> float:
+    return max(
+        estimate + min(max(shift, -_MOST_FALL), _MOST_RISE, estimate / 2),
+        min(estimate, _LEAST_COST),
+    )
+
+
+@cache
+def learnt_prior() -> Prior:
+    return Prior(json.loads(files(__package__).joinpath("prior.json").read_text("utf-8")))
+
+
+def kinds_of(fix: Fix, edit: Edit, estimate: float, node: ast.AST, program: Program) -> Kinds:
+    """The estimate is part of each, so that what evidence made cheap is counted by itself."""
+    kind = f"{fix.name} {estimate:.1f}"
+    parent = program.parent.get(node)
+    called = called_name(parent) if parent else None
+    place = called if called in names.BUILTINS else type(getattr(parent, "op", parent)).__name__
+    old = program.source[edit.start : edit.end]
+    return kind, f"{kind} {type(node).__name__} in {place}", f"{kind}: {_shape(old, edit.text)}"
+
+
+@lru_cache(maxsize=8192)
+def _shape(old: str, new: str) -> str:
+    """The tokens that differ, with no name, string or large number of the program's left."""
+    if len(old) + len(new) > 400:
+        return "..."
+    gone, come = _TOKEN.findall(old), _TOKEN.findall(new)
+    while gone and come and gone[-1] == come[-1]:
+        del gone[-1], come[-1]
+    while gone and come and gone[0] == come[0]:
+        del gone[0], come[0]
+    sides = (side if len(side) <= _LONGEST_SHAPE else ["..."] for side in (gone, come))
+    return " => ".join(" ".join(map(_abstract, side)) for side in sides)
+
+
+def _abstract(token: str) -> str:
+    if token[-1] in "'\"":
+        return "TEXT"
+    if token[0].isdigit():
+        return token if token in ("0", "1", "2") else "NUMBER"
+    is_pythons = token in names.RESERVED or token in METHODS
+    return "NAME" if (token[0].isalnum() or token[0] == "_") and not is_pythons else token
+
+
+@dataclass
+class Observation:
+    """One real fix: every edit that was on offer, and those that the student made."""
+
+    offered: Counter[tuple[Kinds, float]]  # with the hand-set cost
+    made: list[tuple[Kinds, float]]
+    weight: float  # of each that was made
+
+
+def observe(faulty: str, fixed: str, statement: str = "") -> Observation | None:
+    """None where no fix makes any of the student's changes."""
+    before, after = read(faulty), read(fixed)
+    if before is None or after is None or not (hunks := cut(faulty, fixed)):
+        return None
+    site = Site(before, Lead(faulty, (), Verdict(())), statement)
+    matcher = Matcher(before, after, hunks)
+    offered: Counter[tuple[Kinds, float]] = Counter()
+    made: dict[Hunk, tuple[Kinds, float]] = {}
+    for node in filter(matcher.is_near, before.nodes):
+        for fix, edit, estimate in site.edits_at(node):
+            offer = kinds_of(fix, edit, estimate, node, before), estimate
+            offered[offer] += 1
+            is_clean_up = len(hunks) > 1 and not edit.text
+            for hunk in () if is_clean_up else matcher.hunks_of(edit)[:1]:
+                made[hunk] = min(made.get(hunk, offer), offer, key=lambda one: one[1])
+    for node in before.nodes if made else ():
+        if not matcher.is_near(node) and getattr(node, "lineno", 0) % _ONE_IN == 0:
+            for fix, edit, estimate in site.edits_at(node):
+                offered[kinds_of(fix, edit, estimate, node, before), estimate] += _ONE_IN
+    weight = min(1, _MOST_HUNKS / len(hunks))
+    return Observation(offered, list(made.values()), weight) if made else None
+
+
+def count(observations: Sequence[Observation], base: Prior) -> Counts:
+    """Each finer kind is counted against what the coarser ones already explain."""
+    table: Counts = {}
+    for level in range(3):
+        prior = Prior(*base.tables, table)
+        chance = cache(lambda offer, prior=prior: math.exp(-prior.cost(*offer)))
+        made: defaultdict[str, float] = defaultdict(float)
+        expected: defaultdict[str, float] = defaultdict(float)
+        for seen in observations:
+            chances = [(offer[0][level], n * chance(offer)) for offer, n in seen.offered.items()]
+            scale = seen.weight * len(seen.made) / sum(one for _, one in chances)
+            for kind, one in chances:
+                expected[kind] += scale * one
+            for kinds, _ in seen.made:
+                made[kinds[level]] += seen.weight
+        table |= {kind: (made[kind], expected[kind]) for kind in expected}
+    return table
