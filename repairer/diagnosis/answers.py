@@ -4,7 +4,9 @@ from itertools import zip_longest
 
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
+from repairer.diagnosis.assertions import explain_assertion
 from repairer.diagnosis.exceptions import shorten
+from repairer.diagnosis.values import first_difference, side_by_side
 
 
 def explain_answer(case: Case, outcome: Outcome) -> str:
@@ -15,31 +17,49 @@ def explain_answer(case: Case, outcome: Outcome) -> str:
     if case.kind == "stdin":
         typed = f"With the input {_quote(case.given.removesuffix(chr(10)))}"
         return f"{typed if case.given else 'With no input'}, {_difference(case, outcome)}."
-    reason = (outcome.failure.message if outcome.failure else outcome.actual).partition("\n")[0]
-    return f"The program runs, but fails {case.name}" + (f": {shorten(reason)}" if reason else ".")
+    return explain_assertion(case, outcome)
 
 
 def _explain_result(case: Case, outcome: Outcome) -> str:
-    call, actual, expected = map(shorten, (case.given, outcome.actual, case.expected))
+    call = shorten(case.given)
+    actual, expected = side_by_side(outcome.actual, case.expected)
+    if case.check == "truth":
+        expected = f"something {'false' if case.expected == 'False' else 'true'}"
+    if not actual:  # the shell shows nothing for None, and the runner's last word has no value
+        wanted = f"should return {expected}" if expected else "should show nothing"
+        return f"{call} {wanted}, and does not."
+    if not expected:
+        return f"{call} gives {actual}, and should give nothing."
     message = f"{call} returns {actual}, and should return {expected}."
     if actual == "None" and outcome.printed:
         return f"{message} Printing a value does not return it."
-    return message
+    return f"{message} {first_difference(outcome.actual, case.expected)}".rstrip()
 
 
 def _difference(case: Case, outcome: Outcome) -> str:
     printed, wanted = _lines(outcome.actual), _lines(case.expected)
     if not printed:
         return f"the program prints nothing, and should print {_quote(case.expected.strip())}"
+    if len(printed) > len(wanted) == 1:
+        whole = "\n".join(printed)
+        return f"the output is {_quote(whole)}, in {len(printed)} lines, and should be {_quote(wanted[0])}"
     for number, (actual, expected) in enumerate(zip_longest(printed, wanted), 1):
         if actual is None:
-            return f"the output ends early: line {number} should be {_quote(expected)}"
+            return f"the output ends early: {_quote(expected)} should come next"
         if expected is None:
             return f"the output has a line too many: {_quote(actual)}"
         if actual != expected:
-            part = "the output" if len(printed) == len(wanted) == 1 else f"output line {number}"
-            return f"{part} is {_quote(actual)}, and should be {_quote(expected)}"
+            alone = len(printed) == len(wanted) == 1
+            part = "the output" if alone else f"the {_ordinal(number)} line of the output"
+            actual, expected = side_by_side(actual, expected)
+            return f"{part} is {actual!r}, and should be {expected!r}"
     return "the output differs from what is expected only in blanks at the ends of lines"
+
+
+def _ordinal(number: int) -> str:
+    """ "Line 2" is kept for the program's own lines."""
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10 if number % 100 // 10 != 1 else 0, "th")
+    return f"{number}{ending}"
 
 
 def _lines(text: str) -> list[str]:

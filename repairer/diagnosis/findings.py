@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from repairer.analysis.calls import function_at
 from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
@@ -32,6 +33,7 @@ class Fault:
     error: int | None  # which of the errors it cures
     hunk: Hunk | None = None
     incidental: bool = False  # part of doing the job another way, and no correction of this line
+    doubtful: bool = False  # the patch may not be the fix that the student needs
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def investigate(
     run: Run,
     *,
     rewrite: bool = False,
+    doubtful: bool = False,
     plain_reading: Callable[[], str] | None = None,
 ) -> Findings:
     """`verdict` is that of `source`. `patched` may do no more than parse, or equal `source`."""
@@ -68,9 +71,10 @@ def investigate(
     found = Uncovering(version.source, hunks, cases, run).errors(verdict) if verdict else ()
     uncovered = [one for one in found if not _is_ours(one, version, obstacles)]
     named = list(_run_faults(version, patched, hunks, uncovered, len(errors), rewrite))
+    named = [replace(fault, doubtful=doubtful) for fault in named]
     for index, one in enumerate(uncovered, len(errors)):
         own = sorted(named, key=lambda fault: fault.error != index)
-        cures = (fault.line for fault in own if fault.hunk in one.cure and not fault.incidental)
+        cures = (f.line for f in own if f.hunk in one.cure and not (f.incidental or doubtful))
         unplaced = one.error.line is None and one.error.label == "logic"
         line = next(cures, None) if unplaced else version.origin(one.error.line)
         errors.append(replace(one.error, line=line))
@@ -149,7 +153,7 @@ def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:
     """Beside a change that has no name, a deleted line may only have lost its job."""
 
     def scope(fault: Fault) -> str | None:
-        return _function_at(program, fault.hunk.line) if fault.hunk else None
+        return function_at(program, fault.hunk.line) if fault.hunk else None
 
     unexplained = {scope(fault) for fault in faults if fault.name == UNKNOWN}
     return [
@@ -160,14 +164,9 @@ def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:
     ]
 
 
-def _function_at(program: Program, line: int) -> str | None:
-    functions = program.functions.values()
-    return next((f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)), None)
-
-
 def _reworked(hunks: Sequence[Hunk], program: Program) -> set[Hunk]:
     """The hunks in any function, or top-level code, most of whose lines the patch changes."""
-    scope = partial(_function_at, program)
+    scope = partial(function_at, program)
     sizes = Counter(scope(row.line) for row in code_rows(program.source))
     touched = Counter(map(scope, {hunk.line for hunk in hunks if hunk.kind != "indented"}))
     return {

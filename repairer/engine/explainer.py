@@ -1,13 +1,13 @@
 """Running a program with parts of its patch, to find every error and name every mistake."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from repairer.core.deadline import Deadline
-from repairer.core.errors import OutOfTime, RepairerError, SandboxError
+from repairer.core.errors import OutOfTime, SandboxError
+from repairer.core.faults import collecting_faults, contained
 from repairer.core.record import Diagnosis, FoundError, Mistake, Repair
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
@@ -15,14 +15,19 @@ from repairer.diagnosis.findings import Findings, investigate
 from repairer.diagnosis.reading import read_through
 from repairer.diagnosis.static import unbound_names
 from repairer.engine.prepared import PreparedAssignment
+from repairer.hints.observations import Run, crashed
+from repairer.hints.probes import with_probes
+from repairer.hints.recording import read_recording
 from repairer.mistakes import CONCEPTS
 from repairer.source.parsing import syntax_error
+from repairer.source.program import read
 from repairer.submissions.submission import Submission
 
 _MOST_RUNS = 30
 _MOST_NATIVE_RUNS = 8  # each takes a test runner's time
 _FEW_STEPS = 3000  # half a patch often loops for ever, and most right programs need fewer
 _MOST_STEPS = 1_000_000
+_WATCHED_STEPS = 20_000  # several times as many as a recording holds
 _HEADROOM = 10
 _UNRUN = "No error shows in the text. With no tests, the program was not run."
 
@@ -44,13 +49,13 @@ class PatchExplainer:
         native = any(case.kind == "native" for case in self.cases)
         self._runs_left = _MOST_NATIVE_RUNS if native else _MOST_RUNS
         self._verdicts = {} if verdict is None else {submission.source: verdict}
+        self._patch = record if record.status == "repaired" else record.partial
+        self._watched: dict[tuple[str, Case], Run | None] = {}
 
     @cached_property
     def patched(self) -> str:
         """With no repair, the likeliest reading still shows the parse errors."""
-        if self.record.repaired_source is not None:
-            return self.submission.with_text(self.record.repaired_source).source
-        return self._reading()
+        return self.submission.with_patch(self._patch).source if self._patch else self._reading()
 
     def _reading(self) -> str:
         source = self.submission.source
@@ -59,49 +64,105 @@ class PatchExplainer:
     @cached_property
     def findings(self) -> Findings:
         source = self.submission.source
-        verdict = None if syntax_error(source) else self.run(source)
+        verdict = None if syntax_error(source) else self.verdict(source)
         return investigate(
             source,
             self.patched,
             self.cases,
             verdict,
-            self.run,
+            self.verdict,
             rewrite=self.record.rewrite,
-            plain_reading=self._reading if self.record.repaired_source else None,
+            doubtful=self.record.confidence == "low",
+            plain_reading=self._reading if self._patch else None,
         )
 
-    def completed(self, first: Diagnosis) -> Diagnosis:
+    def with_findings(self, first: Diagnosis) -> Diagnosis:
         return _completed(first, self.findings, self.submission)
+
+    def completed(self, first: Diagnosis) -> Diagnosis:
+        completed = self.with_findings(first)
+        if facts := self._values_at_the_crash():
+            error, *others = completed.errors
+            message = f"{first.message} {facts}"
+            errors = (replace(error, message=f"{error.message} {facts}"), *others)
+            return replace(completed, message=message, errors=errors)
+        return completed
+
+    def _values_at_the_crash(self) -> str:
+        source, errors = self.submission.source, self.findings.errors
+        verdict = self._verdicts.get(source)
+        if verdict is None or not errors or errors[0].group != "explicit":
+            return ""
+        told = errors[0].message  # which quotes the exception of the first test that shows it
+        for case, outcome in zip(self.cases, verdict.outcomes, strict=True):
+            failure = outcome.failure
+            if not case.hidden and failure and failure.lines and failure.line == errors[0].line:
+                run = (
+                    self.watch(case, outcome)
+                    if failure.classes[:1] and failure.classes[0] in told
+                    else None
+                )
+                return next((seen.facts for seen in crashed(run)), "") if run else ""
+        return ""
 
     def explained(self, first: Diagnosis) -> Repair:
         """The record with its errors and mistakes. A fault in naming must not cost the patch."""
-        try:
-            return replace(self.record, diagnosis=self.completed(first))
-        except RepairerError:
-            raise
-        except Exception as error:
-            if sys.flags.dev_mode:
-                raise
-            warning = f"no mistakes named: internal {error!r}"
-            warnings = dict.fromkeys((*self.record.warnings, warning))  # a twin's may have it
-            return replace(self.record, diagnosis=first, warnings=tuple(warnings))
+        with collecting_faults() as faults, contained("naming the mistakes"):
+            first = self.completed(first)
+        warnings = dict.fromkeys((*self.record.warnings, *faults.values()))  # a duplicate has them
+        return replace(self.record, diagnosis=first, warnings=tuple(warnings))
 
-    def run(self, source: str) -> Verdict | None:
+    def verdict(self, source: str) -> Verdict | None:
         if source not in self._verdicts and self._runs_left > 0:
             self._runs_left -= 1
             try:
-                verdict = self._screen(source, _FEW_STEPS)
+                verdict = self._screen(source, self.cases, _FEW_STEPS)
                 slow = any(outcome.result == "timeout" for outcome in verdict.outcomes)
                 if slow and self._fair_steps > _FEW_STEPS:
-                    verdict = self._screen(source, self._fair_steps)
+                    verdict = self._screen(source, self.cases, self._fair_steps)
                 self._verdicts[source] = verdict
             except (OutOfTime, SandboxError) as error:
                 self._give_up(error)
         return self._verdicts.get(source)
 
-    def trace(self, case: Case, watch: frozenset[int]) -> Trace | None:
+    def verdict_on(self, source: str, cases: Sequence[Case]) -> Verdict | None:
         try:
-            return self._trace(self.submission.source, [case], watch)[0]
+            return self._screen(source, cases, max(self._fair_steps, _FEW_STEPS))
+        except (OutOfTime, SandboxError) as error:
+            self._give_up(error)
+            return None
+
+    def trace(self, case: Case) -> Trace | None:
+        return self._trace_one(self.submission.source, case, _WATCHED_STEPS)
+
+    def watch(self, case: Case, outcome: Outcome | None = None) -> Run | None:
+        run = self._watch(self.submission.source, case)
+        if run is None or outcome is None:
+            return run
+        return replace(run, outcome=outcome) if _is_alike(run.outcome, outcome) else None
+
+    def watch_patched(self, case: Case) -> Run | None:
+        return self._watch(self.patched, case) if self._patch else None
+
+    def name_line(self, number: int) -> str:
+        line, cell, path = self.submission.place(number)
+        return (
+            f"line {line}" + (f" of cell {cell}" if cell else "") + (f" of {path}" if path else "")
+        )
+
+    def _watch(self, source: str, case: Case) -> Run | None:
+        program = read(source)
+        if program and not case.hidden and (source, case) not in self._watched:
+            self._watched[source, case] = None
+            trace = self._trace_one(with_probes(program), case, _WATCHED_STEPS)
+            recording = trace and read_recording(program, trace.recording, case.kind == "stdin")
+            if trace and recording:
+                self._watched[source, case] = Run(recording, case, trace.outcome, self.name_line)
+        return self._watched.get((source, case))
+
+    def _trace_one(self, source: str, case: Case, steps: int) -> Trace | None:
+        try:
+            return self._trace(source, [case], steps)[0]
         except (OutOfTime, SandboxError) as error:
             self._give_up(error)
             return None
@@ -111,30 +172,43 @@ class PatchExplainer:
         if isinstance(error, SandboxError):
             self._prepared.close()  # the next submission gets a new one
 
-    def _screen(self, source: str, steps: int) -> Verdict:
+    def _screen(self, source: str, every: Sequence[Case], steps: int) -> Verdict:
         self._deadline.check()
         runner = self._prepared.runner(self.submission.helpers)
         outcomes: dict[Case, Outcome] = {}
         # In separate processes, so that nothing from a hidden test can be printed on a visible one.
         for hidden in (False, True):
-            if cases := [case for case in self.cases if case.hidden == hidden]:
+            if cases := [case for case in every if case.hidden == hidden]:
                 (verdict,) = runner.screen([source], cases, steps=steps, deadline=self._deadline)
                 outcomes.update(zip(cases, verdict.outcomes, strict=True))
-        return Verdict(tuple(outcomes[case] for case in self.cases))
+        return Verdict(tuple(outcomes[case] for case in every))
 
-    def _trace(
-        self, source: str, cases: Sequence[Case], watch: frozenset[int] = frozenset()
-    ) -> tuple[Trace, ...]:
+    def _trace(self, source: str, cases: Sequence[Case], steps: int) -> tuple[Trace, ...]:
         self._deadline.check()
         runner = self._prepared.runner(self.submission.helpers)
-        return runner.trace(source, cases, watch=watch, steps=_MOST_STEPS, deadline=self._deadline)
+        return runner.trace(source, cases, steps=steps, deadline=self._deadline)
 
     @cached_property
     def _fair_steps(self) -> int:
-        if self.record.repaired_source is None:
+        if self._patch is None:
             return _FEW_STEPS * _HEADROOM
-        needed = max(trace.steps for trace in self._trace(self.patched, self.cases))
-        return _HEADROOM * needed
+        traces = self._trace(self.patched, self.cases, _MOST_STEPS)
+        return _HEADROOM * max(
+            (t.steps for t in traces if t.outcome.result != "timeout"), default=0
+        )
+
+
+def _is_alike(watched: Outcome, plain: Outcome) -> bool:
+    """Probes slow a program down, and a few tests read its text."""
+    if plain.result in ("timeout", "stopped"):
+        return watched.result in ("timeout", "stopped")
+    classes = [one.failure.classes[:1] if one.failure else () for one in (watched, plain)]
+    same_value = watched.actual == plain.actual or not plain.actual
+    return (
+        watched.result == plain.result
+        and same_value
+        and (plain.result == "wrong" or classes[0] == classes[1])
+    )
 
 
 def likeliest_reading(source: str) -> str:
@@ -167,9 +241,14 @@ def _completed(first: Diagnosis, findings: Findings, submission: Submission) -> 
         for error in findings.errors
     ]
     if not errors or errors[0].label != first.label:  # the program is not the same on every run
-        errors.insert(0, FoundError(first.label, first.line, first.message, first.cell))
+        errors.insert(0, FoundError(first.label, first.line, first.message, first.cell, first.path))
     mistakes = (
-        Mistake(fault.name, CONCEPTS[fault.name], **_place(fault.line, submission))
+        Mistake(
+            fault.name,
+            CONCEPTS[fault.name],
+            doubtful=fault.doubtful,
+            **_place(fault.line, submission),
+        )
         for fault in findings.faults
     )
     return replace(

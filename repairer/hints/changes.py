@@ -6,11 +6,9 @@
 from repairer.core.record import Label
 from repairer.mistakes import KINDS
 
-NONE_USED = "A value that {line} works with is `None`. Find where it comes from."
-
 # Where the mistake has no name, what the patch does at least has a shape.
 BY_SHAPE = {
-    "changed": "{it} is the part that has to change. Say in words what is needed there.",
+    "changed": "{it} does not do what is needed there. Say in words what it should do.",
     "unreadable": "Python cannot read {line} as it stands. What has to change is at {it}.",
     "added": "A step is missing after {line}. Put in words what has to happen there.",
     "removed": "The code from {line} on does more than it should. Work out which steps you need.",

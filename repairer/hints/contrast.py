@@ -2,7 +2,7 @@
 
 import ast
 
-from repairer.hints.evidence import Failing
+from repairer.hints.examples import Failing
 
 _KINDS = {
     bool: "True or False",

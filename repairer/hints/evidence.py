@@ -1,71 +1,138 @@
-"""A failing test that the student may see, in words."""
+"""Which observation of the student's run a ladder shows."""
 
-import re
-from collections.abc import Sequence
-from typing import NamedTuple
+import ast
+from collections.abc import Callable
+from dataclasses import replace
 
-from repairer.core.record import Label
-from repairer.core.suite import Case
-from repairer.core.verdict import Outcome, Verdict
-from repairer.diagnosis.answers import explain_answer
-from repairer.diagnosis.exceptions import missing_name, shorten
+from repairer.hints.bug import Bug
+from repairer.hints.divergence import parting_step
+from repairer.hints.examples import nearest_passing
+from repairer.hints.observations import Observation, Run, Weight, how_it_ended, oddities
+from repairer.hints.observations.base import call_text, listed
+from repairer.hints.observations.statements import describe_state, describe_step, is_starting_value
+from repairer.hints.recording import Step
+from repairer.hints.runs import Runs
+from repairer.mistakes import KINDS, UNKNOWN
+from repairer.source.program import Function, Program
 
-UNREADABLE = ("syntax", "indentation", "tab")
-
-_PYTEST_ORIGIN = re.compile(r"(?<=\+  )where .*")
-
-
-class Failing(NamedTuple):
-    case: Case
-    outcome: Outcome
+_MOST_CALLS = 5
 
 
-def visible_failures(cases: Sequence[Case], verdict: Verdict) -> list[Failing]:
-    """Shortest first, since that is the one to follow by hand."""
-    pairs = (Failing(*pair) for pair in zip(cases, verdict.outcomes, strict=True))
-    failed = [one for one in pairs if one.outcome.result not in ("passed", "skipped")]
-    shown = [one for one in failed if not (one.case.hidden or one.case.generated)]
-    return sorted(shown, key=lambda one: len(one.case.given) + len(one.case.expected))
+def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
+    """A patched run may choose the moment, and only the student's own values are shown."""
+    run = runs.watch(*bug.example) if bug.example else None
+    if run is None:
+        return bug
+    verdict = runs.verdict(bug.source)
+    passing = nearest_passing(run.case, runs.cases, verdict) if verdict else None
+    odd = [one for one in oddities(run) if _is_sayable(one, is_safe)]
+    if bug.shape and bug.line:
+        seen = _beside_the_patch(bug.line, bug, run, odd, runs)
+    else:
+        usual = runs.watch(passing) if passing and odd else None
+        seen = _with_no_sure_patch(bug, run, odd, oddities(usual) if usual else [])
+    if seen is None or not _is_sayable(seen, is_safe):
+        return bug
+    bug = replace(bug, observation=seen, passing=passing, calls=_calls(run, is_safe))
+    if bug.shape or bug.mistake == "unwritten_function":
+        return bug
+    proved = seen.weight == Weight.CERTAIN and seen.mistake in KINDS and seen.is_proof
+    mistake = seen.mistake if proved and bug.mistake == UNKNOWN else bug.mistake
+    return replace(bug, line=seen.node.lineno, mistake=mistake)
 
 
-def describe(example: Failing | None, label: Label) -> str:
-    """With no example, says only that the program fails."""
-    if label in UNREADABLE:
-        occasion = f"{_occasion(example.case)}, your" if example else "Your"
-        return f"{occasion} program does not even start, because Python cannot read it."
-    if example is None:
-        return (
-            "Your program gives a wrong answer on a test."
-            if label == "logic"
-            else ("Your program stops with an error on a test.")
-        )
-    case, outcome = example
-    failure = outcome.failure
-    if outcome.result == "wrong" or failure is None:
-        return _wrong_answer(case, outcome)
-    if name := missing_name(failure):
-        return f"The tests look for `{name}` in your program, and do not find it."
-    if outcome.result == "timeout":
-        return f"{_occasion(case)}, your program does not finish."
-    if outcome.result == "stopped":
-        return f"{_occasion(case)}, your program was stopped: {failure.message}."
-    detail = ": ".join(filter(None, (*failure.classes[:1], failure.message.partition("\n")[0])))
-    return f"{_occasion(case)}, your program stops with an error ({shorten(detail)})."
+def _is_sayable(seen: Observation, is_safe: Callable[[str], bool]) -> bool:
+    return all(map(is_safe, (seen.prediction, seen.facts, seen.question, seen.idea)))
 
 
-def _wrong_answer(case: Case, outcome: Outcome) -> str:
-    text = explain_answer(case, outcome).removesuffix(" Printing a value does not return it.")
-    if case.kind != "native":
-        return text
-    reason = outcome.failure.message if outcome.failure else outcome.actual
-    origin = _PYTEST_ORIGIN.search(reason)  # pytest says on a later line which call gave the value
-    return f"{text}, {shorten(origin[0])}." if origin else text.removesuffix(".") + "."
+def _beside_the_patch(
+    line: int, bug: Bug, run: Run, odd: list[Observation], runs: Runs
+) -> Observation | None:
+    """An oddity counts if it touches the patched line, or is one that the patch puts an end to."""
+    statement = _statement_at(run.program, line)
+    if odd and run.outcome.result != "wrong" and odd[0].weight >= Weight.SUSPECT:
+        return odd[0]
+    patched = runs.watch_patched(run.case)
+    lasting = {_sense(one) for one in oddities(patched)} if patched and odd else set()
+    lines = {line, *([statement.lineno] if statement else [])}
+    for one in odd:
+        is_cured = patched is not None and _sense(one) not in lasting
+        if one.weight == Weight.NOTABLE:
+            if lines & one.lines and one.mistake in (bug.mistake, ""):
+                return one
+        elif (lines & one.lines and (is_cured or patched is None)) or (
+            is_cured and (one.weight == Weight.CERTAIN or bug.omission)
+        ):
+            return one
+    if statement is None:
+        return None
+    step = parting_step(run.recording, patched and patched.recording, statement)
+    if bug.omission:
+        return _where_code_is_missing(run, bug, statement, step)
+    return describe_step(run, step) if step else _why_not_reached(run, statement)
 
 
-def _occasion(case: Case) -> str:
-    if case.kind == "stdin":
-        typed = case.given.removesuffix("\n")
-        return f"With the input {shorten(typed)!r}" if typed else "With no input"
-    return (
-        f"When the tests call {shorten(case.given)}" if case.kind == "call" else f"In {case.name}"
-    )
+def _sense(seen: Observation) -> tuple[str, str]:
+    """Equal for one oddity in two runs, whatever its line and values."""
+    return seen.mistake, seen.idea
+
+
+def _where_code_is_missing(
+    run: Run, bug: Bug, statement: ast.stmt, step: Step | None
+) -> Observation | None:
+    if bug.after_block in ("for", "while"):
+        around = (loop for loop in run.recording.loops if statement in ast.walk(loop.node))
+        if loop := next(around, None):
+            return describe_step(run, loop.head)
+    seen = describe_state(run, step, statement.lineno) if step else None
+    return seen or how_it_ended(run)
+
+
+def _why_not_reached(run: Run, statement: ast.stmt) -> Observation | None:
+    if isinstance(statement, Function | ast.ClassDef):
+        return None
+    for guard in run.program.ancestors(statement):
+        steps = run.recording.steps_at(guard)
+        if steps and (seen := describe_step(run, steps[0])):
+            return seen._replace(facts=f"{seen.facts} So {run.line(statement)} never runs.")
+    return how_it_ended(run)
+
+
+def _with_no_sure_patch(
+    bug: Bug, run: Run, odd: list[Observation], usual: list[Observation]
+) -> Observation | None:
+    """What a passing test does too is no clue, unless nobody could mean it."""
+    harmless = {(one.node, *_sense(one)) for one in usual if one.weight < Weight.CERTAIN}
+    odd = [one for one in odd if (one.node, *_sense(one)) not in harmless]
+    odd.sort(key=lambda one: (-one.weight, bug.suspect not in one.lines))
+    if odd and (odd[0].weight >= Weight.SUSPECT or bug.suspect in odd[0].lines):
+        return odd[0]
+    statement = _statement_at(run.program, bug.suspect) if bug.suspect else None
+    steps = run.recording.steps_at(statement) if statement and _does_work(statement) else []
+    if steps and (seen := describe_step(run, steps[-1])):
+        return seen
+    return odd[0] if odd else how_it_ended(run) if run.outcome.result == "wrong" else None
+
+
+def _does_work(statement: ast.stmt) -> bool:
+    """A contrived patch mostly bends a first value or a result, where there is nothing to see."""
+    hands_on = isinstance(getattr(statement, "value", None), ast.Name | ast.Constant)
+    return not (is_starting_value(statement) or (isinstance(statement, ast.Return) and hands_on))
+
+
+def _statement_at(program: Program, line: int) -> ast.stmt | None:
+    """The innermost one that holds the line, but the head of `if x: y` before its body."""
+    around = [one for one in program.statements if one.lineno <= line <= (one.end_lineno or 0)]
+    return max(around, key=lambda one: one.lineno, default=None)
+
+
+def _calls(run: Run, is_safe: Callable[[str], bool]) -> str:
+    """A native test's own words often hide its input in a fixture or a parameter."""
+    calls = [call_text(call) for call in run.outer_calls if call.name]
+    if run.case.kind != "native" or not calls or calls[-1].strip("`") in run.outcome.statement:
+        return ""
+    if len(calls) > _MOST_CALLS:
+        text = f"{listed([calls[0], '...', *calls[-2:]])}"
+    else:
+        text = ", then ".join(calls)
+    return text if is_safe(text) else ""

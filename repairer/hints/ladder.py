@@ -1,113 +1,47 @@
-"""Three hints on one bug, with no model: a question, a place, and a kind of change."""
+"""The words of the three hints: ask for a prediction, show what happened, and name the idea."""
 
-import ast
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
 
-from repairer.analysis.names import RESERVED, variables
-from repairer.core.cache import content_key
-from repairer.core.record import Diagnosis
 from repairer.diagnosis.exceptions import shorten
 from repairer.hints import changes, questions
+from repairer.hints.bug import VAGUE, Bug, row_at
 from repairer.hints.contrast import contrast
-from repairer.hints.evidence import UNREADABLE, Failing, describe
-from repairer.mistakes import CONCEPTS, KINDS, UNKNOWN
-from repairer.source.hunks import Kind, Row, code_rows
-from repairer.source.program import read
+from repairer.hints.examples import UNREADABLE, describe, describe_passing
+from repairer.hints.observations import Weight
+from repairer.mistakes import KINDS, UNKNOWN
+from repairer.source.alignment import Row, code_rows
 
-_ABOUT_SPELLING = ("misspelt_name", "undefined_name", "wrong_brackets", "not_called")
-_MOST_VARIABLES = 3
+NameLine = Callable[[int], str]
+
 _LONGEST_SUBJECT = 60
-_FINGERPRINT_DIGITS = 16
-
-
-@dataclass(frozen=True)
-class Bug:
-    """The one thing that a ladder is about. Nothing in it is secret."""
-
-    source: str
-    error: Diagnosis
-    example: Failing | None = None
-    hidden_only: bool = False
-    mistake: str = UNKNOWN
-    subject: str = ""
-    line: int | None = None
-    shape: Kind | None = None  # what the patch does at `line`; if None, the trouble shows there
-    after_block: str = ""  # the keyword of a block that ends at `line`, if the patch adds beyond it
-
-    @property
-    def omission(self) -> bool:
-        return self.shape == "added"
-
-    @property
-    def row(self) -> Row | None:
-        above = [row for row in code_rows(self.source) if row.line <= (self.line or 0)]
-        return above[-1] if above else None
-
-    @property
-    def function(self) -> str | None:
-        """Found by indentation, since the program may not parse."""
-        row = self.row
-        if row is None:
-            return None
-        depth = len(row.indent) + 1
-        for above in reversed([one for one in code_rows(self.source) if one.line <= row.line]):
-            if len(above.indent) < depth:
-                if above.words[0] == "def" and above.words[1:]:
-                    return above.words[1]
-                depth = len(above.indent)
-        return None
-
-
-def fingerprint(bug: Bug) -> str:
-    """The error's class and the form of its line, without its number or its variables' names.
-
-    Where the line's own tokens are not at fault, the mistake's name tells bugs apart. Nothing goes
-    in that the hints do not say.
-    """
-    row = bug.row
-    outline = _outline(row) if row and not bug.omission else ()
-    kind = bug.mistake if bug.shape in ("added", "indented", "moved") else None
-    name = bug.subject if bug.error.label in ("name", "unbound_local") or row is None else None
-    test = bug.example.case.name if bug.example and row is None else None
-    key = content_key(bug.error.label, bug.function, outline, kind, name, test)
-    return key[:_FINGERPRINT_DIGITS]
-
-
-def _outline(row: Row) -> tuple[str, ...]:
-    return tuple(
-        "_" if word.isidentifier() and word not in RESERVED and before != "." else word
-        for before, word in pairwise(("", *row.words))
-    )
 
 
 def example_of(bug: Bug) -> str:
     if bug.hidden_only and bug.error.label not in UNREADABLE:
         return "Your program passes the tests that you can see, but fails a hidden one."
-    return describe(bug.example, bug.error.label)
-
-
-def _trips_over_none(bug: Bug) -> bool:
-    failure = bug.example.outcome.failure if bug.example else None
-    crashed = failure is not None and failure.line == bug.line and "'NoneType'" in failure.message
-    return crashed and bug.mistake == UNKNOWN
+    sentences = (
+        describe(bug.example, bug.error.label),
+        bug.calls and f"The test calls {bug.calls}.",
+        bug.passing and describe_passing(bug.passing),
+    )
+    return " ".join(filter(None, sentences))
 
 
 def question(bug: Bug) -> str:
-    if _trips_over_none(bug):
-        return questions.NONE_USED
-    return (
-        KINDS[bug.mistake].question if bug.mistake in KINDS else questions.BY_LABEL[bug.error.label]
-    )
+    return (bug.observation and bug.observation.prediction) or concept_question(bug)
 
 
-def place(bug: Bug, name_line: Callable[[int], str]) -> str:
-    row = bug.row
+def concept_question(bug: Bug) -> str:
+    kind = KINDS.get(bug.mistake)
+    return kind.question if kind else questions.BY_LABEL[bug.error.label]
+
+
+def place(bug: Bug, name_line: NameLine) -> str:
+    row, seen = bug.row, bug.observation
     if row is None or bug.line is None:
         return _no_place(bug)
     within = f", in `{bug.function}`" if bug.function and row.words[0] != "def" else ""
-    where = f"{name_line(bug.line)}{within}: `{shorten(row.code.partition(chr(10))[0])}`"
+    where = f"{name_line(bug.line)}{within}: {_quoted(row)}"
     crash = bug.error.line if bug.error.label != "logic" else None
     if bug.omission:
         at_top = row == code_rows(bug.source)[0] and row.words[-1] != ":"
@@ -119,13 +53,28 @@ def place(bug: Bug, name_line: Callable[[int], str]) -> str:
     elif bug.error.label in UNREADABLE:
         return f"Python gets stuck at {where}. The cause is there or just before it."
     else:
-        text = f"{'The error shows' if crash else 'The wrong result comes out'} at {where}."
-    if crash and crash != bug.line and bug.shape:
-        return f"{text} The error itself shows at {name_line(crash)}."
-    about_values = CONCEPTS[bug.mistake] not in ("blocks", "input and output")
-    about_values &= bug.mistake not in _ABOUT_SPELLING
-    names = _variables_on(row, bug.source) if about_values and not bug.omission else []
-    return f"{text} What {_holds(names)} at that moment?" if names else text
+        text = f"{'The error shows at' if crash == bug.line else 'Watch'} {where}."
+    shows_at = row_at(bug.source, seen.node.lineno if seen else crash or 0)
+    if shows_at and shows_at != row and bug.shape:
+        subject = "The error itself shows at" if crash else "Then watch"
+        text += f" {subject} {name_line(shows_at.line)}: {_quoted(shows_at)}."
+    return f"{text} {seen.facts} {_follow_up(bug)}".rstrip() if seen else text
+
+
+def _quoted(row: Row) -> str:
+    code = row.code if len(row.code) <= 2 * _LONGEST_SUBJECT else row.code.partition("\n")[0]
+    return f"`{shorten(' '.join(line.strip() for line in code.split(chr(10))))}`"
+
+
+def _follow_up(bug: Bug) -> str:
+    """After plain values, the question about a known mistake says what to look for in them."""
+    seen = bug.observation
+    if seen is None:
+        return ""
+    if not seen.prediction:  # so level 1 has asked about the concept
+        return seen.question
+    is_telling = seen.weight > Weight.PLAIN or bug.mistake not in KINDS
+    return seen.question if is_telling else concept_question(bug)
 
 
 def _no_place(bug: Bug) -> str:
@@ -134,43 +83,53 @@ def _no_place(bug: Bug) -> str:
     return "Follow your program from its first line, and note each value that it works out."
 
 
-def _variables_on(row: Row, source: str) -> list[str]:
-    program = read(source)
-    if program is None or row.words[0] == "def":
-        return []
-    inner = (n for n in program.nodes if isinstance(n, ast.Lambda | ast.comprehension))
-    own = (n.args if isinstance(n, ast.Lambda) else n.target for n in inner)
-    fleeting = {node for binding in own for node in ast.walk(binding)}
-    known = variables(node for node in program.nodes if node not in fleeting)
-    used = (
-        node.id
-        for node in program.nodes
-        if isinstance(node, ast.Name) and node.lineno == row.line and isinstance(node.ctx, ast.Load)
-    )
-    return [name for name in dict.fromkeys(used) if name in known][:_MOST_VARIABLES]
+def idea(bug: Bug, name_line: NameLine) -> str:
+    """What was seen speaks first, where it is more than plain values."""
+    seen = bug.observation
+    if seen is None or not seen.idea:
+        return _change(bug, name_line)
+    if bug.mistake in KINDS and bug.mistake != seen.mistake and seen.weight < Weight.SUSPECT:
+        return _change(bug, name_line)
+    if seen.weight < Weight.SUSPECT and (bug.shape or _contrast(bug)):
+        return _change(bug, name_line)
+    elsewhere = bug.shape and bug.line != seen.node.lineno
+    adds = bug.mistake != seen.mistake and bug.mistake not in VAGUE
+    if bug.shape and (elsewhere or adds) and bug.mistake in KINDS:
+        return f"{seen.idea} {_change(bug, name_line)}"
+    return seen.idea
 
 
-def _holds(names: list[str]) -> str:
-    *others, last = (f"`{name}`" for name in names)
-    return f"do {', '.join(others)} and {last} hold" if others else f"does {last} hold"
+def experiment(bug: Bug) -> str:
+    seen = bug.observation
+    names = [bug.mistake, *([seen.mistake] if seen else [])]
+    if seen and seen.weight >= Weight.SUSPECT:
+        names.reverse()
+    elif bug.mistake in KINDS and bug.mistake not in VAGUE:
+        del names[1:]
+    own = (KINDS[name].experiment for name in names if name in KINDS)
+    return next(filter(None, own), "")
 
 
-def change(bug: Bug, name_line: Callable[[int], str]) -> str:
+def _contrast(bug: Bug) -> str | None:
     unexplained = bug.mistake == UNKNOWN and bug.shape is None
-    if unexplained and bug.example and (difference := contrast(bug.example)):
+    return contrast(bug.example) if unexplained and bug.example else None
+
+
+def _change(bug: Bug, name_line: NameLine) -> str:
+    if difference := _contrast(bug):
         return difference
     line = name_line(bug.line) if bug.line else "the step that gives the result"
-    template = (
-        KINDS[bug.mistake].change if bug.mistake in KINDS else changes.BY_LABEL[bug.error.label]
-    )
-    if _trips_over_none(bug):
-        template = changes.NONE_USED
-    elif bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
-        template = changes.BY_SHAPE.get(bug.shape or "", template)
-    elif bug.mistake == UNKNOWN and bug.subject:
-        template = changes.BY_SHAPE["unreadable"]
     quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
-    text = template.format(it=f"`{bug.subject}`" if quotable else f"part of {line}", line=line)
+    template = changes.BY_LABEL[bug.error.label]
+    if bug.mistake in KINDS:
+        template = KINDS[bug.mistake].change
+    elif bug.error.label not in UNREADABLE:
+        shape = "replaced" if bug.shape == "changed" and not quotable else bug.shape
+        template = changes.BY_SHAPE.get(shape or "", template)
+    elif quotable:
+        template = changes.BY_SHAPE["unreadable"]
+    stand_in = "something there" if "{line}" in template else f"something on {line}"
+    text = template.format(it=f"`{bug.subject}`" if quotable else stand_in, line=line)
     rule = _rule(bug.row) if bug.mistake == UNKNOWN and bug.error.label == "syntax" else ""
     return f"{text[0].upper()}{text[1:]} {rule}".rstrip()
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from repairer.core.assignment import Assignment
+from repairer.core.suite import Case
 from repairer.source.hunks import code_rows, cut
 
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
@@ -18,7 +19,7 @@ _DONOR_ROW = 5
 _SHORTEST_SECRET = 4  # characters; anything shorter is in every sentence by chance
 
 # Naming one of these gives nothing away.
-_COMMON_KNOWLEDGE = "if elif else for while def return print input() type = None"
+_COMMON_KNOWLEDGE = "if elif else for while def return print input() type = None True False"
 
 
 class Secrets:
@@ -51,7 +52,7 @@ class Secrets:
     @cached_property
     def _public(self) -> str:
         shown = (case for case in self._assignment.suite.cases if not case.hidden)
-        tests = (text for case in shown for text in (case.name, case.given, case.expected))
+        tests = (text for case in shown for text in _texts(case))
         texts = (self._source, self._assignment.statement, _COMMON_KNOWLEDGE, *tests)
         return "\n".join(map(_spell, texts))
 
@@ -59,7 +60,7 @@ class Secrets:
     def _secrets(self) -> dict[str, set[str]]:
         assignment = self._assignment
         hidden = (case for case in assignment.suite.cases if case.hidden)
-        data = (text for case in hidden for text in (case.name, case.given, case.expected))
+        data = (text for case in hidden for text in _texts(case))
         lines = (line for text in data for line in (text, *text.split("\n")))
         donors = (assignment.reference or "", *assignment.peers)
         rows = {line.partition("#")[0].strip() for donor in donors for line in donor.split("\n")}
@@ -76,6 +77,10 @@ class Secrets:
             words = _WORD.findall(row.code) if row.line in changed else []
             yield from (_join(w) for w in _windows(words, _PATCH_WINDOW) if _is_code(w))
             yield from map(_join, _windows(words, _PROSE_WINDOW))
+
+
+def _texts(case: Case) -> tuple[str, ...]:
+    return case.name, case.given, case.expected, case.text
 
 
 def _is_code(words: Iterable[str]) -> bool:

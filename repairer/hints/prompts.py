@@ -9,7 +9,8 @@ from typing import Any
 
 from repairer.core.hints import Draft, Plan
 from repairer.core.protocols import Prompt
-from repairer.hints.ladder import Bug, example_of
+from repairer.hints.bug import Bug
+from repairer.hints.ladder import example_of
 from repairer.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 from repairer.source.hunks import code_rows
 
@@ -36,7 +37,10 @@ def brief(bug: Bug, statement: str) -> str:
         "Task": statement.strip()[:_STATEMENT_CHARACTERS],
         "Student's program": f"\n```python\n{program}\n```",
         "What happens": example_of(bug),
-        "The faulty line": bug.row.code[:_ROW_CHARACTERS] if bug.row else "",
+        "The faulty line" if bug.shape else "Where it shows": (
+            bug.row.code[:_ROW_CHARACTERS] if bug.row else ""
+        ),
+        "What the run did there": bug.observation.facts if bug.observation else "",
         "The mistake": "" if bug.mistake == UNKNOWN else f"{MEANINGS[bug.mistake]}.",
         "The concept": "" if bug.mistake == UNKNOWN else CONCEPTS[bug.mistake],
     }

@@ -9,8 +9,6 @@ _INDENT = "How does Python know which lines belong to a block, and where the blo
 _TRACE = "If you follow the program by hand, where does it first do something you did not intend?"
 
 
-NONE_USED = "When does a variable hold `None`, and when does a call give it back?"
-
 # Where no mistake has a name.
 BY_LABEL: dict[Label, str] = {
     "logic": _TRACE,

@@ -1,33 +1,29 @@
-"""With no patch to learn from: what the failing test alone says about a bug."""
+"""With no sure patch to learn from: what the failing test alone says about a bug."""
 
 import ast
-from collections.abc import Callable
 from dataclasses import replace
-
-from rapidfuzz.distance import Prefix
 
 from repairer.analysis.stubs import is_stub
 from repairer.core.search import function_of
-from repairer.core.suite import Case
-from repairer.core.verdict import Failure, Trace
+from repairer.core.verdict import Failure
 from repairer.diagnosis.exceptions import missing_name
-from repairer.hints.evidence import Failing
-from repairer.hints.ladder import Bug
+from repairer.hints.bug import Bug
+from repairer.hints.examples import Failing
+from repairer.hints.runs import Runs
 from repairer.mistakes import UNKNOWN, Naming, name_crash
 from repairer.mistakes.shapes import is_empty_literal, resembles
-from repairer.source.program import Program, called_name, read
-
-Tracer = Callable[[Case, frozenset[int]], Trace | None]
+from repairer.source.program import Program, read
 
 
-def from_symptoms(bug: Bug, trace: Tracer) -> Bug:
+def from_symptoms(bug: Bug, runs: Runs) -> Bug:
     """A crash has its line, and a wrong answer gets the line that gave it."""
     program = read(bug.source)
     if bug.example is None or program is None:
         return bug
     example, outcome = bug.example, bug.example.outcome
     if outcome.result == "wrong":
-        bug = replace(bug, line=_culprit(program, example, trace))
+        trace = runs.trace(example.case)
+        bug = replace(bug, line=trace.last_line if trace and example.case.kind == "call" else None)
         name, subject = _by_answer(example, program)
     else:
         name, subject = _by_crash(outcome.failure, program) if outcome.failure else Naming(UNKNOWN)
@@ -67,15 +63,3 @@ def _by_answer(example: Failing, program: Program) -> Naming:
         if actual.lower().rstrip(".") == expected.lower().rstrip("."):
             return Naming("output_text")
     return Naming(UNKNOWN)
-
-
-def _culprit(program: Program, example: Failing, trace: Tracer) -> int | None:
-    case, outcome = example
-    writers = (node for node in program.nodes if called_name(node) in ("print", "input"))
-    watch = frozenset(node.lineno for node in writers if isinstance(node, ast.Call))
-    traced = trace(case, watch if case.kind == "stdin" else frozenset())
-    if traced is None or case.kind != "stdin":
-        return traced.last_line if traced else None
-    agreed = Prefix.similarity(outcome.actual, case.expected)
-    earlier = [one.line for one in traced.snapshots if one.line and one.printed <= agreed]
-    return earlier[-1] if earlier and outcome.actual else None

@@ -10,7 +10,8 @@ from repairer.core.errors import ModelError, OutOfTime
 from repairer.core.hints import Draft, Plan, Review
 from repairer.core.protocols import Model, Prompt
 from repairer.hints import prompts
-from repairer.hints.ladder import Bug, question
+from repairer.hints.bug import Bug
+from repairer.hints.ladder import concept_question
 from repairer.hints.leaks import Secrets
 from repairer.mistakes import CONCEPTS, MEANINGS, UNKNOWN
 
@@ -56,7 +57,9 @@ class Tutor:
         return Plan(concepts[:3], bloom, _texts(reply.get("misconceptions"))[:3])
 
     def _draft(self, plan: Plan, last: Draft | None, seed: int) -> Draft:
-        reply = self._ask(prompts.executor(self._shared, plan, question(self._bug), last, seed))
+        reply = self._ask(
+            prompts.executor(self._shared, plan, concept_question(self._bug), last, seed)
+        )
         draft = Draft(_texts(reply.get("questions")), "".join(_texts([reply.get("rationale")])))
         # No score could overrule this check, so it goes first and saves a request.
         if flaw := self._flaw(draft.questions):

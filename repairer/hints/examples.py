@@ -1,0 +1,95 @@
+"""The tests that a student may see: which to show, and in what words."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from repairer.core.record import Label
+from repairer.core.search import function_of
+from repairer.core.suite import Case
+from repairer.core.verdict import Outcome, Verdict
+from repairer.diagnosis.answers import explain_answer
+from repairer.diagnosis.assertions import test_name
+from repairer.diagnosis.exceptions import missing_name, shorten
+
+UNREADABLE = ("syntax", "indentation", "tab")
+
+_LONGEST_CONTRAST = 60  # characters; a longer input is not compared at a glance
+
+
+class Failing(NamedTuple):
+    case: Case
+    outcome: Outcome
+
+
+def failures(cases: Sequence[Case], verdict: Verdict) -> list[Failing]:
+    """Shortest first, since that is the one to follow by hand."""
+    pairs = (Failing(*pair) for pair in zip(cases, verdict.outcomes, strict=True))
+    failed = [one for one in pairs if one.outcome.result not in ("passed", "skipped")]
+    return sorted(failed, key=_size)
+
+
+def visible(failing: Iterable[Failing]) -> list[Failing]:
+    return [one for one in failing if not one.case.hidden]
+
+
+def _size(failing: Failing) -> int:
+    case, outcome = failing
+    if case.kind == "native":
+        return len(case.text) + len(outcome.expected)
+    return len(case.given) + len(case.expected)
+
+
+def nearest_passing(example: Case, cases: Sequence[Case], verdict: Verdict) -> Case | None:
+    """The visible test of the same function that passes, and is most like the example."""
+    pairs = zip(cases, verdict.outcomes, strict=True)
+    alike = (
+        case
+        for case, outcome in pairs
+        if outcome.passed and not case.hidden and case.kind == example.kind != "native"
+        if function_of(case) == function_of(example) and 0 < len(case.given) <= _LONGEST_CONTRAST
+    )
+    return min(alike, key=lambda c: Levenshtein.distance(c.given, example.given), default=None)
+
+
+def describe_passing(case: Case) -> str:
+    if case.kind == "stdin":
+        return f"It works with the input {case.given.removesuffix(chr(10))!r}."
+    return f"{case.given} works."
+
+
+def describe(example: Failing | None, label: Label) -> str:
+    """With no example, says only that the program fails."""
+    if label in UNREADABLE:
+        occasion = f"{_occasion(example)}, your" if example else "Your"
+        return f"{occasion} program does not even start, because Python cannot read it."
+    if example is None:
+        fault = "gives a wrong answer" if label == "logic" else "stops with an error"
+        return f"Your program {fault} on a test."
+    case, outcome = example
+    failure = outcome.failure
+    if outcome.result == "wrong" or failure is None:
+        return explain_answer(case, outcome).removesuffix(" Printing a value does not return it.")
+    if name := missing_name(failure):
+        return f"The tests look for `{name}` in your program, and do not find it."
+    if outcome.result == "timeout":
+        return f"{_occasion(example)}, your program does not finish."
+    if outcome.result == "stopped":
+        return f"{_occasion(example)}, your program was stopped: {failure.message}."
+    detail = ": ".join(filter(None, (*failure.classes[:1], failure.message.partition("\n")[0])))
+    if not failure.lines and outcome.statement:
+        statement = shorten(" ".join(outcome.statement.split()))
+        return f"{_occasion(example)}, `{statement}` ends in an error ({shorten(detail)})."
+    note = outcome.note and f' The test says: "{" ".join(outcome.note.split())}"'
+    return f"{_occasion(example)}, your program stops with an error ({shorten(detail)}).{note}"
+
+
+def _occasion(example: Failing) -> str:
+    case = example.case
+    if case.kind == "stdin":
+        typed = case.given.removesuffix("\n")
+        return f"With the input {shorten(typed)!r}" if typed else "With no input"
+    if case.kind == "call":
+        return f"{'On' if case.generated else 'When the tests call'} {shorten(case.given)}"
+    return f"In {test_name(*example)}"
