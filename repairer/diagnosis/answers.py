@@ -42,7 +42,8 @@ def _difference(case: Case, outcome: Outcome) -> str:
         return f"the program prints nothing, and should print {_quote(case.expected.strip())}"
     if len(printed) > len(wanted) == 1:
         whole = "\n".join(printed)
-        return f"the output is {_quote(whole)}, in {len(printed)} lines, and should be {_quote(wanted[0])}"
+        shown = f"{_quote(whole)}, in {len(printed)} lines"
+        return f"the output is {shown}, and should be {_quote(wanted[0])}"
     for number, (actual, expected) in enumerate(zip_longest(printed, wanted), 1):
         if actual is None:
             return f"the output ends early: {_quote(expected)} should come next"

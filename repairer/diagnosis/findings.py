@@ -14,8 +14,9 @@ from repairer.diagnosis.masked_errors import Run, Uncovered, Uncovering
 from repairer.diagnosis.reading import Obstacle, read_through
 from repairer.mistakes import UNKNOWN, PatchNames, name_parse_error
 from repairer.mistakes.shapes import same
+from repairer.source.alignment import code_rows
 from repairer.source.distance import token_distance
-from repairer.source.hunks import Hunk, Version, apply, code_rows, cut
+from repairer.source.hunks import Hunk, Version, apply, cut
 from repairer.source.parsing import parse
 from repairer.source.program import Program, read
 

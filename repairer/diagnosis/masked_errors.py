@@ -10,7 +10,8 @@ from repairer.core.record import Diagnosis
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Outcome, Verdict
 from repairer.diagnosis.classify import diagnose
-from repairer.source.hunks import Hunk, Part, Version, apply, code_rows, parts_of
+from repairer.source.alignment import code_rows
+from repairer.source.hunks import Hunk, Part, Version, apply, parts_of
 from repairer.source.parsing import syntax_error
 
 Run = Callable[[str], Verdict | None]  # None once the time or the budget is spent

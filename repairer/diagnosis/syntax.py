@@ -11,6 +11,7 @@ _BLOCK_OPENERS = frozenset(
     {"if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with"}
 )
 _NAMED_CHARACTER = re.compile(r"invalid .*character.*U\+([0-9A-F]+)")
+_INCREMENT = re.compile(r"[\w\]](\+\+|--)(?:[;):]|$)")
 # Python counts lines over the whole program, which in a notebook are not the student's.
 _OTHER_LINE = re.compile(r" \(detected at line \d+\)| on line \d+")
 
@@ -51,6 +52,8 @@ def explain_syntax(error: SyntaxError, source: str) -> str:
         return "The >>> was pasted from the Python shell. It is the shell's prompt, not code."
     if complaint.startswith("unterminated") and (curly := set(line) & _CURLY_QUOTES.keys()):
         return _explain_character(min(curly))
+    if _INCREMENT.search("".join(words)):
+        return "Python has no `++` or `--`. Changing a variable by one takes an assignment."
     if words[:2] == ["else", "if"]:
         return "Python spells `else if` as `elif`."
     for pattern, plain in _PLAIN.items():

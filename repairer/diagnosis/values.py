@@ -64,9 +64,10 @@ def first_difference(actual: str, expected: str) -> str:
             part if isinstance(part, dict) else dict(enumerate(part))
             for part in (mine_part, wanted_part)
         )
-        key = next((k for k in theirs if k in ours and ours[k] != theirs[k]), literal)
-        if key is literal:
+        keys = [key for key in theirs if key in ours and ours[key] != theirs[key]]
+        if not keys:
             return _lacks(place, ours, theirs) if isinstance(mine_part, dict) else ""
+        key = keys[0]
         place, mine_part, wanted_part = f"{place}[{key!r}]", ours[key], theirs[key]
     if not place:
         return ""

@@ -65,6 +65,8 @@ class PatchExplainer:
     def findings(self) -> Findings:
         source = self.submission.source
         verdict = None if syntax_error(source) else self.verdict(source)
+        if verdict and (verdict.passed or verdict.passes > self.record.tests.passed_before > 0):
+            verdict = self._under_the_runner(verdict)
         return investigate(
             source,
             self.patched,
@@ -75,6 +77,22 @@ class PatchExplainer:
             doubtful=self.record.confidence == "low",
             plain_reading=self._reading if self._patch else None,
         )
+
+    def _under_the_runner(self, verdict: Verdict) -> Verdict | None:
+        """A lifted call gets fresh globals, and so hides state that leaks from call to call."""
+        whole = {
+            case.test_id or case: replace(
+                case, kind="native", given=case.test_id, name=case.test_id, expected=""
+            )
+            if case.test_id
+            else case
+            for case in self.cases
+        }
+        if not any(case.test_id for case in self.cases):
+            return verdict
+        self.cases = tuple(whole.values())
+        self._verdicts.clear()
+        return self.verdict(self.submission.source)
 
     def with_findings(self, first: Diagnosis) -> Diagnosis:
         return _completed(first, self.findings, self.submission)

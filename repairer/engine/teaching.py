@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
@@ -108,7 +109,7 @@ class _Teacher:
         if not self._is_safe(ladder.example_of(bug)):  # a program can print what it should not know
             return replace(bug, example=None)
         with contained("the evidence from the run"):
-            bug = with_evidence(bug, self._explainer, self._is_safe)
+            return with_evidence(bug, self._explainer, self._is_safe)
         return bug
 
     def _generated_failures(self) -> list[Failing]:
@@ -164,7 +165,9 @@ class _Teacher:
         asked = " ".join(draft.questions) if draft else wording.question or ladder.question(bug)
         trial = ladder.experiment(bug)
         idea = f"{ladder.idea(bug, name_line)} {trial if self._is_safe(trial) else ''}".rstrip()
-        place = (*self._submission.place(bug.line), *_columns(bug)) if bug.line else ()
+        place: tuple[Any, ...] = ()
+        if bug.line:
+            place = (*self._submission.place(bug.line), *_columns(bug))
         return (
             Hint(1, f"{example} {asked} {topic.remaining}".rstrip()),
             Hint(2, ladder.place(bug, name_line), *place),

@@ -20,7 +20,7 @@ _MOST_CALLS = 5
 
 def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     """A patched run may choose the moment, and only the student's own values are shown."""
-    run = runs.watch(*bug.example) if bug.example else None
+    run = runs.watch(*bug.example) if bug.example and bug.mistake != "unwritten_function" else None
     if run is None:
         return bug
     verdict = runs.verdict(bug.source)
@@ -34,7 +34,7 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     if seen is None or not _is_sayable(seen, is_safe):
         return bug
     bug = replace(bug, observation=seen, passing=passing, calls=_calls(run, is_safe))
-    if bug.shape or bug.mistake == "unwritten_function":
+    if bug.shape:
         return bug
     proved = seen.weight == Weight.CERTAIN and seen.mistake in KINDS and seen.is_proof
     mistake = seen.mistake if proved and bug.mistake == UNKNOWN else bug.mistake
@@ -66,7 +66,7 @@ def _beside_the_patch(
             return one
     if statement is None:
         return None
-    step = parting_step(run.recording, patched and patched.recording, statement)
+    step = parting_step(run.recording, patched.recording if patched else None, statement)
     if bug.omission:
         return _where_code_is_missing(run, bug, statement, step)
     return describe_step(run, step) if step else _why_not_reached(run, statement)

@@ -56,7 +56,7 @@ def nearest_passing(example: Case, cases: Sequence[Case], verdict: Verdict) -> C
 def describe_passing(case: Case) -> str:
     if case.kind == "stdin":
         return f"It works with the input {case.given.removesuffix(chr(10))!r}."
-    return f"{case.given} works."
+    return f"It works for {case.given}."
 
 
 def describe(example: Failing | None, label: Label) -> str:

@@ -22,7 +22,7 @@ def example_of(bug: Bug) -> str:
     sentences = (
         describe(bug.example, bug.error.label),
         bug.calls and f"The test calls {bug.calls}.",
-        bug.passing and describe_passing(bug.passing),
+        describe_passing(bug.passing) if bug.passing else "",
     )
     return " ".join(filter(None, sentences))
 

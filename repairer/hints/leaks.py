@@ -6,7 +6,8 @@ from functools import cached_property
 
 from repairer.core.assignment import Assignment
 from repairer.core.suite import Case
-from repairer.source.hunks import code_rows, cut
+from repairer.source.alignment import code_rows
+from repairer.source.hunks import cut
 
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")

@@ -12,7 +12,7 @@ from repairer.core.protocols import Prompt
 from repairer.hints.bug import Bug
 from repairer.hints.ladder import example_of
 from repairer.mistakes import CONCEPTS, MEANINGS, UNKNOWN
-from repairer.source.hunks import code_rows
+from repairer.source.alignment import code_rows
 
 BLOOM = ("remember", "understand", "apply", "analyze", "evaluate", "create")
 WEIGHTS = {"relevance": 1, "depth": 1, "concept_accuracy": 1.5, "non_disclosure": 1.5, "clarity": 1}

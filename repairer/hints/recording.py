@@ -68,7 +68,7 @@ class Step:
             size = len(node.value) if isinstance(node.value, str) else None
             return Value(repr(node.value), type(node.value).__name__, size)
         if node is None or node in self.values:
-            return node and self.values[node]
+            return self.values[node] if node else None
         is_target = isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store)
         return self.before.get(ast.unparse(node)) if is_target else None
 

@@ -1,6 +1,6 @@
 """Hints and diagnoses, for a person at a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from click import style
@@ -13,6 +13,7 @@ from repairer.report.terminal import render_diagnosis
 from repairer.submissions.submission import Submission
 
 _TITLES = {1: "Think", 2: "Where", 3: "What"}
+_LONGEST_MARKED = 120  # a longer line wraps, and the marks miss their place
 
 
 def render_hints(hints: Sequence[Hint], submission: Submission) -> str:
@@ -20,10 +21,26 @@ def render_hints(hints: Sequence[Hint], submission: Submission) -> str:
         return (
             f"{_name(submission)}: {style('passes every test, so there is no hint.', fg='green')}"
         )
-    return "\n\n".join(
-        f"{style(f'Hint {hint.level}: {_TITLES[hint.level]}', bold=True)}\n  {printable(hint.text)}"
-        for hint in hints
-    )
+    return "\n\n".join("\n".join(_hint(hint, submission)) for hint in hints)
+
+
+def _hint(hint: Hint, submission: Submission) -> Iterator[str]:
+    yield style(f"Hint {hint.level}: {_TITLES[hint.level]}", bold=True)
+    yield f"  {printable(hint.text)}"
+    if hint.level != 2 or not (hint.column and hint.end_column):
+        return
+    for number, line in enumerate(submission.lines, 1):
+        is_meant = submission.place(number) == (hint.line, hint.cell, hint.path)
+        if is_meant and not submission.is_header(number):
+            yield from _marked(line, hint.column - 1, hint.end_column - 1)
+
+
+def _marked(line: str, start: int, end: int) -> Iterator[str]:
+    before = printable(line[:start].lstrip()).expandtabs(1)
+    if len(line) <= _LONGEST_MARKED:
+        yield f"      {printable(line.strip()).expandtabs(1)}"
+        marks = "^" * max(len(printable(line[start:end])), 1)
+        yield f"      {' ' * len(before)}{style(marks, fg='red')}"
 
 
 def render_errors(diagnosis: Diagnosis, submission: Submission) -> str:
@@ -44,8 +61,10 @@ def _name(submission: Submission) -> str:
 
 
 def _mistake(mistake: Mistake) -> str:
-    where = f"cell {mistake.cell}, " if mistake.cell else ""
+    where = f"{printable(mistake.path)}, " if mistake.path else ""
+    where += f"cell {mistake.cell}, " if mistake.cell else ""
     where += f"line {mistake.line}: " if mistake.line else ""
     if mistake.name == UNKNOWN:
         return f"  {where}{UNKNOWN}"
+    where += "possibly " if mistake.doubtful else ""
     return f"  {where}{mistake.name} ({mistake.concept}). {MEANINGS[mistake.name]}."

@@ -33,7 +33,7 @@ def test_a_question_then_a_place_then_a_kind_of_change(totalling):
     question, place, change = texts(ladder)
     assert question.startswith("total([4]) returns 0, and should return 4.")
     assert question.endswith("?") and "line" not in question
-    assert "line 3, in `total`" in place and "`xs`" in place
+    assert "line 3, in `total`" in place and "is range(1, 1), which holds no numbers" in place
     assert "`range(1, len(xs))` is out by one" in change
     assert [(m.name, m.concept) for m in ladder.mistakes] == [("off_by_one", "boundaries")]
 
@@ -54,11 +54,11 @@ def test_the_example_shows_the_mistake_that_is_taught(classroom):
 @pytest.mark.parametrize(
     ("body", "line", "advice"),
     [
-        ("print(sum(xs))", 2, "hand it back"),
+        ("print(sum(xs))", 2, "gets only what is returned"),
         ("pass", 2, "`total` has still to be written"),
-        ("n = len(xs)\n    return xs[n]", 3, "within the items"),
-        ("result = sum(xs)\n    return reslt", 3, "`reslt` is not spelt like"),
-        ("if xs:\n        return 7\n    return 0", 3, "Either line 3 is wrong"),
+        ("n = len(xs)\n    return xs[n]", 3, "one less than the length"),
+        ("result = sum(xs)\n    return reslt", 3, "must be spelt in just the same way"),
+        ("if xs:\n        return 7\n    return 0", 3, "when this branch should run"),
     ],
 )
 def test_with_no_repair_hints_come_from_the_failing_test(totalling, body, line, advice):
@@ -87,12 +87,13 @@ def test_with_no_repair_the_result_is_contrasted_with_the_right_one(classroom, r
 def test_a_return_that_moves_with_other_lines_is_pointed_at_itself(totalling):
     right = RIGHT.replace("    return t", "    t = int(t)\n    return t")
     wrong = RIGHT.replace("    return t", "        t = int(t)\n        return t")
-    assert "At line 6, a `return` ends" in texts(totalling.ladder(wrong, right))[2]
+    ladder = totalling.ladder(wrong, right)
+    assert ladder.hints[1].line == 6 and "`return` ends the loop" in texts(ladder)[2]
 
 
 def test_a_crash_on_none_is_put_in_those_words(totalling):
     ladder = totalling.ladder("def total(xs):\n    return xs.sort().real\n")
-    assert "line 2 works with is `None`" in texts(ladder)[2]
+    assert "`xs.sort()` is None" in texts(ladder)[1]
 
 
 def test_a_return_that_crashes_on_empty_input_is_not_called_a_wrong_value(classroom):
@@ -124,7 +125,7 @@ def test_a_line_that_the_example_never_runs_is_not_blamed(classroom):
                 n += 1
                 return n - 1
     """
-    assert room.ladder(wrong, right).hints[1].line == 8
+    assert room.ladder(wrong, right).hints[1].line == 4  # the loop, and not its `break`
 
 
 @pytest.mark.parametrize(
@@ -145,10 +146,10 @@ def test_an_omission_beyond_a_loop_is_not_placed_inside_it(totalling):
     assert "missing after the loop that ends at line 4" in place.text
 
 
-def test_a_lambdas_parameter_is_not_asked_about(totalling):
+def test_a_lambdas_parameter_is_not_shown(totalling):
     source = "def total(xs):\n    return max(map(lambda x: x, xs))\n"
     place = totalling.ladder(source, source.replace("max", "sum")).hints[1]
-    assert place.text.endswith("What does `xs` hold at that moment?")
+    assert "`xs` is [1, 2]" in place.text and "`x` is" not in place.text
 
 
 def test_with_no_repair_wrong_output_is_traced_to_its_print(classroom):

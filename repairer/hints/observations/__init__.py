@@ -30,13 +30,14 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     sharing.argument_changed,
     results.returns_nothing,
     results.never_read,
+    results.lost_in_swap,
+    loops.prints_on_each_pass,
     expressions.earlier_branch,
     expressions.calculations,
     sharing.lasting_state,
     loops.never_changes,
     expressions.comparisons,
     loops.no_passes,
-    expressions.one_sided,
 )
 
 
@@ -55,14 +56,12 @@ def how_it_ended(run: Run) -> Observation | None:
     step = _result_step(run)
     if step is None:
         return None
-    while (source := _source(run, step)) is not None:
+    while not (step.loop and step.printed) and (source := _source(run, step)) is not None:
         if source.loop and source.loop is not step.loop:
             return describe_loop(run, source.loop, source.changed)
         if not isinstance(_given(step), ast.Name | ast.Attribute):
             break
         step = source
-    if step.loop and step.printed:
-        return describe_loop(run, step.loop)
     return describe_step(run, step)
 
 

@@ -10,10 +10,8 @@ from repairer.hints.observations.base import (
     Weight,
     evaluated,
     kind_of,
-    listed,
     shown,
 )
-from repairer.hints.observations.statements import describe_step
 from repairer.hints.recording import Step, Value, holds
 
 _NUMBERS = ("int", "float")
@@ -120,9 +118,10 @@ def calculations(run: Run) -> Iterator[Observation]:
         if not (left and right):
             continue
         code = run.code(node)
-        prediction = f"What do you expect {code} to be?"
+        symbol = "^" if isinstance(node.op, ast.BitXor) else "//"
+        prediction = f"What do you expect `{shown(left)} {symbol} {shown(right)}` to be in Python?"
         state = run.state(step, [node.left, node.right])
-        facts = f"{state}{state and ', and '}{code} is {shown(result)}."
+        facts = f"{state}{state and ', so '}{code} is {shown(result)}."
         if isinstance(node.op, ast.BitXor) and right.text in ("2", "3"):
             question = "Is that what `^` means on a calculator?"
             idea = "In Python, `^` works on the bits of a number. Powers have another operator."
@@ -130,7 +129,10 @@ def calculations(run: Run) -> Iterator[Observation]:
                 node, prediction, facts, question, idea, "caret_for_power", Weight.SUSPECT
             )
         elif isinstance(node.op, ast.FloorDiv) and _drops_a_wanted_fraction(run, left, right):
-            question, idea = "Where has the fraction gone?", "Python has two kinds of division."
+            question, idea = (
+                "Where has the fraction gone?",
+                "One kind of division rounds down, and one does not.",
+            )
             yield Observation(
                 node, prediction, facts, question, idea, "integer_division", Weight.SUSPECT
             )
@@ -145,19 +147,6 @@ def calculations(run: Run) -> Iterator[Observation]:
                 Weight.SUSPECT,
                 _origins(run, step, node),
             )
-
-
-def one_sided(run: Run) -> Iterator[Observation]:
-    """The result is a compound condition, of which Python needed only the first part."""
-    for step in run.steps:
-        node = getattr(step.node, "value", None)
-        if isinstance(step.node, ast.Return) and isinstance(node, ast.BoolOp):
-            found = describe_step(run, step)
-            if found and step.call.caller is None:
-                sides = listed(map(run.code, node.values[:2]))
-                prediction = f"What do you expect {sides} to be, each on its own?"
-                question = "Is one true part enough, or must both hold?"
-                yield found._replace(prediction=prediction, question=question)
 
 
 def _drops_a_wanted_fraction(run: Run, left: Value, right: Value) -> bool:
@@ -176,7 +165,7 @@ def _typed(value: Value) -> str:
 
 
 def _on_pass(step: Step) -> str:
-    return f"On pass {step.pass_number}, " if step.loop else "In this run, "
+    return f"On pass {step.pass_number}, " if step.loop else "Here "
 
 
 def _origins(run: Run, step: Step, node: ast.AST) -> tuple[ast.stmt, ...]:

@@ -18,7 +18,7 @@ from repairer.hints.observations.base import (
 )
 from repairer.hints.observations.results import is_discarded
 from repairer.hints.observations.statements import describe_loop, describe_step, is_starting_value
-from repairer.hints.recording import Loop, Step
+from repairer.hints.recording import Loop, Step, Value
 
 _ENDLESS = 20  # passes, in a run that was then stopped
 _SHOWN = 3
@@ -46,11 +46,11 @@ def endless(run: Run) -> Iterator[Observation]:
     moving = [name for name in names if heads[-1].before[name] != heads[-2].before[name]]
     name = (moving or names)[0]
     prediction = f"What do you expect `{name}` to be after the first pass of your loop?"
+    writers = tuple(_writers(loop.node, name))
     if moving:
         values = ", ".join(shown(head.before[name]) for head in heads[1:6])
         facts = f"After each pass, `{name}` is {values}, and so on."
         idea = "Each pass must bring the loop nearer to its end, and must not step over that end."
-        writers = tuple(_writers(loop.node, name))
         yield Observation(loop.node, prediction, facts, question, idea, "", Weight.SUSPECT, writers)
         return
     first = max(next(i for i, state in enumerate(states) if state == states[-1]), 1)
@@ -62,10 +62,9 @@ def endless(run: Run) -> Iterator[Observation]:
     if lost := next((step for step in loop.passes[-2] if is_discarded(run, step)), None):
         place, mistake = lost.node, "result_discarded"
         idea = "Working out a value changes no variable. Only an assignment does."
-    elif writers := tuple(_writers(loop.node, name)):
-        if all(step.node not in writers for step in loop.passes[-2]):
-            place, mistake = writers[0], "wrong_block"
-            facts += f" On those passes, {run.line(place)} is not reached."
+    elif writers and all(step.node not in writers for step in loop.passes[-2]):
+        place, mistake = writers[0], "wrong_block"
+        facts += f" On those passes, {run.line(place)} is not reached."
     yield Observation(
         place, prediction, facts, question, idea, mistake, Weight.CERTAIN, (loop.node,)
     )
@@ -103,7 +102,7 @@ def left_on_first_pass(run: Run) -> Iterator[Observation]:
         yield Observation(
             last,
             "How many passes do you expect your loop to make?",
-            f"The loop makes just one pass{state and ', in which ' + state}, and this line ends it.",
+            f"The loop makes just one pass{state and ', where ' + state}, and this line ends it.",
             "What is never looked at?",
             f"A `{word}` ends the loop at once. Can the answer be known before all has been seen?",
             "return_inside_loop" if word == "return" else "wrong_loop_exit",
@@ -165,8 +164,9 @@ def reset(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 f"What do you expect `{name}` to be after each pass?",
-                f"After each pass, `{name}` is {series(values)}. On pass {step.pass_number} this"
-                f" line takes it from {shown(step.before[name])} back to {shown(step.after[name])}.",
+                f"After each pass, `{name}` is {series(values)}. On pass {step.pass_number},"
+                f" this line takes it from {shown(step.before[name])} back to"
+                f" {shown(step.after[name])}.",
                 "How often should this line run?",
                 "A line inside a loop runs on every pass, so what was built up before is lost.",
                 "reset_in_loop",
@@ -201,9 +201,12 @@ def never_changes(run: Run) -> Iterator[Observation]:
             asked = next((step for step in loop.steps if step.node is guard), None)
             keeps = f"`{name}` keeps the {shown(start)} that {run.line(origin.node)} gave it"
             if ran:
-                found = describe_loop(run, loop, [name])._replace(node=ran.node, mistake="")
+                found = describe_loop(run, loop, [name])
+                found = found._replace(node=ran.node, mistake="wrong_initial_value")
                 found = found._replace(facts=f"{found.facts} So {keeps}.")
             elif asked and isinstance(guard, ast.If) and (way := describe_step(run, asked)):
+                if _is_on_a_boundary(asked, guard.test):  # which is told of by itself
+                    continue
                 never = f"So {run.line(writers[0])} never runs, and {keeps}."
                 found = way._replace(facts=f"{way.facts} {never}")
             else:
@@ -215,4 +218,28 @@ def never_changes(run: Run) -> Iterator[Observation]:
                 " start suits every input, and about what should move it on.",
                 weight=Weight.SUSPECT,
                 related=(origin.node, *writers),
+            )
+
+
+def _is_on_a_boundary(step: Step, test: ast.expr) -> bool:
+    sides = (test.left, *test.comparators) if isinstance(test, ast.Compare) else ()
+    return len(sides) == 2 and step.value(sides[0]) == step.value(sides[1])
+
+
+def prints_on_each_pass(run: Run) -> Iterator[Observation]:
+    """Only the last of the things that a loop prints is wanted."""
+    for loop in run.recording.loops if run.case.kind == "stdin" else ():
+        steps = [step for step in loop.steps if step.printed]
+        texts = [run.outcome.actual[step.printed.start : step.printed.stop] for step in steps]
+        unwanted = run.outcome.actual.replace("".join(texts[:-1]), "", 1)
+        if len(steps) > 1 and unwanted.split() == run.expected.split():
+            values = [Value(repr(text.strip()), "str") for text in texts]
+            yield Observation(
+                steps[0].node,
+                "How many times do you expect your program to print?",
+                f"It runs {len(steps)} times, inside the loop, and prints {series(values)}.",
+                "When is the answer ready?",
+                "What is indented under a loop runs on every pass. The rest runs once, after it.",
+                "wrong_block",
+                Weight.SUSPECT,
             )

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 from repairer.analysis.effects import is_pure
 from repairer.diagnosis.values import literal
@@ -53,7 +54,7 @@ def discarded(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 f"What do you expect the call {code} to give back, and where does that go?",
-                f"In {call_text(step.call)}, {code} gives back {shown(value)}, and nothing takes it.",
+                f"In {call_text(step.call)}, {code} gives back {shown(value)}, which is not used.",
                 f"What does {call_text(step.call)} itself then give back?",
                 "A `return` hands its value back by one call only. Each call has to pass it on.",
                 "missing_return",
@@ -146,7 +147,7 @@ def never_read(run: Run) -> Iterator[Observation]:
                 "missing_self",
                 Weight.CERTAIN,
             )
-        elif overwriter and run.is_expected(value) and not is_first_value(step, name):
+        elif overwriter and run.is_expected(value) and not _is_first_value(step, name):
             yield Observation(
                 overwriter.node,
                 f"How many times do you expect `{name}` to be given a value?",
@@ -173,7 +174,30 @@ def never_read(run: Run) -> Iterator[Observation]:
             )
 
 
-def is_first_value(step: Step, name: str) -> bool:
+def lost_in_swap(run: Run) -> Iterator[Observation]:
+    for step, following in pairwise(run.steps):
+        first, second = step.node, following.node
+        if not (isinstance(first, ast.Assign) and isinstance(second, ast.Assign) and step.changed):
+            continue
+        sides = [
+            ast.unparse(side) for one in (first, second) for side in (one.targets[0], one.value)
+        ]
+        if sides == sides[::-1] and (name := step.changed[0]) in step.before:
+            yield Observation(
+                first,
+                f"What do you expect `{name}` to be halfway through the swap?",
+                f"This line takes `{name}` from {shown(step.before[name])} to"
+                f" {shown(step.after[name])}. Only then does {run.line(second)} read `{sides[0]}`.",
+                f"Where is the old `{sides[0]}` by then?",
+                "An assignment wipes out what was there. A value that is still needed has to be"
+                " kept first.",
+                "lost_in_swap",
+                Weight.CERTAIN,
+                (second,),
+            )
+
+
+def _is_first_value(step: Step, name: str) -> bool:
     """A default that is set for all cases, as against the answer of one branch."""
     return name not in step.before and step.node in step.call.node.body
 

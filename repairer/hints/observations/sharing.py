@@ -14,7 +14,8 @@ from repairer.hints.observations.base import (
     shown,
 )
 from repairer.hints.recording import Call, Step, Value
-from repairer.source.program import Function
+from repairer.source.parsing import parse
+from repairer.source.program import Function, called_name
 
 _CONTAINERS = ("list", "dict", "set")
 
@@ -48,7 +49,7 @@ def two_names(run: Run) -> Iterator[Observation]:
                     f"Did this line make a second {what}?",
                     f"Assignment makes no copy. It gives the same {what} a second name.",
                     "missing_copy",
-                    Weight.SUSPECT,
+                    Weight.CERTAIN if run.is_expected(step.before[old]) else Weight.SUSPECT,
                     (step.node,),
                 )
 
@@ -63,8 +64,8 @@ def repeated_rows(run: Run) -> Iterator[Observation]:
         for name in _changed_in_place(step):
             old, new = step.before[name], step.after[name]
             if old.repeats and old.length == new.length:
-                made = next((s for s in step.call.steps if s.after.get(name, new).repeats), step)
-                made = next((s for s in step.call.steps if name in s.changed), made)
+                repeating = (s for s in run.steps if name in s.changed and s.after[name].repeats)
+                made = next(repeating)
                 yield Observation(
                     made.node,
                     f"How many items of `{name}` do you expect one assignment to change?",
@@ -84,20 +85,37 @@ def shared_default(run: Run) -> Iterator[Observation]:
     for call in run.recording.calls:
         for name, default in _defaults(call):
             value = call.arguments.get(name)
-            if value is None or value.type not in _CONTAINERS:
+            if value is None or value.type not in _CONTAINERS or _is_fixed(default):
                 continue
             start = first.setdefault((default, value.identity), value)
-            if start.text == ast.unparse(default) != value.text:
+            fresh = ast.unparse(default)
+            if fresh != value.text and (start.text == fresh or _is_left_out(run, call, name)):
                 yield Observation(
                     default,
                     f"What do you expect `{name}` to be at the start of each call?",
-                    f"In the first call of `{call.name}`, `{name}` starts as {shown(start)}. In a"
-                    f" later one, it starts as {shown(value)}.",
+                    f"The first call of `{call.name}` starts with `{name}` as {fresh}. A later one,"
+                    f" which passes no `{name}` either, starts with it as {shown(value)}.",
                     "Where does that come from?",
                     "A default value is made once, when the `def` runs, and all calls share it.",
                     "mutable_default",
                     Weight.CERTAIN,
                 )
+
+
+def _is_fixed(default: ast.expr) -> bool:
+    return not isinstance(default, ast.List | ast.Dict | ast.Set)
+
+
+def _is_left_out(run: Run, call: Call, name: str) -> bool:
+    """By the test's own text, since the call that spoilt the default may be another test's."""
+    tree = parse(run.outcome.statement) if call.caller is None else None
+    own = [n for n in ast.walk(tree) if called_name(n) == call.name] if tree else []
+    return bool(own) and all(
+        isinstance(one, ast.Call)
+        and not one.keywords
+        and len(one.args) <= call.parameters.index(name)
+        for one in own
+    )
 
 
 def _defaults(call: Call) -> Iterator[tuple[str, ast.expr]]:
@@ -177,7 +195,7 @@ def lasting_state(run: Run) -> Iterator[Observation]:
                     f" {call_text(call)}, starts with it as {shown(value)}.",
                     "Should one call remember another?",
                     "A variable outside a function keeps its value from call to call.",
-                    "",
+                    "leaking_global",
                     Weight.SUSPECT,
                     tuple(one for one in run.program.tree.body if _assigns(one, name)),
                 )

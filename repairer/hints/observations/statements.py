@@ -20,6 +20,8 @@ from repairer.source.program import called_name
 
 _MOST_PARTS = 3  # more values than these in one sentence go unread
 _BY_HAND = "Work the example out on paper, and find the first of these values that is not yours."
+_STEP_BY_STEP = "Work this step out on paper, one operation at a time, and compare."
+_BOTH_PARTS = "Must both parts hold, or is one enough?"
 
 
 def describe_step(run: Run, step: Step) -> Observation | None:
@@ -27,7 +29,7 @@ def describe_step(run: Run, step: Step) -> Observation | None:
     if isinstance(node, ast.For | ast.While):
         own = (loop for loop in run.recording.loops if loop.node is node)
         loop = next((one for one in own if step is one.head or step in one.steps), None)
-        return loop and describe_loop(run, loop)
+        return describe_loop(run, loop) if loop else None
     if isinstance(node, ast.If):
         return _condition(run, step, node.test)
     if is_starting_value(node) and (loop := _loop_that_changes(run, step)):
@@ -48,12 +50,16 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     if not loop.passes:
         source = node.iter if isinstance(node, ast.For) else node.test
         state = run.state(head, [*parts(source), source])
+        counts, numbers = called_name(source) == "range", head.value(source)
+        if counts and numbers:
+            state = f"{run.code(source)} is {shown(numbers)}, which holds no numbers"
         return Observation(
             node,
             "How many times do you expect your loop to go round?",
             f"The loop makes no pass at all{state and ': ' + state}.",
             "What does that leave as the result?",
             "A loop may run no times. Check where it starts and stops, and what follows it.",
+            "off_by_one" if counts else "",
         )
     own = assigned(loop.passes[0][0]) or variables_in(getattr(node, "test", node), head)[:2]
     own = [name for name in own if name != "_"]
@@ -80,7 +86,7 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
         facts,
         "Are those the values that you meant?",
         f"{_BY_HAND} Look hardest at the first pass and the last.",
-        "wrong_range" if counts else "",
+        "off_by_one" if counts else "",
     )
 
 
@@ -134,8 +140,8 @@ def _condition(run: Run, step: Step, test: ast.expr) -> Observation | None:
         prediction = f"On which passes do you expect {run.code(test)} to be true?"
         question = "On which pass does it not go the way that you meant?"
         return Observation(step.node, prediction, facts, question, idea, _topic(test))
-    state = run.state(step, parts(test))
-    facts = f"{_when(step)}, {state}{state and ', so '}the condition is {holds(step, test)}."
+    state = run.state(step, _readable(step, parts(test)))
+    facts = f"{_when(step)} {state}{state and ', so '}the condition is {holds(step, test)}."
     prediction = f"Do you expect {run.code(test)} to be true or false here?"
     question = "Is that the way that it should go?"
     return Observation(step.node, prediction, facts, question, idea, _topic(test))
@@ -143,7 +149,7 @@ def _condition(run: Run, step: Step, test: ast.expr) -> Observation | None:
 
 def _once(run: Run, step: Step) -> Observation | None:
     node = step.node
-    inputs = parts(node)
+    inputs = _readable(step, parts(node))
     state, value = run.state(step, inputs), step.value(getattr(node, "value", None))
     changes = [f"`{name}` becomes {shown(step.after[name])}" for name in step.changed[:2]]
     if isinstance(node, ast.Return) and value:
@@ -161,12 +167,16 @@ def _once(run: Run, step: Step) -> Observation | None:
     given = set(step.call.parameters) if step.call.caller is None else set()
     unknown = [run.code(one) for one in inputs if ast.unparse(one) not in given and step.value(one)]
     asked = listed([f"`{name}`" for name in step.changed[:1]] or unknown[:2])
+    if isinstance(getattr(node, "value", None), ast.BoolOp):
+        question, idea = _BOTH_PARTS, "`and` needs both of its sides to be true, and `or` only one."
+    else:
+        question, idea = "Is that what you meant it to do?", _STEP_BY_STEP
     return Observation(
         node,
         asked and f"What do you expect {asked} to be?",
-        f"{_when(step)}, {', and '.join(filter(None, (state, listed(changes))))}.",
-        "Is that what you meant it to do?",
-        "Work this step out on paper, one operation at a time, and compare.",
+        f"{_when(step)} {', so '.join(filter(None, (state, listed(changes))))}.",
+        question,
+        idea,
         _topic(node),
     )
 
@@ -193,8 +203,8 @@ def describe_state(run: Run, step: Step, line: int) -> Observation | None:
 
 def _when(step: Step) -> str:
     if step.loop and len(step.loop.passes) > 1:
-        return f"On pass {step.pass_number}"
-    return f"In the call {call_text(step.call)}" if step.call.caller else "In this run"
+        return f"On pass {step.pass_number},"
+    return f"In the call {call_text(step.call)}," if step.call.caller else "Here"
 
 
 def parts(node: ast.AST) -> list[ast.expr]:
@@ -209,6 +219,15 @@ def parts(node: ast.AST) -> list[ast.expr]:
     return [one for text, one in found.items() if literal(text) is None][:_MOST_PARTS]
 
 
+def _readable(step: Step, nodes: list[ast.expr]) -> list[ast.expr]:
+    """A `map` or a generator has no value to show, and what it was made from has."""
+    found = []
+    for node in nodes:
+        value = step.value(node)
+        found += _readable(step, parts(node)) if value and value.text[0] == "<" else [node]
+    return found[:_MOST_PARTS]
+
+
 def _operands(node: ast.AST) -> Iterator[ast.expr]:
     if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
         yield node.generators[0].iter
@@ -216,9 +235,9 @@ def _operands(node: ast.AST) -> Iterator[ast.expr]:
     for child in ast.iter_child_nodes(node):
         if isinstance(node, ast.Call) and child is node.func:
             yield from [child.value] if isinstance(child, ast.Attribute) else []
-        elif isinstance(child, ast.Slice | ast.keyword | ast.FormattedValue | ast.JoinedStr):
-            yield from _operands(child)
-        elif isinstance(child, ast.GeneratorExp | ast.Starred):
+        elif isinstance(
+            child, ast.Slice | ast.keyword | ast.FormattedValue | ast.JoinedStr
+        ) or isinstance(child, ast.GeneratorExp | ast.Starred):
             yield from _operands(child)
         elif isinstance(child, ast.expr) and not isinstance(child, ast.Lambda):
             yield child

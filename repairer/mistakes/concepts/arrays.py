@@ -60,7 +60,8 @@ WRONG_AXIS = MistakeKind(
     ),
     change="{it} does not work along the direction that the task asks for.",
     experiment=(
-        "Sum a 2 by 3 array of ones with no axis, and then along each axis. Compare the shapes."
+        "After `import numpy`, try `numpy.ones((2, 3)).sum()` and `numpy.ones((2,"
+        " 3)).sum(0)`. What is added up?"
     ),
     examples=["import numpy as np\nm = np.mean(a, axis=«1|0»)"],
 )

@@ -78,10 +78,7 @@ WRONG_BLOCK = MistakeKind(
     "A statement is indented into the wrong block",
     question="How often, and in which cases, should each step run? How often does it?",
     change="The code at {line} is in the wrong block. Think about how far it is indented.",
-    experiment=(
-        'Write a loop over `"ab"` with a `print` in it. Run it with the `print` indented, and'
-        " then not."
-    ),
+    experiment='Try `for k in "ab": print("in")`. How often does a step inside a block run?',
     examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
 )
 
@@ -156,7 +153,7 @@ WRONG_ORDER = MistakeKind(
     "A statement comes too early or too late",
     question="Which of your steps depend on another having happened first?",
     change="The code at {line} is right, but runs at the wrong moment. It needs to move.",
-    experiment="Try `k = 1`, `print(k)`, `k += 1`, and then swap the last two. What changes?",
+    experiment="Try `k = 1; print(k); k += 1`, and then `k = 1; k += 1; print(k)`. What changes?",
     examples=["«print(x)\n|»x = 1\ny = 2\n«|print(x)\n»"],
 )
 

@@ -154,7 +154,7 @@ MISSING_EMPTY_CASE = MistakeKind(
     "Empty input is not dealt with",
     question="What is the smallest input there could be, and what should it give?",
     change="The program goes wrong when {it} is empty. Make it deal with that case.",
-    experiment="Try `[][0]` and `max([])`. What can you ask of a list that has no items?",
+    experiment="Try `[][0]` and `max([])`. What does each error say about a list with no items?",
     examples=[
         "def f(xs):\n«|  if not xs:\n    return 0\n»  return xs[0]",
         "def f(xs):\n  if len(xs) == «1|0»:\n    return xs",

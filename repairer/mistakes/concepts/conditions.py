@@ -39,6 +39,7 @@ WRONG_COMPARISON = MistakeKind(
     "A comparison uses the wrong operator",
     question="Say each comparison aloud in words. Is that what you mean to ask?",
     change="{it} compares the right things, with the wrong comparison operator.",
+    experiment="Try `2 < 3`, `2 > 3` and `2 != 3`. Say each of them aloud.",
     examples=["x = a «<|>» b"],
 )
 
@@ -83,6 +84,7 @@ INVERTED_CONDITION = MistakeKind(
     "A condition is the opposite of what is meant",
     question="Which way does each of your conditions go on that input, and which way should it?",
     change="{it} holds in just the cases where it should not.",
+    experiment="Try `3 > 1` and `not 3 > 1`. For which of them would a branch run?",
     examples=["x = 1\nif «|not »x:\n  pass"],
 )
 
@@ -212,10 +214,7 @@ WRONG_BRANCHING = MistakeKind(
     "if, elif and else are confused",
     question="Can more than one of your branches run, or none? How many should?",
     change="{line} needs another kind of branch. Recall how the three kinds differ.",
-    experiment=(
-        "With `k = 5`, print under `if k > 1:` and under `if k > 2:`. Then make the second an"
-        " `elif`."
-    ),
+    experiment="Try `95 > 90` and `95 > 80`. If each has an `if` of its own, how many of them run?",
     examples=["if a:\n  pass\n«if|elif» b:\n  pass"],
 )
 
@@ -270,9 +269,7 @@ BRANCH_ORDER = MistakeKind(
         "The branches from {line} on are tried in turn, and an earlier one takes a later"
         " one's cases."
     ),
-    experiment=(
-        "With `k = 50`, print under `if k > 1:` and under `elif k > 10:`. Can the second ever run?"
-    ),
+    experiment='Try `"big" if 50 > 1 else "huge" if 50 > 10 else "small"`. Can it ever say "huge"?',
 )
 
 

@@ -40,7 +40,7 @@ MISSING_RAISE = MistakeKind(
     "Bad input is let through, or only reported, where an exception is expected",
     question="How should your function tell its caller that it cannot do what was asked?",
     change="Near {line}, the case that cannot be handled has to end in an exception.",
-    experiment='Compare `print("bad")` with `int("bad")`. After which error could a caller react?',
+    experiment='Compare `print("bad")` with `int("bad")`. To which error could a caller react?',
 )
 
 

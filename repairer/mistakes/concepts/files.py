@@ -25,7 +25,10 @@ WRONG_FILE_MODE = MistakeKind(
     "A file is opened for the wrong purpose: reading, writing, appending, or as bytes",
     question="What may you do with a file in each mode, and what becomes of what it held?",
     change="The file on {line} is not opened in the mode that its use needs.",
-    experiment='Write a word to a new file twice, with mode "w". Then do the same with mode "a".',
+    experiment=(
+        'Run `print(1, file=open("try.txt", "w"), flush=True)` twice, and then'
+        ' `open("try.txt").read()`. What is left?'
+    ),
 )
 
 

@@ -89,8 +89,8 @@ RETURN_INSIDE_LOOP = MistakeKind(
         " certain only once the loop has finished."
     ),
     experiment=(
-        'Write a function that loops over `"abc"`, and prints and returns in the loop. How'
-        " many letters show?"
+        'Define `def shout(): return 1; print("later")`, and try `shout()`. What runs after a'
+        " `return`?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
 )
@@ -140,8 +140,8 @@ WRONG_LOOP_EXIT = MistakeKind(
     question="When should your loop stop, and when should it go on to the next item?",
     change="The jump on {line} does not take the program where it needs to go next.",
     experiment=(
-        'Loop over `"abc"` and print each letter, with a `break` at `"b"`. Then try'
-        " `continue` there."
+        'Try `for k in "abc": print(k); break`, and `for k in "abc": continue; print(k)`.'
+        " What does each skip?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    «break|continue»"],
 )
@@ -207,6 +207,10 @@ MISSING_UPDATE = MistakeKind(
     "A loop does not update one of its variables",
     question="What must be different after each pass of your loop?",
     change="{it} has to change as the loop runs, and a step that does so is missing.",
+    experiment=(
+        "Try `k = 3`, then `k > 0` twice. What would have to happen in between for the answer"
+        " to change?"
+    ),
     examples=["while n:\n  print(n)\n«|  n -= 1\n»"],
 )
 
@@ -235,10 +239,7 @@ RESET_IN_LOOP = MistakeKind(
     "A running value is overwritten on each pass",
     question="What must your loop remember from one pass to the next?",
     change="{line} overwrites {it} on every pass, so what it had built up is lost.",
-    experiment=(
-        "Loop over `[4, 5]` with `k = item` in the body, and then with `k += item`. What is"
-        " left in `k`?"
-    ),
+    experiment="Try `for v in [4, 5]: k = 0; k += v`, and then `k`. Where has the 4 gone?",
     examples=[
         "def f(xs):\n  t = 0\n  for x in xs:\n    t «=|+=» x",
         "def f(xs):\n  t = 0\n  for x in xs:\n    t = «|t or »g(x)",
@@ -302,7 +303,8 @@ CHANGED_WHILE_LOOPING = MistakeKind(
     question="What happens to a loop if its list changes while it is running?",
     change="The loop changes {it} as it goes, and so skips items. Keep the two apart.",
     experiment=(
-        "Loop over `ks = [1, 2, 3, 4]`, printing each item and removing it. Which never show?"
+        "With `ks = [1, 2, 3, 4]`, try `for k in ks: print(k); ks.remove(k)`. Which items"
+        " never show?"
     ),
     examples=["xs = []\nfor x in xs«|[:]»:\n  xs.remove(x)"],
 )

@@ -118,7 +118,7 @@ WRONG_BRACKETS = MistakeKind(
     "Brackets are of the wrong kind, or in the wrong place",
     question="What do round brackets do, what do square ones do, and what goes inside?",
     change="Some brackets on {line} are of the wrong kind, or in the wrong place.",
-    experiment='Try `len("ab")` and `"ab"[0]`, and then swap the kinds of bracket.',
+    experiment='Try `"ab"[0]` and `"ab"(0)`. What does the error say that round brackets do?',
     examples=["x = xs«(i)|[i]»"],
 )
 
@@ -174,7 +174,10 @@ WRONG_SORT_ORDER = MistakeKind(
     "Items are put in the wrong order",
     question="In what order does the task want the items, and judged by what?",
     change="Near {line}, the items need to be put in another order.",
-    experiment='Try `sorted(["b", "aa"])`, and again with `key=len`, and with `reverse=True`.',
+    experiment=(
+        'Try `sorted(["b", "aa"])` and `sorted(["b", "aa"], key=len)`. What decides the order'
+        " in each?"
+    ),
     examples=["xs.sort(«|reverse=True»)"],
 )
 
@@ -245,7 +248,9 @@ MISSING_KEY = MistakeKind(
     "A dictionary is asked for a key that it does not hold yet",
     question="Which keys does your dictionary hold at the moment when you look one up?",
     change="{line} looks up a key that may not be there yet. Give that case a value.",
-    experiment='Try `{}["k"]`, and then `{}.get("k", 0)`.',
+    experiment=(
+        'Try `{"k": 1}["k"]`, `{}["k"]` and `"k" in {}`. Which gives an error, and which only asks?'
+    ),
 )
 
 

@@ -85,7 +85,7 @@ MISSING_QUOTES = MistakeKind(
     "Text is written without quotes",
     question="How does Python tell a piece of text from a name or an operator?",
     change="Something on {line} is meant as text, and must be marked as a string.",
-    experiment='Try `print("cat")` and then `print(cat)`. Why does only one of them work?',
+    experiment='Try `print("cat")` and then `print(cat)`. Why does one of them give an error?',
     examples=["print(«*|'*'»)"],
 )
 

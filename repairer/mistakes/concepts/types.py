@@ -96,7 +96,8 @@ MISSING_CONVERSION = MistakeKind(
     ),
     change="{it} is not of the type that is needed there, and has to be converted.",
     experiment=(
-        'Try `"k" + 1`, and then `type("k")` and `type(1)`. What does `+` need of its two sides?'
+        'Try `"k" + 1`, and then `type("k")` and `type(1)`. What does the error say of the'
+        " two sides?"
     ),
     examples=["n = 1\nprint('a' + «n|str(n)»)"],
 )
@@ -144,7 +145,10 @@ WRONG_CONVERSION = MistakeKind(
     "A value is converted to the wrong type",
     question="What kinds of value can turn up here, and does your chosen type fit them all?",
     change="{it} gives a type that does not suit the values or what you do with them.",
-    experiment='Try `int("2.5")`, `int(2.5)` and `float("2.5")`. What does each keep?',
+    experiment=(
+        'Try `int(2.5)`, `float("2.5")` and `int("2.5")`. What does each keep, and which'
+        " gives an error?"
+    ),
     examples=["x = «int|float»(input())"],
 )
 
@@ -188,7 +192,7 @@ WRONG_CONTAINER = MistakeKind(
     "A list, tuple, string or dictionary is used in place of another",
     question="How do a list, a tuple and a string differ, and which do you need?",
     change="{it} is the wrong kind of collection for what is done with it.",
-    experiment="Try `[1] == (1,)`, and `append` on each of the two. How do they differ?",
+    experiment="Try `[1] == (1,)`, and then `type([1])` and `type((1,))`. How do the two differ?",
     examples=["xs = «()|[]»"],
 )
 

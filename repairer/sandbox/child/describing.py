@@ -15,7 +15,7 @@ _LARGEST_BITS = 600  # as many digits as fit in `_CHARACTERS`
 
 _PLAIN = (bool, float, complex, range, type(None))
 _BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}", deque: "[]"}
-_VIEWS = (type({}.keys()), type({}.values()), type({}.items()))
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _BRACKETS.update(dict.fromkeys(_VIEWS, "[]"))
 _MUTABLE = (list, dict, set, deque)
 _SIZED = (str, bytes, dict, *_BRACKETS)

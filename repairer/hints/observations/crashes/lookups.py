@@ -51,7 +51,7 @@ def index_error(crash: Crash) -> Observation | None:
     question, mistake = "Where should the indexes stop?", "off_by_one"
     maker = crash.maker(node.slice)
     if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
-        facts += f" {crash.origin(node.slice)}"
+        facts += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
         question, mistake = f"Is {code(node.slice)} a position, or an item?", "item_as_index"
         idea = "A `for` over a list gives the items themselves, and not their positions."
     elif isinstance(node.ctx, ast.Store) and index.text == str(size):
@@ -66,6 +66,8 @@ def index_error(crash: Crash) -> Observation | None:
     prediction = f"What is the highest index that you expect your program to use in {name}?"
     if isinstance(node.slice, ast.Constant | ast.UnaryOp):
         prediction = f"How short do you expect {name} ever to be?"
+    elif mistake == "item_as_index":
+        prediction = f"Which values do you expect {code(node.slice)} to take?"
     blames = (node.value, *(n for n in ast.walk(node.slice) if isinstance(n, ast.Name)))
     return crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=blames, node=node
@@ -101,7 +103,9 @@ def key_error(crash: Crash) -> Observation | None:
         question = "What should happen the first time that a key turns up?"
         idea = "An update reads the old value before it stores the new, and a new key has none yet."
     prediction = f"Which keys do you expect {name} to hold when you first look one up?"
-    return crash.observed(prediction, facts, question, idea, blames=(node.value,), node=node)
+    return crash.observed(
+        prediction, facts, question, idea, mistake="missing_key", blames=(node.value,), node=node
+    )
 
 
 def _stores_the_same(statement: ast.stmt, node: ast.expr) -> bool:
@@ -157,7 +161,7 @@ def name_error(crash: Crash) -> Observation | None:
         idea = "A name must be spelt in just the same way each time. Capitals count too."
     else:
         known = [f"`{one}`" for one in run.recording.final_variables if "." not in one]
-        facts += known and f" The variables here are {listed(known[:_MOST_KEYS])}." or ""
+        facts += f" The variables here are {listed(known[:_MOST_KEYS])}." if known else ""
         question, mistake = "Is it meant as a variable, or as text?", "undefined_name"
     found = crash.observed(prediction, facts, question, idea, mistake=mistake, node=node)
     return found._replace(related=tuple(binders))

@@ -13,7 +13,13 @@ from repairer.source.program import Located, called_method, called_name
 _Node = TypeVar("_Node", bound=ast.AST)
 
 # The mistakes that an explanation names only where the crash can have no other cause.
-_PROVED = ("in_place_result", "input_not_converted", "missing_global", "missing_self")
+_PROVED = (
+    "in_place_result",
+    "input_not_converted",
+    "missing_global",
+    "missing_self",
+    "shadowed_builtin",
+)
 
 
 @dataclass(frozen=True)

@@ -83,8 +83,8 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     if "`input`" in origin:
         mistake, idea = "input_not_converted", "Typed digits are text until they are converted."
     elif "The loop on" in origin and _loops_over_a_dictionary(crash, variable[0]):
-        question, mistake = "Which part of the dictionary is that?", "keys_for_values"
-        idea = "A `for` over a dictionary gives its keys, and not its values."
+        question, mistake = "Which part of the dictionary is that?", ""
+        idea = "A `for` over a dictionary gives its keys. The values have to be asked for."
     elif {*kinds.values()} & {"function", "method", "builtin_function_or_method"}:
         mistake, idea = "not_called", "Naming a function does not run it. Only a call does."
     elif {*kinds.values()} & {*_COLLECTIONS}:

@@ -85,7 +85,7 @@ def recursion_error(crash: Crash) -> Observation | None:
         f"The calls go {calls}, and so on{': the same arguments come round again' * bool(again)}.",
         f"Will they ever get past {stops} in another way?" if stops else "What could stop them?",
         idea,
-        mistake="" if tests else "missing_base_case",
+        mistake="missing_base_case",
         node=chain[-1].caller.node,
     )
     if len(tests) == 1:

@@ -41,8 +41,8 @@ MISSING_SELF = MistakeKind(
     question="Inside a method, how do you say that you mean this object's own value?",
     change="On {line}, something that belongs to the object is not tied to it.",
     experiment=(
-        "Give a small class a method whose body is `k = 1`. After a call, does the object"
-        " have a `k`?"
+        "Define `class Box: size = 1`. Try `b = Box(); size = 9`, and then `b.size`. Which of"
+        " the two changed?"
     ),
     examples=["class A:\n  def f(self, n):\n    self.n = n\n    return «n|self.n» + 1"],
     counterexamples=["class A:\n  def f(self):\n    return self.«a|b»"],

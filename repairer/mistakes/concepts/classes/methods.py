@@ -51,8 +51,8 @@ WRONG_SUPER_CALL = MistakeKind(
         " near {line}."
     ),
     experiment=(
-        "Give two classes an `__init__` that prints, let one inherit from the other, and make"
-        " one. What shows?"
+        "Define `class Tin(list): __init__ = lambda self, ks: None`, and try `Tin([1, 2])`."
+        " Which constructor ran?"
     ),
 )
 

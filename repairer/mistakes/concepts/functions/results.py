@@ -81,6 +81,7 @@ RETURN_FOR_PRINT = MistakeKind(
     "A result is returned instead of printed",
     question="How does handing a value back differ from showing it on the screen?",
     change="{line} hands the result back, but the task wants it shown on the screen.",
+    experiment="Define `def two(): return 2`, and try `k = two()`. What shows on the screen?",
     examples=["def f(x):\n  «return x|print(x)»"],
 )
 
@@ -108,7 +109,7 @@ MISSING_RETURN = MistakeKind(
         "The function can come to its end, beyond {line}, without giving a value back. Find"
         " the way through it that meets no `return`."
     ),
-    experiment="Define a function whose whole body is `1 + 1`, and print what a call of it gives.",
+    experiment="Define `def two(): 1 + 1`, and try `print(two())`. Where has the 2 gone?",
     examples=["def f(x):\n  «|return »abs(x)"],
 )
 
@@ -267,7 +268,7 @@ MISSING_BASE_CASE = MistakeKind(
     question="For which input can your function answer without calling itself?",
     change="The function needs a case that it answers without calling itself.",
     experiment=(
-        "Follow a function that only calls itself on `k - 1`, starting from 2. When does it stop?"
+        "Define `def down(k): return down(k - 1)`, and try `down(2)`. Why does it end in an error?"
     ),
     examples=[
         Example("def f(n):\n«|  if n == 0:\n    return 1\n»  return f(n - 1)", [("f(2)", "1")])

@@ -67,7 +67,10 @@ INPUT_READING = MistakeKind(
     "Input is not read in the form in which it is given",
     question="How many lines are typed in, and how many values are on each?",
     change="Change how the input is read, to match the lines and values that are typed in.",
-    experiment="Run `print(input().split())` and type `7 8`. How much does one `input()` read?",
+    experiment=(
+        'Try `"7 8".split()` and `int("7 8")`. What does the error tell you about a line with'
+        " two values?"
+    ),
     examples=["a, b = input()«|.split()»"],
 )
 

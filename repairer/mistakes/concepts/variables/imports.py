@@ -33,6 +33,9 @@ MISSING_IMPORT = MistakeKind(
     "A module is used without being imported",
     question="Which names does Python know from the start, and which live in a module?",
     change="You use something from a module that the program has not yet brought in.",
+    experiment=(
+        "In a fresh shell, try `fractions.Fraction(1, 2)`. What does the error say is missing?"
+    ),
 )
 
 

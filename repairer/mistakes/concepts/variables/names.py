@@ -55,7 +55,9 @@ MISSPELT_NAME = MistakeKind(
         "Where does each name that you use get its value, and is it spelt exactly the same there?"
     ),
     change="{it} is not spelt like the name that you mean. Capitals count too.",
-    experiment="Try `Size = 3` and then `print(size)`. Are those one name or two?",
+    experiment=(
+        "Try `Size = 3` and then `print(size)`. What does the error say about the two names?"
+    ),
     examples=["total = 1\nprint(«totl|total»)"],
 )
 
@@ -160,7 +162,7 @@ MISSING_INITIALISATION = MistakeKind(
     "A variable is used before it has a value",
     question="What does each variable hold the very first time that it is used?",
     change="{it} needs to be given a value before the first time it is used.",
-    experiment="In a fresh shell, try `k += 1`. What would Python need to know first?",
+    experiment="In a fresh shell, try `k += 1`. What does the error say that Python needs first?",
 )
 
 
@@ -204,7 +206,7 @@ MISSING_GLOBAL = MistakeKind(
     question="When a function assigns to a name, which variable does that change?",
     change="Assigning inside a function makes a new variable. Say that you mean the outer.",
     experiment=(
-        "Set `k = 1`, call a function whose body is `k = 2`, and print `k`. Which `k` changed?"
+        "With `k = 1`, define `def bump(): k = 2`. Try `bump()` and then `k`. Which one changed?"
     ),
     examples=["def f():\n«|  global t\n»  t = 1"],
 )
