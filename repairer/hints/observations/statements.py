@@ -19,6 +19,9 @@ from repairer.hints.recording import Loop, Step, holds
 from repairer.source.program import called_name
 
 _MOST_PARTS = 3  # more values than these in one sentence go unread
+_WRAPPERS = (
+    ast.Slice, ast.keyword, ast.FormattedValue, ast.JoinedStr, ast.GeneratorExp, ast.Starred,
+)  # fmt: skip
 _BY_HAND = "Work the example out on paper, and find the first of these values that is not yours."
 _STEP_BY_STEP = "Work this step out on paper, one operation at a time, and compare."
 _BOTH_PARTS = "Must both parts hold, or is one enough?"
@@ -235,9 +238,7 @@ def _operands(node: ast.AST) -> Iterator[ast.expr]:
     for child in ast.iter_child_nodes(node):
         if isinstance(node, ast.Call) and child is node.func:
             yield from [child.value] if isinstance(child, ast.Attribute) else []
-        elif isinstance(
-            child, ast.Slice | ast.keyword | ast.FormattedValue | ast.JoinedStr
-        ) or isinstance(child, ast.GeneratorExp | ast.Starred):
+        elif isinstance(child, _WRAPPERS):
             yield from _operands(child)
         elif isinstance(child, ast.expr) and not isinstance(child, ast.Lambda):
             yield child
