@@ -1,0 +1,76 @@
+"""How much odder a patch leaves a program, from counts of token shapes in correct programs.
+
+A rare shape is not odd: most real fixes write one. A shape is odd when its parts are common and
+people still do not put them together, as in `- 0` or `+= x ,`. `bench/naturalness.py` counts them.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
+
+from repairer.analysis.token_shapes import Shape, shapes, statements
+
+# A shape may be 11 times rarer than its parts predict for nothing. Past that, 1 real fix in 30
+# pays anything.
+FREE_BITS = 3.5
+TOKENS_PER_BIT = 4  # so `xs += x,` loses to any plain patch of up to about 15 more tokens
+_MOST_SEEN = 12  # a shape that so many statements have is an idiom, whatever its parts predict
+_MOST_EXAMPLES = 40  # more peers add few shapes, and each takes a third of a millisecond
+
+
+class ShapeCounts:
+    """How many statements have each run of one to four tokens."""
+
+    def __init__(self, counts: Mapping[Shape, int]) -> None:
+        self.counts = counts
+        self._total = sum(count for shape, count in counts.items() if len(shape) == 1)
+        self.odd_shapes = lru_cache(maxsize=8192)(self._odd_shapes)
+
+    def expected(self, shape: Shape) -> float:
+        """Its count, if its first and last tokens had nothing to do with each other."""
+        count = self.counts.get
+        middle = count(shape[1:-1], 1) if len(shape) > 2 else self._total
+        return count(shape[:-1], 0) * count(shape[1:], 0) / middle
+
+    def _odd_shapes(self, statement: Shape) -> list[tuple[Shape, float]]:
+        found = []
+        for shape in (whole[at:] for whole in shapes(statement) for at in range(len(whole) - 1)):
+            seen = self.counts.get(shape, 0)
+            bits = math.log2((self.expected(shape) + 1) / (seen + 1)) - FREE_BITS
+            if seen <= _MOST_SEEN and bits > 0:
+                found.append((shape, bits))
+        return found
+
+
+@cache
+def _bundled() -> ShapeCounts:
+    lines = (files(__package__) / "shape_counts.txt").read_text("utf-8").splitlines()
+    rows = (line.split() for line in lines if not line.startswith("#"))
+    return ShapeCounts({tuple(shape): int(count) for count, *shape in rows})
+
+
+class Oddness:
+    """What the student wrote, or the reference or a peer did, is never odd in their patch."""
+
+    def __init__(
+        self, student: str, examples: Sequence[str] = (), counts: ShapeCounts | None = None
+    ) -> None:
+        self._own = frozenset(statements(student))
+        self._examples = (student, *examples[:_MOST_EXAMPLES])
+        self._counts = counts
+
+    def of(self, patched: str) -> float:
+        """In tokens: how much larger a plain patch may be, and still be the better one."""
+        counts = self._counts or _bundled()
+        written = set(statements(patched)) - self._own
+        return TOKENS_PER_BIT * sum(self._worst(counts.odd_shapes(one)) for one in sorted(written))
+
+    def _worst(self, odd: Iterable[tuple[Shape, float]]) -> float:
+        return max((bits for shape, bits in odd if shape not in self._familiar), default=0)
+
+    @cached_property
+    def _familiar(self) -> frozenset[Shape]:
+        counts = self._counts or _bundled()
+        known = {statement for text in self._examples for statement in statements(text)}
+        return frozenset(shape for one in known for shape, _ in counts.odd_shapes(one))
