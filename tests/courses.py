@@ -176,7 +176,7 @@ def _otter(double, *last):
     return notebook(
         "import otter\ngrader = otter.Notebook('hw.ipynb')",
         "print(scratch)",
-        double + "total = double(2)",
+        "from IPython.display import Markdown\n" + double + "total = double(2)",
         "grader.check('q2')",
         "total = 0\ndisplay(total)\nsmall = double(0)",
         *last,

@@ -6,9 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from repairer.core.errors import InputError
 from repairer.core.suite import Case, Comparison, GraderRule, Suite
 from repairer.suites.commands import Command, command_suite, program_among
 from repairer.suites.files import Folder, Source
+from repairer.suites.python_suites import read_python_tests
 from repairer.suites.runner_commands import read_directly
 from repairer.suites.spec_file import SpecFile, seconds_allowed
 
@@ -32,14 +34,23 @@ _ACTIONS = {
     "command-grader": (*_SHARED_INPUTS, "command"),
     "python-grader": _SHARED_INPUTS,
 }
+_RUNS = re.compile(r'"run"\s*:')
 _ACTION = re.compile(r"[\w-]+/autograding-([\w-]+)@.*")
 _SETS_UP = re.compile(r"actions/(?:checkout|setup-python|cache)@|.*/autograding-grading-reporter@")
 
 
 def read_classroom(source: Source) -> Suite | None:
     file = _locate(source)
-    if file is None:
-        return None
+    try:
+        return None if file is None else _read(file, source)
+    except InputError as refusal:
+        is_optional = file and source.only is None and not file.path.endswith(".json")
+        if not is_optional or not (suite := read_python_tests(source)):
+            raise
+        return replace(suite, warnings=(f"{refusal}; so every test file here counts",))
+
+
+def _read(file: SpecFile, source: Source) -> Suite:
     limits: list[float | None] = []
     if not file.path.endswith(".json"):
         format, commands = "classroom.yml", list(_workflow(file))
@@ -60,7 +71,7 @@ def _locate(source: Source) -> SpecFile | None:
     if source.only is None:
         names = [name for name in (*_USUAL_PLACES, *_NAMES) if os.path.isfile(folder.root / name)]
         # Tests of another format may keep their data in a `tests.json`.
-        names = [name for name in names if name != "tests.json" or '"run"' in folder.text(name)]
+        names = [name for name in names if name != "tests.json" or _RUNS.search(folder.text(name))]
         return SpecFile(Folder(folder.root, folder.exclude), names[0]) if names else None
     if not source.only.endswith((".json", ".yml", ".yaml")):
         return None
@@ -86,7 +97,7 @@ def _tests(file: SpecFile, listed: object, keys: tuple[str, ...]) -> list[dict[s
 
 
 def _autograding(file: SpecFile, document: Any) -> Iterator[Command]:
-    listed = file.table(document, "it", ["tests"]).get("tests")
+    listed = file.table(document, "it", ["tests", "$schema"]).get("tests")
     for number, test in enumerate(_tests(file, listed, _AUTOGRADING_KEYS), 1):
         yield _command(file, number, test)
 

@@ -32,7 +32,8 @@ def labelled(suite: Suite, *, listed: bool = True) -> Suite:
     cases = []
     for case in suite.cases:
         found = _marks_of(case, marks)
-        hidden = found.get("hidden") or case.hidden or hiding.by_default or is_hidden(case.name)
+        hidden = found.get("hidden") or case.hidden or hiding.by_default
+        hidden = hidden or is_hidden(f"{case.name} {case.question}")
         named = _matches(case, hiding.hidden) or bool(unused and case in files)
         hidden = named or (bool(hidden) and not _matches(case, hiding.visible))
         cases.append(replace(case, **{**found, "hidden": hidden}))

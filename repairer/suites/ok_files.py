@@ -10,7 +10,9 @@ from repairer.suites.spec_file import SpecFile
 _OK_FILE = re.compile(r"""^test\s*=\s*\{.*["']suites["']""", re.MULTILINE | re.DOTALL)
 
 # Each grader ignores the other's keys, and the rest only word its messages.
-_TEST_KEYS = ("name", "points", "suites", "all_or_nothing", "description", "partner", "hidden")
+_TEST_KEYS = (
+    "name", "points", "suites", "all_or_nothing", "description", "partner", "hidden", "extra",
+)  # fmt: skip
 _SUITE_KEYS = ("type", "cases", "setup", "teardown", "scored")
 _CASE_KEYS = (
     "code", "hidden", "locked", "points", "name", "success_message", "failure_message", "multiline",

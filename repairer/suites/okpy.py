@@ -30,6 +30,8 @@ class _Test(NamedTuple):
 def read_okpy(source: Source) -> Suite | None:
     folder = source.folder
     configs = [path for path in source.candidates(".ok") if "/" not in path]
+    # Judges keep an expected output in a file named like that.
+    configs = [path for path in configs if source.only or '"src"' in folder.text(path)]
     warnings: list[str] = []
     if len(configs) > 1:
         raise SpecFile(folder, configs[0]).refuse(f"{configs[1]} is here too; name one of them")

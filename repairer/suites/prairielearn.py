@@ -111,7 +111,10 @@ def _data(file: SpecFile, code: dict[str, str]) -> tuple[dict[str, Any], tuple[s
             params |= (
                 {name: [{"name": each} for each in _VARIABLE.findall(inside)]} if inside else {}
             )
-    if os.path.isfile(folder.root / "../server.py"):
+    has_server = os.path.isfile(folder.root / "../server.py")
+    if params and not (has_server and _LISTS[0] in folder.text("../server.py")):
+        params.setdefault(_LISTS[0], [])
+    if has_server:
         nodes = [
             node for node in ast.walk(folder.tree("../server.py")) if isinstance(node, ast.stmt)
         ]

@@ -25,7 +25,7 @@ _POSIX_CLASSES = {
 
 
 def read_vpl(source: Source) -> Suite | None:
-    paths = source.candidates(".cases")
+    paths = source.candidates(".cases" if source.only else "evaluate.cases")
     if not paths:
         return None
     file = SpecFile(source.folder, paths[0])

@@ -102,3 +102,18 @@ def test_an_otter_notebook_in_its_less_usual_forms(tmp_path):
         failure = sandbox.confirm(broken.source).outcomes[0].failure
 
     assert (failure.classes[0], broken.place(failure.line)[:2]) == ("IndexError", (1, 1))
+
+
+def test_other_files_beside_pytest_tests_are_not_taken_for_a_grader(tmp_path):
+    lay_out(COURSES["workflow"], tmp_path)
+    workflow = tmp_path / COURSES["workflow"].tests
+    workflow.write_text(workflow.read_text().replace("actions/checkout", "some/compiler"))
+    files = {"1.ok": "4", "tests.json": '["run"]', "edge.cases": "a = b"}
+    for name, text in {**files, "test_hw.py": "import hw\ndef test_it(): hw.f()"}.items():
+        (tmp_path / name).write_text(text)
+
+    with_workflow = load_suite(tmp_path)
+    workflow.unlink()
+
+    assert (with_workflow.format, load_suite(tmp_path).format) == ("pytest", "pytest")
+    assert "some/compiler" in with_workflow.warnings[0]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
 import textwrap
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from importlib.util import find_spec
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
 from .instrument import compile_whole
-
-if TYPE_CHECKING:
-    from types import CodeType
 
 # Written by `repairer.submissions.notebook`. A script is a notebook of one cell.
 CELL_MARK = "# repairer-cell"
@@ -32,10 +32,26 @@ class Part(NamedTuple):
 
 def provide_builtins(source: str, builtins: dict[str, Any]) -> None:
     """A notebook may call `display` without importing it, whatever the tests' format."""
-    if source.startswith(CELL_MARK):
-        builtins["display"] = lambda *_, **__: None
-    else:
+    if not source.startswith(CELL_MARK):
         builtins.pop("display", None)
+        return
+    builtins["display"] = _show_nothing
+    # Every grader of notebooks has IPython, so its absence here is not the student's fault.
+    if "IPython" in source and "IPython" not in sys.modules and find_spec("IPython") is None:
+        package, display = ModuleType("IPython"), ModuleType("IPython.display")
+        vars(package).update(display=display)
+        vars(display).update(__getattr__=_any_display, __all__=["display", "HTML", "Markdown"])
+        sys.modules.update({"IPython": package, "IPython.display": display})
+
+
+def _show_nothing(*_values: Any, **_options: Any) -> None:
+    pass
+
+
+def _any_display(name: str) -> Any:
+    if name.startswith("__"):
+        raise AttributeError(name)
+    return _show_nothing
 
 
 class Cells:

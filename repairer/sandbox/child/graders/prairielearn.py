@@ -149,8 +149,8 @@ def _load(owner: Any, session: Session, plan: dict[str, Any], source: str) -> No
         own = {name: value for name, value in _plain(setup).items() if name != "__builtins__"}
         copies = copy.deepcopy({n: v for n, v in own.items() if shared is None or n in shared})
         random.seed(seed)
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(seed)
+        if "numpy" in sys.modules or "numpy" in plan["ans"] + source:
+            __import__("numpy").random.seed(seed)
         return copies, own
 
     copies, own = variables()
