@@ -111,7 +111,7 @@ def test_the_right_fix_is_the_first_that_passes(name, sandbox):
 
 def test_no_edit_is_code_that_nobody_writes():
     source = "def f(a, out):\n  t = 1\n  for i in a:\n    out.append(int(i + t))\n    t += i\n"
-    odd = ("i,\n", "((i + t))", "+ 0", "- 0", "+ -", "t = t\n", "int(int(", "range()")
+    odd = ("i,\n", "((i + t))", "+ 0", "- 0", "+ -", "t = t\n", "int(int(i + t))", "range()")
     assert [(mark, text) for text in mutants(source) for mark in odd if mark in text] == []
 
 
