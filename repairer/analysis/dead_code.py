@@ -10,6 +10,7 @@ from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_ob
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, called_method, is_docstring
+from repairer.source.project import locate
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
@@ -40,13 +41,18 @@ def _unreachable(program: Program) -> Iterator[Dead]:
             if ended and not is_idle and not isinstance(getattr(statement, "value", 0), ast.Yield):
                 yield "unreachable", statement
             ended = ended or _always_leaves(statement)
-            if not isinstance(statement, Function):
+            if not isinstance(statement, Function | ast.ClassDef):
                 for name in names.uses(program.within(statement)) if defined else ():
                     defined.pop(name, None)
-            elif not statement.decorator_list:
-                if statement.name in defined:
-                    yield "redefined", defined[statement.name]
+            elif isinstance(statement, ast.ClassDef) or not statement.decorator_list:
+                earlier = defined.get(statement.name)
+                if earlier and _file_of(program, earlier) == _file_of(program, statement):
+                    yield "redefined", earlier
                 defined[statement.name] = statement
+
+
+def _file_of(program: Program, statement: ast.stmt) -> str | None:
+    return locate(program.source, statement.lineno)[0]
 
 
 def _is_note(statement: ast.stmt, block: Sequence[ast.stmt]) -> bool:

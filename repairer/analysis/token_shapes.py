@@ -41,6 +41,8 @@ def _logical_rows(source: str) -> Iterator[tuple[tuple[str, ...], int]]:
     for row in code_rows(source):
         if not words:
             width = row.width
+        if words[-1:] == (",",) and row.words[0] in ")]}":
+            words = words[:-1]  # a formatter's comma
         words, depth = words + row.words, depth + _depth(row.words)
         if depth <= 0 or row.words[-1] == ":":  # the second ends a bracket that was never closed
             yield words, width

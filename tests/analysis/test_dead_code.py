@@ -6,6 +6,7 @@ import pytest
 
 from repairer.analysis.dead_code import dead_statements, without
 from repairer.source.program import read
+from repairer.source.project import join_files
 
 TESTED = frozenset({"f"})
 
@@ -61,3 +62,9 @@ def test_a_global_is_live_where_tests_may_read_it():
     program = read("LIMIT = 3\n")
     assert dead_statements(program, None) == []
     assert [kind for kind, _ in dead_statements(program, TESTED)] == ["unread LIMIT"]
+
+
+def test_a_class_is_redefined_only_within_its_file():
+    one = "class A:\n    pass\n"
+    assert [kind for kind, _ in dead_statements(read(one * 2), None)] == ["redefined"]
+    assert dead_statements(read(join_files({"a.py": one, "b.py": one})), None) == []
