@@ -32,7 +32,18 @@ def suite_of(tests):
         return load_suite(folder)
 
 
-def repaired(source, tests, *, options=None, **parts):
+def repaired(source, tests, **parts):
+    return _repaired(source, suite_of(tests), **parts)
+
+
+def _repaired(source, suite, *, options=None, **parts):
     parts = {key: code(value) if key == "reference" else value for key, value in parts.items()}
-    with Engine(Assignment(suite_of(tests), **parts), options or Options()) as engine:
+    with Engine(Assignment(suite, **parts), options or Options()) as engine:
         return engine.repair(Submission.from_text("student.py", code(source)))
+
+
+def repaired_under(source, test_module, **parts):
+    """As `repaired`, with a pytest file for tests."""
+    with TemporaryDirectory() as name:
+        (Path(name) / "test_student.py").write_text(code(test_module))
+        return _repaired(source, load_suite(Path(name)), **parts)

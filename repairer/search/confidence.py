@@ -1,7 +1,7 @@
 """Whether a patch is likely to be the fix that the student needs."""
 
 import logging
-from collections import Counter
+import re
 from collections.abc import Iterator
 
 from repairer.analysis.calls import function_at
@@ -11,9 +11,8 @@ from repairer.search.problem import RepairProblem
 from repairer.search.row_changes import changed_lines
 from repairer.search.unfinished import Unfinished
 from repairer.source.program import read
-from repairer.source.tokens import tokenize
 
-_SMALL_NUMBERS = ("0", "1", "2")  # starts, steps and halves, which no statement needs to give
+_SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
 _LARGE = 25  # tokens
 _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
 _ODD = 4  # the penalty for one roundabout construct
@@ -58,12 +57,12 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
 def _tunes_a_constant(problem: RepairProblem, patch: Patch) -> bool:
     """It brings in a number that neither the task, the donors nor the student gives."""
     assignment, before = problem.context.assignment, _numbers(problem.start.source)
-    added = _numbers(patch.source).keys() - before.keys() - set(_SMALL_NUMBERS)
+    added = _numbers(patch.source) - before - _SMALL_NUMBERS
     if not added or patch.origin in ("transplant", "model"):
         return False
-    given = _numbers(assignment.statement) + _numbers(assignment.reference or "")
-    return not added <= given.keys()
+    given = _numbers(assignment.statement) | _numbers(assignment.reference or "")
+    return not added <= given
 
 
-def _numbers(text: str) -> Counter[str]:
-    return Counter(token.text for token in tokenize(text) if token.kind == "number")
+def _numbers(text: str) -> set[float]:
+    return set(map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", text)))

@@ -10,8 +10,6 @@ from repairer.core.verdict import Outcome, Verdict
 
 class Confirmer:
     def __init__(self, runner: Runner, cases: Sequence[Case], deadline: Deadline) -> None:
-        self.deferred: set[Case] = set()  # the tests that the fast path leaves to the runner
-        self.disagreed = False  # it has failed a program that the fast path passed
         self._runner = runner
         self._cases = cases
         self._deadline = deadline

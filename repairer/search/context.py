@@ -13,6 +13,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.search.budget import EffortName, Meter
 from repairer.search.confirmer import Confirmer
+from repairer.search.fast_path import FastPath
 from repairer.source.distance import Ruler
 
 _SECONDS_TO_CONFIRM = 2.0  # to start the suite's runner, beyond what its tests take
@@ -44,6 +45,10 @@ class SearchContext:
         wanted = _SECONDS_TO_CONFIRM + _SUITE_RUNS_RESERVED * self.suite_seconds
         reserve = min(wanted, _MOST_RESERVED * self.deadline.seconds_left)
         return Meter(self.deadline.earlier_by(reserve), reserve)
+
+    @cached_property
+    def fast_path(self) -> FastPath:
+        return FastPath(self.runner)
 
     @cached_property
     def confirmer(self) -> Confirmer:

@@ -18,31 +18,38 @@ _SLOW_FAILURES_KEPT = 3
 _log = logging.getLogger(__name__)
 
 
-def defer_tests(context: SearchContext) -> bool:
-    """Fills in the confirmer's `deferred`. True if the tests that remain are still slow."""
-    confirmer, reference = context.confirmer, context.assignment.reference
-    real = confirmer.outcomes(context.submission)
-    is_slow = False
-    if context.suite_seconds > _SLOW_SUITE:
-        is_slow = _defer_slow_tests(context, real)
-    if not is_slow:
-        finished = [c for c in real if real[c].result != "timeout" and c not in confirmer.deferred]
-        for case, fast in _screened(context, context.submission, finished):
-            if fast.result == "timeout" or (real[case].passed and not fast.passed):
-                confirmer.deferred.add(case)
-            elif fast.passed and not real[case].passed:
-                confirmer.disagreed = True
-        remaining = [case for case in real if case not in confirmer.deferred]
-        if reference is not None:
-            runs = _screened(context, reference, remaining)
-            confirmer.deferred.update(case for case, fast in runs if not fast.passed)
-    if all(outcome.passed for case, outcome in real.items() if case not in confirmer.deferred):
-        confirmer.disagreed = True
-    if confirmer.deferred:
-        _log.info("%d tests are left to the suite's own runner", len(confirmer.deferred))
-    if confirmer.disagreed:
-        _log.info("the fast path misses a failure, so the suite's own runner judges each patch")
-    return is_slow
+def check_fast_path(context: SearchContext) -> None:
+    """Holds it against the runner on the submission, and on the reference, which should pass."""
+    fast_path, real = context.fast_path, context.confirmer.outcomes(context.submission)
+    if fast_path.is_slow is None:
+        fast_path.is_slow = context.suite_seconds > _SLOW_SUITE and _defer_slow_tests(context, real)
+    if not fast_path.is_slow:
+        if _misjudged(context, real) and not fast_path.runs_whole_tests:
+            fast_path.runs_whole_tests = True
+            _log.info("the fast path and the suite's runner disagree, so tests are run whole")
+        if fast_path.runs_whole_tests and (misjudged := _misjudged(context, real)):
+            fast_path.deferred.update(misjudged)
+            fast_path.is_distrusted = True
+    if all(outcome.passed for case, outcome in real.items() if case not in fast_path.deferred):
+        fast_path.is_distrusted = True
+    if fast_path.deferred:
+        _log.info("%d tests are left to the suite's own runner", len(fast_path.deferred))
+
+
+def _misjudged(context: SearchContext, real: dict[Case, Outcome]) -> list[Case]:
+    """A test that only needs more steps is deferred at once."""
+    deferred, reference = context.fast_path.deferred, context.assignment.reference
+    due = {context.submission: {c: o.passed for c, o in real.items() if o.result != "timeout"}}
+    if reference is not None:
+        due.setdefault(reference, dict.fromkeys(real, True))
+    misjudged = []
+    for source, passes in due.items():
+        for case, fast in _screened(context, source, [c for c in passes if c not in deferred]):
+            if fast.result == "timeout":
+                deferred.add(case)
+            elif fast.passed != passes[case]:
+                misjudged.append(case)
+    return misjudged
 
 
 def _screened(
@@ -51,7 +58,7 @@ def _screened(
     if not cases:
         return []
     deadline = context.meter.deadline
-    [verdict] = context.runner.screen([source], cases, steps=HEAVY_STEPS, deadline=deadline)
+    [verdict] = context.fast_path.screen([source], cases, steps=HEAVY_STEPS, deadline=deadline)
     return list(zip(cases, verdict.outcomes, strict=True))
 
 
@@ -73,5 +80,5 @@ def _defer_slow_tests(context: SearchContext, real: dict[Case, Outcome]) -> bool
     unseen = {groups[case] for case in failing} - {groups.get(case) for case in quick}
     dearer = sorted((c for c in seconds if groups.get(c) in unseen), key=seconds.__getitem__)
     slow = [] if quick.intersection(failing) else dearer[:_SLOW_FAILURES_KEPT]
-    context.confirmer.deferred.update(real.keys() - quick - set(slow))
+    context.fast_path.deferred.update(real.keys() - quick - set(slow))
     return bool(slow)

@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from repairer.core.protocols import Runner
 from repairer.core.search import Lead, function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.search.budget import Meter
+from repairer.search.fast_path import FastPath
 from repairer.search.goal import Goal
 from repairer.search.probes import Run, failure_group
 
@@ -45,17 +45,14 @@ _TRACING = 12
 
 
 class Evaluator:
-    def __init__(
-        self, goal: Goal, runner: Runner, meter: Meter, deferred: Collection[Case] = ()
-    ) -> None:
-        """The `deferred` tests, which may change, are not run here."""
+    def __init__(self, goal: Goal, fast_path: FastPath, meter: Meter) -> None:
         self.goal = goal
         self.meter = meter
         self.steps = _USUAL_STEPS
         self.further = list(goal.generated or goal.unlabelled)  # the cases beyond the tests
         self.scored = goal.tests[:_SCORED_TESTS]  # the cases on which leads are compared
-        self._runner = runner
-        self._deferred = deferred
+        self._fast_path = fast_path
+        self._deferred = fast_path.deferred
         self._open = frozenset(goal.unlabelled)
         self._sorts = {_sort_of(case, case.expected) for case in goal.tests}
         self._typical_steps = 0.0
@@ -93,7 +90,7 @@ class Evaluator:
             return [Verdict(())] * len(sources)
         steps = steps or self.steps
         has_open = bool(self._open) and not self._open.isdisjoint(cases)
-        verdicts = self._runner.screen(
+        verdicts = self._fast_path.screen(
             sources,
             cases,
             patience=None if has_open else patience,
@@ -133,7 +130,7 @@ class Evaluator:
     ) -> tuple[Trace, ...]:
         if not cases:
             return ()
-        traces = self._runner.trace(
+        traces = self._fast_path.trace(
             source, cases, watch=watch, steps=self.steps, deadline=self.meter.deadline
         )
         work = self._work_per_case(cases) * len(cases) + _PER_STEP * sum(t.steps for t in traces)

@@ -20,7 +20,7 @@ def search(context: SearchContext) -> SearchResult:
     try:
         _solve(problem)
         if problem.best and not problem.confirm_best():
-            problem.restart()  # now under the suite's own runner, which has the last word
+            problem = problem.afresh()  # now under the suite's own runner
             _solve(problem)
     except OutOfTime:
         context.meter.deadline_hit = True

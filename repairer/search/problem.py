@@ -15,7 +15,7 @@ from repairer.search.budget import EFFORTS
 from repairer.search.bypass import Bypasses
 from repairer.search.cleanup import Cleanup
 from repairer.search.context import SearchContext
-from repairer.search.deferral import defer_tests
+from repairer.search.deferral import check_fast_path
 from repairer.search.evaluator import Evaluator
 from repairer.search.gains import Gains
 from repairer.search.goal import Goal, whole_goal
@@ -47,6 +47,9 @@ _MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes
 _MOST_SHRINKAGE = 3  # the minimiser seldom leaves less than a third of a patch
 _SHRINKAGE_SLACK = 12  # tokens
 
+# Enough edits will pass some test by chance, so each test gained excuses only one long shot.
+_EARNED_BY_A_TEST = 4.5
+
 _UNTIDY = 20  # tokens: a patch that strands code loses to almost any that does not
 _DOUBTED = 3  # tokens: worth a guard or a corrected bound, and never a rewrite
 
@@ -77,13 +80,12 @@ class RepairProblem:
         self, context: SearchContext, goal: Goal, start: Candidate, parent: "RepairProblem | None"
     ) -> None:
         self.context, self.goal, self._parent = context, goal, parent
-        self.evaluator = Evaluator(goal, context.runner, context.meter, context.confirmer.deferred)
+        self.evaluator = Evaluator(goal, context.fast_path, context.meter)
         self.weight = WEIGHT_WITH_ORACLE if goal.generated else WEIGHT_ALONE
         self.effort = EFFORTS["quick"]
         self.share = 1.0  # of the effort's budget
         self.readings = [start]
         self.floor = context.ruler.distance(start.source) if goal.settled else 0  # spent already
-        self.has_slow_tests: bool = parent.has_slow_tests if parent else False
         self.patches: list[Patch] = []  # in the order found
         self.minimal: list[Patch] = []  # those that no revert makes smaller
         self.best: Patch | None = None
@@ -91,38 +93,38 @@ class RepairProblem:
         self.gap: tuple[Case, Outcome] | None = None  # the first case to expose weak tests
         self.starts: deque[Start] = deque()
         self.closest = Closest()
-        self._is_calibrated = False
         self._slow_runs = 0
+        self._unconfirmed: list[Patch] = []
         self._laid_out: dict[Patch, str] = {}
 
     @classmethod
     def of_submission(cls, context: SearchContext) -> "RepairProblem":
         return cls(context, whole_goal(context), Candidate(context.submission, ""), None)
 
+    def afresh(self) -> "RepairProblem":
+        """Once the runner has failed the best patch. The others are kept, in case time runs out."""
+        problem = RepairProblem.of_submission(self.context)
+        problem._unconfirmed = [patch for patch in self.patches if patch is not self.best]
+        return problem
+
     def subproblem(self, goal: Goal, start: Candidate) -> "RepairProblem":
         return RepairProblem(self.context, goal, start, self)
 
     def start_from(self, programs: Sequence[Candidate]) -> None:
         """The submission, or its readings. A patch is judged against the habits of the first."""
-        self.readings, evaluator = list(programs), self.evaluator
-        if not self._is_calibrated:
-            self._is_calibrated = True
-            if self._parent is None and not self.has_slow_tests:
-                self.has_slow_tests = defer_tests(self.context)
-            if self.context.assignment.reference is not None and not self.has_slow_tests:
-                evaluator.calibrate(self.context.assignment.reference, trusted=True)
-            if not (self.has_slow_tests or syntax_error(self.start.source)):
-                evaluator.calibrate(self.start.source)
-            evaluator.choose_scored(self.start.source)
+        self.readings, reference = list(programs), self.context.assignment.reference
+        if self._parent is None:
+            check_fast_path(self.context)
+        if not self.has_slow_tests:
+            if reference is not None:
+                self.evaluator.calibrate(reference, trusted=True)
+            self.evaluator.calibrate(self.start.source)
+        self.evaluator.choose_scored(self.start.source)
         self.starts.append(Start(self.measure(p for p in programs if not syntax_error(p.source))))
 
-    def restart(self) -> None:
-        """Forgets all that only the fast path vouched for."""
-        self.patches, self.best, self.closest, self.share = [], None, Closest(), 1.0
-        self.starts.clear()
-        self.minimal.clear()
-        self.gains = Gains()
-        self._is_calibrated = not self.has_slow_tests
+    @property
+    def has_slow_tests(self) -> bool:
+        return bool(self.context.fast_path.is_slow)
 
     @property
     def start(self) -> Candidate:
@@ -211,7 +213,7 @@ class RepairProblem:
         must_agree = rival is not None and rival.objection is None
         found: list[Patch] = []
         enough = inf
-        is_screened = rival is not None or not self.context.confirmer.disagreed
+        is_screened = rival is not None or not self.context.fast_path.is_distrusted
         for missed, candidate in waiting[: _MOST_JUDGED if is_screened else None]:
             if candidate.cost >= enough or (must_agree and missed):
                 continue
@@ -247,7 +249,7 @@ class RepairProblem:
         if cause := self.rules.refusal(patch.source) or self._bypasses.found_in(patch.source):
             self._log(patch, f"refused: {cause}")
             return None
-        if self.context.confirmer.disagreed and not self._is_confirmed(patch):
+        if self.context.fast_path.is_distrusted and not self._is_confirmed(patch):
             return None
         self._keep(patch)
         return patch
@@ -298,7 +300,8 @@ class RepairProblem:
         before = self.context.passed_before
         tests = {case: outcome.passed for case, outcome in runs if not case.generated}
         gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
-        if gained and all(passed for case, passed in tests.items() if case in before):
+        is_earned = candidate.unlikelihood - self.start.cost <= _EARNED_BY_A_TEST * len(gained)
+        if gained and is_earned and all(passed for case, passed in tests.items() if case in before):
             gained |= frozenset(c for c in self.goal.settled if not c.generated) - before
             if self.gains.is_new(gained, candidate) and self.is_plausible(candidate.source):
                 self.gains.add(gained, candidate)
@@ -313,7 +316,7 @@ class RepairProblem:
         heavy = set(evaluator.calibrate(source)).intersection(tests)
         if heavy and 2 * len(heavy) <= len(tests) and self._slow_runs < _MOST_SLOW_RUNS:
             self._slow_runs += 1
-            confirmer.deferred.update(confirmer.passed(source) & heavy)
+            self.context.fast_path.deferred.update(confirmer.passed(source) & heavy)
         return bool(evaluator.passing_tests([source]))
 
     def as_returned(self, patch: Patch) -> str:
@@ -329,9 +332,9 @@ class RepairProblem:
 
     def conclude(self) -> Patch | None:
         """The best patch that the suite's own runner passes."""
-        if self.best is None:  # a deadline may have come between its last part and the whole
+        if self.best is None:  # a deadline may have come between the last function and the whole
             self.consider(self.gains.largest(1))
-        ranked = sorted(self.patches, key=lambda patch: patch.key)
+        ranked = sorted(self.patches or self._unconfirmed, key=lambda patch: patch.key)
         return next(filter(self._is_confirmed, ranked[:_MOST_CONFIRMED]), None)
 
     def _is_confirmed(self, patch: Patch) -> bool:
@@ -340,9 +343,10 @@ class RepairProblem:
         failed = confirmer.first_failure(self.as_returned(patch), self.goal.required)
         if failed:
             self._log(patch, f"dropped: the suite's own runner fails it on {failed.name!r}")
-            confirmer.disagreed = True
-            if self.has_slow_tests:
-                confirmer.deferred.discard(failed)
+            fast_path = self.context.fast_path
+            fast_path.is_distrusted = fast_path.runs_whole_tests = True
+            if fast_path.is_slow:
+                fast_path.deferred.discard(failed)
         return failed is None
 
     def _log(self, patch: Patch, fate: str) -> None:

@@ -37,7 +37,7 @@ def unfinished_functions(problem: RepairProblem, partial: Patch | None) -> Unfin
     real = context.confirmer.known(source)
     cases = [case for case in problem.goal.tests if case.kind != "call" or not function_of(case)]
     cases.sort(key=lambda case: case in real and real[case].passed)
-    cases = [case for case in cases if case not in context.confirmer.deferred][:_MOST_TRACED]
+    cases = [case for case in cases if case not in context.fast_path.deferred][:_MOST_TRACED]
     traces = problem.evaluator.trace(source, cases) if cases and functions(program) else ()
     blamed = _blamed_by_coverage(program, traces) + _blamed_by_calls(problem, program)
     defined, empty = functions(program), stubs(program)
