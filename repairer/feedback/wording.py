@@ -10,8 +10,9 @@ from itertools import pairwise
 
 from repairer.analysis.names import RESERVED
 from repairer.core.cache import content_key
+from repairer.source.alignment import Row
 from repairer.source.diffs import changes
-from repairer.source.hunks import Hunk, Row
+from repairer.source.hunks import Hunk
 from repairer.source.tokens import indent_width
 
 _LONGEST = 140  # characters; what is longer is unlikely to be shared, and has only to be distinct
