@@ -172,12 +172,13 @@ class ForkServer:
 
 
 def _setup(suite: Suite) -> dict[str, Any]:
-    ids = (case.given if case.kind == "native" else case.test_id for case in suite.cases)
+    ids = [case.given if case.kind == "native" else case.test_id for case in suite.cases]
+    hidden = [test for test, case in zip(ids, suite.cases, strict=True) if test and case.hidden]
     tests = list(dict.fromkeys(filter(None, ids)))
     settings = Settings(
         suite.format, suite.comparison, suite.prompts, suite.tolerance, suite.seconds,
         test_files=sorted({test.partition("::")[0] for test in tests}),
-        tests=tests, listed=list(suite.listed),
+        tests=tests, listed=list(suite.listed), hidden=hidden,
     )  # fmt: skip
     return {
         "settings": settings,

@@ -62,3 +62,16 @@ def test_the_wrong_program_gets_its_one_edit(course, tmp_path):
     record = json.loads(done.stdout)
     assert (record["status"], record["edit_distance"]) == ("repaired", 1)
     assert record["repaired_source"] == course.marks["wrong"][0].replace("n + 2", "n * 2")
+
+
+@pytest.mark.parametrize(("name", "index"), [("nbgrader", -1), ("check50_yaml", 1)])
+def test_a_trace_follows_the_program_and_meets_no_hidden_test(name, index, tmp_path):
+    course = COURSES[name]
+    suite = load_suite(lay_out(course, tmp_path) / course.tests, module="hw")
+    source = Submission.from_text(course.program, course.marks["wrong"][0]).source
+    line = source[: source.index("n + 2")].count("\n") + 1
+
+    with Sandbox(suite) as sandbox:
+        [trace] = sandbox.trace(source, [suite.cases[index]], watch=frozenset({line}))
+
+    assert {snapshot.values["n"] for snapshot in trace.snapshots} - {"2"} == {"3"}

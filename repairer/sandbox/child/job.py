@@ -27,6 +27,7 @@ class Settings(NamedTuple):
     test_files: list[str]
     tests: list[str]  # the ids that the cases stand for, in the suite's order
     listed: list[str]  # all that the suite's own runner listed, whether they count or not
+    hidden: list[str]  # the ids of those that students must not see
 
 
 class Context(NamedTuple):

@@ -17,6 +17,7 @@ from ..forking import SetupFault
 from ..session import PASSED, Session
 from .check50_process import EOF, Failure, Mismatch, Missing, Run, decimal
 from .common import mismatch, read_plan, run_each, stand_in
+from .launch import replay
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -90,7 +91,9 @@ class _Checker:
             return self._session.failure(error), None, {}
         finally:
             while Run.started:
-                Run.started.pop().kill()
+                ended = Run.started.pop(0).kill()
+                if self._session.is_tracing:
+                    replay(ended.command, ended.typed)
         return PASSED, state, self._files() if check in self.dependencies.values() else {}
 
     def _check(self, dependency: Any = None, *_: Any, **__: Any) -> Callable[[Any], Any]:

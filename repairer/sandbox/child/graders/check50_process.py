@@ -41,12 +41,13 @@ class Failure(Exception):
 class Mismatch(Failure):
     def __init__(self, expected: object, actual: object, help: object = None) -> None:
         super().__init__(f"it gave {actual!r:.200}, not {expected!r:.200}", help)
-        self.values = (str(actual), str(expected))
+        self.values = (repr(actual), repr(expected))
 
 
 class Missing(Mismatch):
     def __init__(self, missing_item: object, collection: object, help: object = None) -> None:
         super().__init__(missing_item, collection, help)
+        self.values = (repr(collection), f"something that contains {missing_item!r}")
 
 
 def decimal(number: Any) -> str:
@@ -63,6 +64,7 @@ class Run:
         self._process = launch(command, (typed, printed, printed), variables, on_terminal=True)
         os.close(typed)
         os.close(printed)
+        self.command, self.typed = command, ""
         self.exitcode: int | None = None
         self._unread = self._before = ""
         self._lines_ahead = 0  # typed, less asked for
@@ -81,6 +83,7 @@ class Run:
         if line is EOF:
             self._close_keyboard()
         else:
+            self.typed += f"{line}\n"
             self._lines_ahead += str(line).count("\n") + 1
             with contextlib.suppress(OSError):
                 os.write(self._keyboard, f"{line}\n".encode())
@@ -108,7 +111,7 @@ class Run:
         if self._read_until(lambda: pattern.search(self._unread), timeout) and "$" in text:
             self._read_on()  # or the verdict would depend on how the output came in pieces
         if not (found := pattern.search(self._unread)):
-            raise Mismatch(wanted, self._unread.replace("\r\n", "\n"))
+            raise Missing(wanted, self._unread.replace("\r\n", "\n").rstrip("\n"))
         self._unread = self._unread[found.end() :]
         return self
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ..comparison import matcher
 from ..console import Keyboard, Screen, make_input
 from ..session import PASSED, Session
-from .common import InOrder, fresh_globals, mismatch, read_plan, read_program, run_each
+from .common import InOrder, fresh_globals, other_output, read_plan, read_program, run_each
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -42,8 +42,7 @@ def run(session: Session) -> None:
         printed = screen.text()
         if matcher(expected, rule, None)(printed):
             return PASSED
-        said = f"it printed {printed.rstrip()[:200]!r}, not {expected.rstrip()[:200]!r}"
-        return mismatch(said, printed, expected)
+        return other_output(printed, expected, rule)
 
     def steps() -> Iterator[Step]:
         shared: dict[str, Any] = {}

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from .. import limits, outcomes
 from ..comparison import matcher
 from ..script import read_output, unnamed_file
-from .common import mismatch, read_plan, run_each
-from .launch import exit_code, launch
+from .common import other_output, read_plan, run_each
+from .launch import exit_code, launch, replay
 
 if TYPE_CHECKING:
     from ..outcomes import Outcome
@@ -26,6 +26,8 @@ def _judge(session: Session, test: dict[str, Any]) -> Outcome:
     if test["setup"] and (code := _run(session, test["setup"], "", False)[0]) != 0:
         return outcomes.halted("stopped", f"the test's set-up ended with exit code {code}")
     code, printed = _run(session, test["run"], test["typed"], test["lenient"])
+    if session.is_tracing:
+        replay(test["run"], test["typed"])
     if len(printed) > limits.OUTPUT_CHARACTERS:
         return outcomes.halted("stopped", outcomes.TOO_MUCH_OUTPUT)
     tolerance = session.context.settings.tolerance
@@ -37,8 +39,8 @@ def _judge(session: Session, test: dict[str, Any]) -> Outcome:
     if passed:
         return ("passed", printed, None, "")
     if test["outputs"] and not matches and (test["lenient"] or code == test["exit_code"]):
-        expected = test["outputs"][0][1]
-        return mismatch(f"it printed {printed[:200]!r}, not {expected[:200]!r}", printed, expected)
+        rule, expected = test["outputs"][0]
+        return other_output(printed, expected, rule)
     wanted = f", not {test['exit_code']}" if test["exit_code"] else ""
     ending = (
         "it was ended by a signal" if code is None else f"it ended with exit code {code}{wanted}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections import deque
 from types import CodeType, ModuleType
@@ -22,6 +23,12 @@ if TYPE_CHECKING:
     Step = tuple[str, Callable[[], Outcome | None]]
 
 PLAN_FILE = ".grader.json"  # written by the readers in `repairer.suites`
+
+_WANTED = {
+    "included": "something that contains ",
+    **dict.fromkeys(("regex", "pattern"), "something that matches "),
+    **dict.fromkeys(("ending", "last_words", "last_numbers"), "something that ends with "),
+}
 
 
 def read_plan(session: Session) -> Any:
@@ -65,6 +72,12 @@ def mismatch(message: str, actual: str, expected: str) -> Outcome:
     return outcomes.with_fields((outcome[0], actual, *outcome[2:]), expected=expected)
 
 
+def other_output(printed: str, expected: str, rule: str = "") -> Outcome:
+    wanted = _WANTED.get(rule, "") + repr(re.sub(r"^\(\?\w+\)", "", expected).rstrip("\n"))
+    actual = repr(printed.rstrip("\n"))
+    return mismatch(f"it printed {actual:.200}, not {wanted:.200}", actual, wanted)
+
+
 def run_each(session: Session, tests: Iterable[str], run: Callable[[str], Outcome]) -> None:
     session.run_tests(dict.fromkeys(tests, False), lambda test, _following: run(test))
 
@@ -80,8 +93,11 @@ class InOrder:
     def outcome(self, test: str) -> Outcome:
         if self._steps is None or self._session.is_tracing:  # a test's coverage starts at the top
             self._steps, self._judged = deque(self._start()), {}
+        hidden = self._session.context.settings.hidden
         while test not in self._judged:
             name, step = self._steps.popleft()
+            if self._session.is_tracing and name in hidden and test not in hidden:
+                continue  # a hint may quote the values that a trace sees
             if name not in self._judged and (outcome := step()) is not None:
                 self._judged[name] = outcome
         return self._judged[test]

@@ -15,8 +15,10 @@ import sys
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from ..console import Keyboard, Screen
+
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Iterable, Mapping
 
 # A program on a terminal writes this when it asks for a line, so that no test need wait and see.
 ASKING = b"\0asking\0"
@@ -49,6 +51,29 @@ def launch(
         os.execvp("bash", ["bash", "-c", command])
     finally:
         os._exit(127)
+
+
+def replay(command: str, typed: str) -> None:
+    """Runs a plain Python command again in this process, where a trace can follow it."""
+    plain = _PLAIN_PYTHON.fullmatch(command)
+    if plain is None:
+        return
+    before, modules = (sys.argv, sys.stdin, sys.stdout), set(sys.modules)
+    sys.argv, sys.stdin, sys.stdout = shlex.split(plain[1]), Keyboard(typed), Screen()
+    path = os.path.abspath(sys.argv[0])
+    try:
+        with contextlib.suppress(Exception, SystemExit), open(path, "rb") as file:
+            program = compile(file.read(), path, "exec", dont_inherit=True)
+            exec(program, {"__name__": "__main__", "__file__": path})
+    finally:
+        sys.argv, sys.stdin, sys.stdout = before
+        _forget_modules(os.path.dirname(path), set(sys.modules) - modules)
+
+
+def _forget_modules(folder: str, names: Iterable[str]) -> None:
+    for name in names:
+        if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(folder):
+            del sys.modules[name]
 
 
 def exit_code(status: int) -> int | None:
@@ -89,9 +114,7 @@ def _run_python(arguments: list[str], on_terminal: bool) -> NoReturn:
     runpy.run_path(_LIMITS)
     path = os.path.abspath(arguments[0])
     sys.argv, sys.path[0] = arguments, os.path.dirname(path)
-    for name, module in list(sys.modules.items()):  # what the tests imported is not its own
-        if str(getattr(module, "__dict__", {}).get("__file__")).startswith(sys.path[0] + os.sep):
-            del sys.modules[name]
+    _forget_modules(sys.path[0], list(sys.modules))  # what the tests imported is not its own
     sys.modules["__main__"] = main = ModuleType("__main__")
     vars(main).update(__file__=path, __builtins__=builtins)
     code = 0
