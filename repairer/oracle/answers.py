@@ -41,7 +41,7 @@ def usable(rows: Sequence[Answered], suite: Suite) -> list[Answered]:
     """Without answers that are bulky, or that a right program need not share."""
     tests = [case for case in suite.cases if case.kind != "native"]
     longest = max([_SHORT_ANSWER, *(2 * len(case.expected) for case in tests)])
-    void_is_fine = not tests or any(_is_void(case.kind, case.expected) for case in tests)
+    void_is_fine = any(_is_void(case.kind, case.expected) for case in tests)
     return [
         row
         for row in rows

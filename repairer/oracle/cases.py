@@ -5,12 +5,14 @@ from typing import Any
 from repairer.core.assignment import Assignment
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
+from repairer.core.faults import contained
 from repairer.core.protocols import Runner
 from repairer.core.suite import PARTIAL_RULES, Case, Suite
 from repairer.oracle.answers import sort_of, usable
 from repairer.oracle.inputs import VERSION, draw_pool, plain_inputs
 from repairer.oracle.peers import PeerSample, sample_peers
 from repairer.oracle.reference import Reference
+from repairer.oracle.sequences.recording import Script, can_record, record_scripts
 from repairer.oracle.statement.prose import read_prose
 from repairer.oracle.to_cases import Answered, Input, as_cases, stdin_comparison
 from repairer.oracle.variety import KEPT, varied
@@ -33,7 +35,8 @@ def generate_cases(
     sampled = sample_peers(assignment.peers, reference)
     if reference is None and len(sampled) < 3:
         return ()
-    if assignment.strategy is None and all(case.kind == "native" for case in suite.cases):
+    has_examples = assignment.strategy is not None or any(c.kind != "native" for c in suite.cases)
+    if not has_examples and not (reference and can_record(reference, suite)):
         return ()
     setting = content_key(VERSION, suite, _interpreter(runner, deadline))
     key = content_key(setting, assignment.statement, assignment.strategy, seed, reference, sampled)
@@ -79,7 +82,11 @@ def _from_reference(
     steps = reference.step_limit()
     if steps is None:
         return [], 0, []
-    pool = draw_pool(assignment, sample.cache, seed, sample.deadline, *reference.constants())
+    scripts: list[Script] = []
+    with contained("recording the tests' calls"):
+        scripts = record_scripts(source, sample.suite, sample.runner, sample.deadline)
+    constants = reference.constants()
+    pool = draw_pool(assignment, sample.cache, seed, sample.deadline, *constants, scripts)
     if _tests_part_of_the_output(sample.suite) and not reference.prints_only_what_is_expected():
         pool = [each for each in pool if each.kind != "stdin"]
     rows, edges = reference.answers(pool, steps)

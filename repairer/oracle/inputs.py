@@ -16,7 +16,9 @@ from repairer.core.errors import InputError, OutOfTime
 from repairer.core.faults import contained
 from repairer.core.protocols import Runner
 from repairer.core.suite import Case
-from repairer.oracle.generate import draw_inputs
+from repairer.oracle.generate import Example, draw_inputs
+from repairer.oracle.sequences.recording import Script
+from repairer.oracle.sequences.variation import plain_calls, vary_scripts
 from repairer.oracle.shapes.base import Context
 from repairer.oracle.to_cases import UNCHECKED, Input, as_probes
 from repairer.oracle.variety import KEPT, varied
@@ -54,13 +56,17 @@ def draw_pool(
     deadline: Deadline,
     numbers: Sequence[float] = (),
     words: Sequence[str] = (),
+    scripts: Sequence[Script] = (),
 ) -> list[Input]:
     """Several times as many inputs as will be kept."""
-    examples = [(c.kind, c.given, c.expected) for c in assignment.suite.cases if c.kind != "native"]
-    if not examples and assignment.strategy is None:
+    examples: list[Example] = [
+        (c.kind, c.given, c.expected) for c in assignment.suite.cases if c.kind != "native"
+    ]
+    examples += plain_calls(scripts)
+    if not examples and not scripts and assignment.strategy is None:
         return []
     statement, strategy = assignment.statement, assignment.strategy
-    key = content_key(VERSION, examples, statement, strategy, seed, numbers, words)
+    key = content_key(VERSION, examples, statement, strategy, seed, numbers, words, scripts)
     if (stored := cache.get("oracle-inputs", key)) is not None:
         return [Input(*row) for row in stored]
     rows = [] if strategy is None else _draw_in_child({"source": strategy, "seed": seed}, deadline)
@@ -70,6 +76,7 @@ def draw_pool(
     covered = {Input(*row).function for row in rows}
     with contained("inferring inputs"):
         pool += draw_inputs(examples, statement, seed, context, covered, deadline)
+        pool += vary_scripts(scripts, context, seed)
         cache.put("oracle-inputs", key, pool)
     return pool
 

@@ -46,13 +46,9 @@ class Reference:
     def step_limit(self) -> int | None:
         """What a generated case may cost. None where the reference fails most of the suite."""
         plain = [case for case in self.suite.cases if case.kind != "native"]
-        native = [case for case in self.suite.cases if case.kind == "native"]
         traces = self.runner.trace(self.source, plain, deadline=self.deadline) if plain else ()
         steps = [trace.steps for trace in traces if trace.outcome.passed]
-        passes = len(steps)
-        if native:
-            passes += self.runner.screen([self.source], native, deadline=self.deadline)[0].passes
-        if 2 * passes < len(self.suite.cases):
+        if 2 * len(steps) < len(plain):
             return None
         if not steps:
             return _MOST_STEPS

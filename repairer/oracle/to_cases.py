@@ -17,7 +17,10 @@ class Input(NamedTuple):
 
     @property
     def function(self) -> str:
-        return self.given.partition("(")[0] if self.kind == "call" else ""
+        """What a call calls. All sequences of calls count as one function."""
+        if self.kind != "call":
+            return ""
+        return "sequence" if "\n" in self.given.strip() else self.given.partition("(")[0]
 
 
 class Answered(NamedTuple):
