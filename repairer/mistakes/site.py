@@ -125,7 +125,8 @@ class Site(Evidence):
         for _, trace in self.runs:
             for snapshot in trace.snapshots[-3:]:
                 for name, shown in snapshot.values.items():
-                    seen[name].add(type_of_repr(shown))
+                    if shown != "None":  # it stands in for an object, which no snapshot shows
+                        seen[name].add(type_of_repr(shown))
         return seen
 
     def kinds_of_name(self, name: str) -> frozenset[str]:

@@ -286,9 +286,10 @@ def reorder(node: ast.If, site: Site) -> Edits:
     ]
     texts = [program.source[start:end] for start, end in spans]
     for moved in range(1, len(spans)):
-        order = [texts[moved], *texts[:moved], *texts[moved + 1 :]]
-        edits = [Edit(*span, text) for span, text in zip(spans, order, strict=True)]
-        yield combine(program.source, edits), 2
+        for between in (texts[:moved], [*texts[1:moved], texts[0]]):  # shifted down, or swapped
+            order = [texts[moved], *between, *texts[moved + 1 :]]
+            edits = [Edit(*span, text) for span, text in zip(spans, order, strict=True)]
+            yield combine(program.source, edits), 2
 
 
 MISSING_CASE = MistakeKind(

@@ -223,6 +223,11 @@ def use_the_object(node: ast.Return | ast.Assign, site: Site) -> Edits:
         yield program.restate(node, f"{action}\n{opening}{value}"), 0.8
     if isinstance(node, ast.Assign):
         yield program.restate(node, action), 0.5
+    if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
+        reads = scope_around(program, target).reads.get(target.id, ())
+        later = (use for use in reads if use.lineno > node.lineno and use in program.parent)
+        edits = [program.replace(node, action), *(program.replace(use, value) for use in later)]
+        yield combine(program.source, edits), 0.7
     if method.attr == "sort":
         keywords = [program.text(keyword) for keyword in getattr(call, "keywords", ())]
         yield program.replace(call, f"sorted({', '.join([value, *keywords])})"), 0.3

@@ -152,7 +152,7 @@ def add_argument(node: ast.Call, site: Site) -> Edits:
     if name == "split" and not node.args:
         options[site.literal(",")] = 1.5
     if name == "round" and len(node.args) == 1:
-        options |= {"2": 1.5, "1": 2, "3": 2.5}
+        options |= {"2": 1.5, "1": 2, "3": 2.5, str(site.decimals or 2): 0.8}
     if name == "pop" and not node.args:
         options["0"] = 1.5
     if site.complaints(rf"(?:\b{name}|{name}\.__init__)\(\) missing"):

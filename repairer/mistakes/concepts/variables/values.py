@@ -39,6 +39,9 @@ def other_variable(node: ast.Name, site: Site) -> Edits:
     program, parent = site.program, site.program.parent[node]
     if getattr(parent, "func", None) is node or not _is_variable(node, site):
         return
+    stored = (getattr(program.parent.get(b), "value", b) for b in bindings_of(program, node))
+    if any(called_method(value) in IN_PLACE_METHODS for value in stored if value):
+        return  # the fault is where it got None
     # Nobody writes `a < a`, `a - a` or `a = a`.
     is_paired = isinstance(parent, ast.Compare | ast.Assign) or isinstance(
         getattr(parent, "op", 0), ast.Sub | ast.Div
