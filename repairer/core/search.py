@@ -13,10 +13,6 @@ class Candidate(NamedTuple):
     origin: str  # the proposer's name
     cost: float = 0.0  # how unlikely it is as a fix: 1 for a common slip, 5 for a long shot
 
-    @property
-    def surprise(self) -> float:
-        return self.cost
-
 
 @dataclass(frozen=True)
 class Lead:

@@ -5,6 +5,7 @@ import re
 
 from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS, root_name
+from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference, Part

@@ -7,6 +7,7 @@ from itertools import pairwise
 from rapidfuzz.distance import OSA
 
 from repairer.analysis import names
+from repairer.analysis.effects import IN_PLACE_METHODS
 from repairer.analysis.scopes import bindings_of, scope_around
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.difference import Difference
@@ -23,7 +24,7 @@ from repairer.mistakes.shapes import (
 from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.parsing import dump
-from repairer.source.program import called_name
+from repairer.source.program import called_method, called_name
 
 WRONG_VARIABLE = MistakeKind(
     "wrong_variable",
