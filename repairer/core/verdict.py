@@ -32,6 +32,7 @@ class Outcome(NamedTuple):
     forked: bool = False  # it needed a process of its own, and so cost far more
     statement: str = ""  # native: the source of the test's statement that failed
     note: str = ""  # native: the instructor's own message on that assertion
+    varies: str = ""  # what it passes or fails by, such as "random numbers", if not every time
     subtest: str = ""  # native: the label of the subtest that failed
     credit: float = 0.0  # native: the share of its points that a test earns though it fails
 

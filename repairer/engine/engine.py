@@ -23,7 +23,7 @@ from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.prepared import ExtraCases, PreparedAssignment
 from repairer.engine.projects import fitted_to
 from repairer.engine.records import with_result
-from repairer.engine.validate_tests import refuse_broken_tests
+from repairer.engine.validate_tests import refuse_broken_tests, variation_warnings
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
 
@@ -116,7 +116,8 @@ class Engine:
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
                 record = replace(record, tests=counts, diagnosis=diagnosis)
-                record = replace(record, warnings=_missing_packages(verdict))
+                warnings = _missing_packages(verdict) + variation_warnings(verdict)
+                record = replace(record, warnings=warnings)
                 if verdict.passed:
                     record = replace(record, status="already_correct")
                     record = self._compare(submission, record, deadline)

@@ -107,5 +107,6 @@ class PreparedAssignment:
 
     def _adopt(self, suite: Suite) -> None:
         if suite != self.assignment.suite:
-            self.close()  # a sandbox serves one suite
+            if self._sandbox is not None and not self._sandbox.adopt(suite):
+                self.close()
             self.assignment = replace(self.assignment, suite=suite)

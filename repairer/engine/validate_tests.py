@@ -49,6 +49,12 @@ def refuse_broken_tests(cases: Sequence[Case], verdict: Verdict) -> None:
             raise InputError(f"{case.given}: asks for a pytest fixture that does not exist")
 
 
+def variation_warnings(verdict: Verdict) -> tuple[str, ...]:
+    """Names no test, since it may be hidden."""
+    causes = dict.fromkeys(outcome.varies for outcome in verdict.outcomes if outcome.varies)
+    return tuple(f"the result varies from run to run, with {cause}" for cause in causes)
+
+
 def worst_of(runs: Sequence[Verdict]) -> Verdict:
     """A case passes only if it passed in every run."""
     by_case = zip(*(run.outcomes for run in runs), strict=True)

@@ -1,5 +1,6 @@
 """What only running a suite can tell: its full list of tests, and the course's comparison rules."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
@@ -12,6 +13,8 @@ from repairer.sandbox.child.comparison import matcher
 from repairer.sandbox.child.naming import enclosing_ids
 from repairer.sandbox.runner import Listing, Sandbox
 
+_CONDITIONAL_MARKS = ("skipif", "xfail", "skipIf", "skipUnless")
+_MACHINE = ("sys", "os", "platform", "shutil", "importlib")
 # Strictest first: a rule looser than the course's gives patches that its grader rejects.
 _COMPARISONS: tuple[Comparison, ...] = ("lines", "trimmed", "tokens", "included")
 _TOLERANCES = (1e-9, 1e-6, 1e-4)
@@ -29,11 +32,14 @@ def collect_cases(
     if suite.collected:
         return suite
     listing = sandbox.list_tests(reference or ANY_PROGRAM, deadline)
-    if reference and not all(outcome.passed for outcome in listing.broken.values()):
+    is_reference = bool(reference) and all(outcome.passed for outcome in listing.broken.values())
+    if reference and not is_reference:
         listing = sandbox.list_tests(ANY_PROGRAM, deadline)
     within: dict[str, list[str]] = {}
+    # What a stand-in for the program is excused from, a real one may not be.
+    doubtful = set() if is_reference else _files_with_open_conditions(suite, listing)
     for test in listing.tests:
-        if test not in listing.uncounted:
+        if test not in listing.uncounted or test.partition("::")[0] in doubtful:
             for name in set(enclosing_ids(test)):
                 within.setdefault(name, []).append(test)
     cases = [found for case in suite.cases for found in _as_listed(case, listing, within)]
@@ -43,6 +49,22 @@ def collect_cases(
     if tuple(cases) == suite.cases:
         return suite
     return replace(suite, cases=tuple(cases), collected=True, listed=tuple(listing.tests))
+
+
+def _files_with_open_conditions(suite: Suite, listing: Listing) -> set[str]:
+    """Those that skip tests on a condition about more than the machine."""
+    found, files = set(), dict(suite.files)
+    for path in {test.partition("::")[0] for test in listing.uncounted} & files.keys():
+        for node in ast.walk(ast.parse(files[path])):
+            if isinstance(node, ast.Call) and ast.unparse(node.func).endswith(_CONDITIONAL_MARKS):
+                conditions = [
+                    *node.args[:1],
+                    *(k.value for k in node.keywords if k.arg == "condition"),
+                ]
+                parts = (part for condition in conditions for part in ast.walk(condition))
+                if any(isinstance(part, ast.Name) and part.id not in _MACHINE for part in parts):
+                    found.add(path)
+    return found
 
 
 def _as_listed(case: Case, listing: Listing, within: dict[str, list[str]]) -> list[Case]:

@@ -38,7 +38,8 @@ def as_text(files: Iterable[tuple[str, bytes]]) -> list[tuple[str, str]]:
 class ForkServer:
     """Starts in the background; the first request waits for it."""
 
-    def __init__(self, suite: Suite, python: str | None) -> None:
+    def __init__(self, suite: Suite, python: str | None, hash_seed: int) -> None:
+        self._hash_seed = hash_seed
         self._suite, self._python = suite, find_interpreter(python)
         self._isolation: Isolation | None = None
         self._folder = tempfile.TemporaryDirectory(prefix="repairer-", ignore_cleanup_errors=True)
@@ -103,7 +104,9 @@ class ForkServer:
                     [*wrapper, self._python, *arguments],
                     pass_fds=[theirs.fileno()],
                     cwd=self._scratch,
-                    env=environment(self._python, self._root / "bin", self._scratch / "tmp"),
+                    env=environment(
+                        self._python, self._root / "bin", self._scratch / "tmp", self._hash_seed
+                    ),
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.PIPE,
@@ -171,17 +174,21 @@ class ForkServer:
         return SandboxError(f"the sandbox under {self._python} ended: {said[-1] if said else '?'}")
 
 
-def _setup(suite: Suite) -> dict[str, Any]:
+def settings_of(suite: Suite) -> Settings:
     ids = [case.given if case.kind == "native" else case.test_id for case in suite.cases]
     hidden = [test for test, case in zip(ids, suite.cases, strict=True) if test and case.hidden]
     tests = list(dict.fromkeys(filter(None, ids)))
-    settings = Settings(
+    sizes = [len(case.expected) for case in suite.cases] + [len(data) for _, data in suite.files]
+    return Settings(
         suite.format, suite.comparison, suite.prompts, suite.tolerance, suite.seconds,
         test_files=sorted({test.partition("::")[0] for test in tests}),
-        tests=tests, listed=list(suite.listed), hidden=hidden,
+        tests=tests, listed=list(suite.listed), hidden=hidden, largest_answer=max(sizes, default=0),
     )  # fmt: skip
+
+
+def _setup(suite: Suite) -> dict[str, Any]:
     return {
-        "settings": settings,
+        "settings": settings_of(suite),
         "module": suite.module,
         "import_root": suite.import_root,
         "files": as_text(suite.files),

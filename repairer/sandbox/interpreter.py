@@ -30,7 +30,7 @@ def write_launchers(folder: Path, executable: str) -> str:
     return str(folder)
 
 
-def environment(python: str, launchers: Path, temporary: Path) -> dict[str, str]:
+def environment(python: str, launchers: Path, temporary: Path, hash_seed: int) -> dict[str, str]:
     path = [str(launchers), os.path.dirname(python), "/usr/local/bin", os.defpath]
     return {
         **{name: os.environ[name] for name in _INHERITED if name in os.environ},
@@ -39,7 +39,7 @@ def environment(python: str, launchers: Path, temporary: Path) -> dict[str, str]
         "TMPDIR": str(temporary),
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
-        "PYTHONHASHSEED": "0",
+        "PYTHONHASHSEED": str(hash_seed),
         "PYTHONUSERBASE": site.getuserbase(),
         "MPLBACKEND": "Agg",
         "OMP_NUM_THREADS": "1",

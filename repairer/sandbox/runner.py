@@ -1,7 +1,10 @@
 """The `Runner` that the engine uses."""
 
 import json
+import re
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -9,16 +12,35 @@ from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError, SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
+from repairer.sandbox.chance import draws_at_random, sees_hash_order
 from repairer.sandbox.child import outcomes
 from repairer.sandbox.child.any_program import ANY_PROGRAM
 from repairer.sandbox.child.naming import LISTING, MAYBE_SET_UP
 from repairer.sandbox.child.outcomes import NEEDS_FORK
+from repairer.sandbox.child.skipping import EXCUSED
 from repairer.sandbox.isolation import Isolation
 from repairer.sandbox.workers import Files, Request, Row, Workers
 
 # Enough to say what went wrong in a call, where the suite's own runner has the verdict.
 _DETAIL_STEPS = 200_000
 _CALLED_DIRECTLY = ("pytest", "unittest")
+
+
+# A program that passes half of the time gets through these once in a thousand tries.
+_RANDOM_SEEDS = 9
+# Each costs a Python of its own. By whether that starts quickly, then by whether all has passed:
+# a program that fails anyway is tried again only to say that its results vary.
+_HASH_SEEDS = {True: {True: 7, False: 3}, False: {True: 4, False: 0}}
+_SECONDS_FOR_SEEDS = 10.0  # a slow suite gets fewer
+_TEXT = re.compile(r"""["']|None|str|chr|input|class """)
+
+
+class _Seeds(NamedTuple):
+    hash: int = 0
+    random: int = 0
+
+
+_USUAL = _Seeds()
 
 
 class Listing(NamedTuple):
@@ -45,6 +67,7 @@ class Sandbox:
         self.helpers = helpers  # the student's other files; may change between submissions
         self._has_started = False  # whether the tests have loaded with the reference
         self._workers = Workers(suite, python)
+        self._reseeded: dict[int, Workers] = {}  # by hash seed
         if require_isolation and (lacking := self.isolation.lacking):
             self.close()
             raise SandboxError(lacking)
@@ -56,7 +79,16 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
-        self._workers.close()
+        for workers in (self._workers, *self._reseeded.values()):
+            workers.close()
+        self._reseeded.clear()
+
+    def adopt(self, suite: Suite) -> bool:
+        """Serves this suite from now on, if it can do so without starting again."""
+        if not all(workers.adopt(suite) for workers in (self._workers, *self._reseeded.values())):
+            return False
+        self.suite = suite
+        return True
 
     @property
     def isolation(self) -> Isolation:
@@ -88,20 +120,68 @@ class Sandbox:
         return tuple(map(_trace, row))
 
     def confirm(self, source: str, *, deadline: Deadline = NEVER) -> Verdict:
+        verdict = self._judge(source, _USUAL, deadline)
+        if all(outcome.actual == EXCUSED[1] for outcome in verdict.outcomes):
+            unrun = Outcome("wrong", failure=Failure(("AssertionError",), "every test was skipped"))
+            return Verdict((unrun,) * len(verdict.outcomes))
+        if any(outcome.result == "timeout" for outcome in verdict.outcomes):
+            return verdict
+        return self._under_other_seeds(source, verdict, deadline)
+
+    def _under_other_seeds(self, source: str, verdict: Verdict, deadline: Deadline) -> Verdict:
+        """A test has passed only if it passes under every seed that the program could depend on."""
+        trials = self._seeds_to_try(source, verdict)
+        if not trials:
+            return verdict
+        cases, give_up = self.suite.cases, time.monotonic() + _SECONDS_FOR_SEEDS
+
+        def screened(seeds: _Seeds) -> Verdict:
+            [row] = self._run_in_order([source], cases, None, None, None, deadline, seeds)
+            return Verdict(tuple(map(_outcome, row)))
+
+        can_screen = screened(_USUAL).failures == verdict.failures
+        for cause, seeds in trials:
+            other = screened(seeds) if can_screen else self._judge(source, seeds, deadline)
+            if other.failures != verdict.failures:
+                pairs = zip(verdict.outcomes, other.outcomes, strict=True)
+                return Verdict(tuple(_worse(first, second, cause) for first, second in pairs))
+            if time.monotonic() > give_up:
+                break
+        return verdict
+
+    def _seeds_to_try(self, source: str, verdict: Verdict) -> list[tuple[str, _Seeds]]:
+        helpers = [data.decode("latin-1") for path, data in self.helpers if path.endswith(".py")]
+        tests = (data.decode("latin-1") for path, data in self.suite.files if path.endswith(".py"))
+        trials = []
+        if draws_at_random("\n".join([source, *helpers]), "\n".join(tests)):
+            trials += [("random numbers", _Seeds(random=n + 1)) for n in range(_RANDOM_SEEDS)]
+        # Numbers hash alike under every seed.
+        has_text = any(case.kind != "call" for case in self.suite.cases) or _TEXT.search(
+            "".join([source, *helpers, *(case.given for case in self.suite.cases)])
+        )
+        if has_text and any(map(sees_hash_order, [source, *helpers])):
+            count = _HASH_SEEDS[self._workers.are_light][verdict.passed]
+            trials += [("the order of a set", _Seeds(hash=n + 1)) for n in range(count)]
+        return trials
+
+    def _judge(self, source: str, seeds: _Seeds, deadline: Deadline) -> Verdict:
         cases = self.suite.cases
         # Several calls may have been lifted from one test, which runs once.
         tests = [
             ("native", case.test_id, "", "") if case.test_id else self._wire(case) for case in cases
         ]
         distinct = list(dict.fromkeys(tests))
-        request = Request("runner", [(source, len(cases) + 1)], distinct, seed=0)
-        [row] = self._run(request, deadline)
+        request = Request("runner", [(source, len(cases) + 1)], distinct, is_screening=False)
+        [row] = self._run(request, deadline, seeds)
         self._refuse_if_unable_to_start(row, deadline)
         judged = dict(zip(distinct, map(_outcome, row), strict=True))
         found = [judged[test] for test in tests]
         lifted = [index for index, case in enumerate(cases) if case.test_id]
         calls = [cases[index] for index in lifted]
-        [details] = self.screen([source], calls, steps=_DETAIL_STEPS, deadline=deadline)
+        if not calls:
+            return Verdict(tuple(found))
+        [row] = self._run_in_order([source], calls, None, _DETAIL_STEPS, None, deadline, seeds)
+        details = Verdict(tuple(map(_outcome, row)))
         explained = {
             case.test_id
             for case, detail in zip(calls, details[0], strict=True)
@@ -125,7 +205,7 @@ class Sandbox:
                 raise InputError(f"{place}: the tests cannot start: {cause}{where}")
 
     def list_tests(self, program: str, deadline: Deadline) -> Listing:
-        request = Request("runner", [(program, 1)], [(LISTING, "", "", "")], seed=0)
+        request = Request("runner", [(program, 1)], [(LISTING, "", "", "")], is_screening=False)
         [[raw]] = self._run(request, deadline)
         if raw[0] != "passed":
             return Listing({}, frozenset(), {"": _outcome(raw)})
@@ -142,6 +222,7 @@ class Sandbox:
         steps: int | None,
         watch: list[int] | None,
         deadline: Deadline,
+        seeds: _Seeds = _USUAL,
     ) -> list[Row]:
         """Each kind of case goes to its own worker, with one patience across them all.
 
@@ -157,8 +238,9 @@ class Sandbox:
                 answers = [[list(NEEDS_FORK)] * len(part) for _ in chosen]
             else:
                 request = Request("native" if native else "fast", attempts, part, steps, watch)
-                answers = self._run(request, deadline)
-            if len(part) == len(cases) and not native:
+                answers = self._run(request, deadline, seeds)
+            is_whole = len(part) == len(cases) and not native
+            if is_whole and all(row[0][0] != NEEDS_FORK[0] for row in answers):
                 return answers
             for index, row in zip(chosen, answers, strict=True):
                 rows[index] += row
@@ -173,14 +255,19 @@ class Sandbox:
         for places, chosen in by_places.items():
             attempts = [(sources[index], left[index]) for index in chosen]
             request = Request("runner", attempts, [wired[place] for place in places], steps, watch)
-            for index, row in zip(chosen, self._run(request, deadline), strict=True):
+            for index, row in zip(chosen, self._run(request, deadline, seeds), strict=True):
                 for place, raw in zip(places, row, strict=True):
                     rows[index][place] = list(outcomes.with_fields(tuple(raw), forked=True))
         return rows
 
-    def _run(self, request: Request, deadline: Deadline) -> list[Row]:
-        self._workers.helpers = self.helpers
-        return self._workers.run(request, deadline)
+    def _run(self, request: Request, deadline: Deadline, seeds: _Seeds = _USUAL) -> list[Row]:
+        workers = self._workers
+        if seeds.hash:  # a process keeps the hash seed that it started with
+            if seeds.hash not in self._reseeded:
+                self._reseeded[seeds.hash] = Workers(self.suite, self.python, seeds.hash)
+            workers = self._reseeded[seeds.hash]
+        workers.helpers = self.helpers
+        return workers.run(replace(request, seed=seeds.random), deadline)
 
     def _wire(self, case: Case) -> tuple[str, str, str, str]:
         rule = case.check if case.kind == "call" else case.comparison or self.suite.comparison
@@ -203,9 +290,15 @@ def _trace(raw: list[Any]) -> Trace:
     return Trace(_outcome(raw), frozenset(lines), last_line, steps, taken, recording)
 
 
+def _worse(first: Outcome, second: Outcome, cause: str) -> Outcome:
+    if first.passed == second.passed:
+        return first
+    return (second if first.passed else first)._replace(varies=cause)
+
+
 def _reconcile(judged: Outcome, detail: Outcome, explained: bool) -> Outcome:
     """The runner's verdict on a test, with what the fast path saw of one call in it."""
-    if judged.credit:  # which only the runner knows
+    if judged.credit or judged.actual == EXCUSED[1]:  # which only the runner knows
         return judged
     if detail.result == judged.result:
         return detail

@@ -14,7 +14,7 @@ from repairer.core.suite import Suite
 from repairer.sandbox.child import limits, outcomes
 from repairer.sandbox.child.progress import NOWHERE
 from repairer.sandbox.child.wire import Channel
-from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, as_text
+from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, as_text, settings_of
 from repairer.sandbox.isolation import Isolation
 
 Role = Literal["fast", "native", "runner"]
@@ -35,7 +35,8 @@ class Request:
     cases: Sequence[tuple[str, str, str, str]]
     steps: int | None = None
     watch: Sequence[int] | None = None
-    seed: int | None = None  # given for the last word, and not while screening
+    seed: int = 0  # of the random generators
+    is_screening: bool = True  # and not the last word
 
 
 @dataclass
@@ -43,19 +44,32 @@ class _Worker:
     process: int
     channel: Channel
     helpers: Files = ()
+    suite: Suite | None = None
 
 
 class Workers:
-    def __init__(self, suite: Suite, python: str | None) -> None:
+    def __init__(self, suite: Suite, python: str | None, hash_seed: int = 0) -> None:
         self.helpers: Files = ()
-        self._suite, self._python = suite, python
-        self._server: ForkServer | None = ForkServer(suite, python)
+        self._suite, self._python, self._hash_seed = suite, python, hash_seed
+        self._server: ForkServer | None = ForkServer(suite, python, hash_seed)
         self._running: dict[Role, _Worker] = {}
         self._preloaded: set[str] = set()
         code = b"\n".join(data for path, data in suite.files if path.endswith(".py"))
         self._of_tests = _heavy_imports(code.decode("latin-1"))
         if suite.format == "pytest" and any(case.kind == "native" for case in suite.cases):
             self._of_tests.add("pytest")  # which two workers need
+
+    @property
+    def are_light(self) -> bool:
+        """Whether they start without importing a library."""
+        return not self._of_tests and not self._preloaded
+
+    def adopt(self, suite: Suite) -> bool:
+        """Serves this suite from now on, if it differs only in its list of tests."""
+        can_serve = _fixed_at_start(suite) == _fixed_at_start(self._suite)
+        if can_serve:
+            self._suite = suite
+        return can_serve
 
     def isolation(self) -> Isolation:
         with self._live_server() as server:
@@ -111,7 +125,7 @@ class Workers:
     @contextlib.contextmanager
     def _live_server(self) -> Iterator[ForkServer]:
         """A server that was interrupted is out of step with us, so the next call gets a new one."""
-        self._server = self._server or ForkServer(self._suite, self._python)
+        self._server = self._server or ForkServer(self._suite, self._python, self._hash_seed)
         try:
             yield self._server
         except BaseException:
@@ -126,14 +140,17 @@ class Workers:
         deadline: Deadline,
     ) -> None:
         worker, done = self._running[request.role], len(rows)
-        message = {
+        message: dict[str, Any] = {
             "sources": request.sources[done:],
             "cases": request.cases,
-            "limits": [request.steps, request.watch, request.seed],
+            "limits": [request.steps, request.watch, request.seed, request.is_screening],
             "fatal": [(at - done, case, death) for (at, case), death in fatal.items()],
         }
         if worker.helpers != self.helpers:
             message["helpers"], worker.helpers = as_text(self.helpers), self.helpers
+        if worker.suite is not self._suite:
+            settings, worker.suite = settings_of(self._suite), self._suite
+            message["tests"] = [settings.tests, settings.listed, settings.hidden]
         with contextlib.suppress(ConnectionError):  # its last words may say why it has gone
             worker.channel.send(message)
         silence = _START_SECONDS + limits.wall_seconds(self._suite.seconds) * len(request.cases)
@@ -164,6 +181,11 @@ class Workers:
         self._preloaded |= names
         for role in list(self._running):
             self._kill(role)
+
+
+def _fixed_at_start(suite: Suite) -> object:
+    settings = settings_of(suite)._replace(tests=[], listed=[], hidden=[])
+    return suite.files, suite.module, suite.import_root, settings
 
 
 def _heavy_imports(text: str) -> set[str]:

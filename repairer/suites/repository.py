@@ -38,7 +38,7 @@ def find_top(tests: Path, submission: Path | None) -> PytestSettings:
     if marked:
         return PytestSettings(marked[0])
     # Nothing marks it, so it is where the tests would be run from.
-    holders = submission.resolve().parents if submission else ()
+    holders = (submission.resolve(), *submission.resolve().parents) if submission else ()
     guesses = [Path.cwd(), *[f for f in folders if f in holders][:1]]
     if "test" in tests.name.lower() or (tests / "__init__.py").exists():
         guesses.append(tests.parent)
@@ -59,6 +59,7 @@ def seen_from(top: Path, source: Source, paths: list[str], naming_text: str) -> 
         words = set(re.findall(r"[\w-]+", text))
         if words.isdisjoint(folder.unentered):
             break
+    folder.exclude = source.folder.exclude  # a project around the tests is entered, yet not theirs
     return folder
 
 

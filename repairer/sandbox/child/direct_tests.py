@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import unittest
 from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any
@@ -47,6 +48,7 @@ class DirectTest:
         self._definitions: dict[str, list[Fixture]] = {}
         self._arguments: tuple[str, ...] = ()
         self._needed: list[str] = []
+        self._marks: list[Any] = []
         self._tables: list[tuple[tuple[str, ...], Any, Any]] = []
         self.count = 1
         if self._is_case and issubclass(self._owner, unittest.IsolatedAsyncioTestCase):
@@ -60,7 +62,7 @@ class DirectTest:
         for holder in (self._function, *classes[::-1], self._module):
             own = vars(holder).get("pytestmark", ())
             marks += own if isinstance(own, (list, tuple)) else [own]
-        _check_marks(marks)
+        self._marks = marks
         layers = file.fixtures + [
             fixtures_in(vars(kind), True) for kind in classes[::-1] if kind is not unittest.TestCase
         ]
@@ -135,6 +137,7 @@ class DirectTest:
     def run(self, ordinal: int, scopes: dict[str, Scope], facts: dict[str, Any]) -> None:
         """Raises what the test does, but for what goes to `facts["report_error"]`."""
         owner, module = self._owner, self._module
+        _check_marks(self._marks)
         parameters = self.parameters(ordinal)
         if scopes["module"].owner is not module or scopes["class"].owner is not owner:
             for name, holder in (("class", owner), ("module", module)):
@@ -211,12 +214,16 @@ def _table(argnames: Any, argvalues: Any, indirect: Any = False, *_ids: Any, **o
 def _check_marks(marks: Any) -> None:
     for mark in marks:
         name = mark.name
-        if name == "skip" or name in _MARKS_FOR_PYTEST:
+        if name in _MARKS_FOR_PYTEST:
             raise NeedsFork
-        if name in ("skipif", "xfail"):
+        if name in ("skip", "skipif", "xfail"):
             conditions = [mark.kwargs["condition"]] if "condition" in mark.kwargs else mark.args
-            if not conditions or any(conditions):  # a condition in a string is true here
-                raise NeedsFork
+            if name != "skip" and conditions:
+                if any(isinstance(each, str) for each in conditions) or "reason" not in mark.kwargs:
+                    raise NeedsFork
+                if not any(conditions):
+                    continue
+            raise NeedsFork if name == "xfail" else unittest.SkipTest
 
 
 class _Result:
@@ -246,6 +253,9 @@ class _Result:
             self._report(error[1], label_of(subtest))
 
     def addSkip(self, *_details: Any) -> None:
+        self._report(sys.exc_info()[1] or unittest.SkipTest(""))  # none if a decorator skips it
+
+    def addExpectedFailure(self, *_details: Any) -> None:
         raise NeedsFork
 
-    addExpectedFailure = addUnexpectedSuccess = addSkip
+    addUnexpectedSuccess = addExpectedFailure

@@ -67,7 +67,10 @@ def preload(names: Iterable[str]) -> None:
                 importlib.import_module(name)
 
 
-def seed_generators(number: int = 0) -> None:
+def seed_generators(number: int, code: str) -> None:
+    """Before `code` runs, and never after, since it may choose a seed of its own."""
+    if "random" in code:
+        preload(["random", "numpy.random"][: 1 + ("numpy" in sys.modules)])
     for name in ("random", "numpy.random"):
         seed = getattr(sys.modules.get(name), "seed", None)
         if seed is not None:
@@ -79,6 +82,7 @@ class Imports:
 
     def __init__(self) -> None:
         self.source = ""
+        self.seed = 0
         self.own_modules: set[str] = set()  # those that need their files
         self.project_modules: set[str] = set()  # the program's, which `Finder` supplies
         self.shared = True  # false in a process that runs one case
@@ -101,11 +105,8 @@ class Imports:
             limits.limit_memory(4 * limits.MEMORY_BYTES)
             self.loaded_more = True
         module: ModuleType = _real_import(name, *scope, **options)
-        if name == "numpy" and "random" in self.source:
-            _real_import("numpy.random")
-        if "random" in self.source and not self.touched:
-            _real_import("random")
-            seed_generators()
+        if not self.touched and "random" in self.source and "random" not in self.own_modules:
+            seed_generators(self.seed, self.source)
         if module not in self._pristine:
             self._pristine[module] = dict(vars(module))
         self.touched.append(module)

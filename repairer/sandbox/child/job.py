@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     tests: list[str]  # the ids that the cases stand for, in the suite's order
     listed: list[str]  # all that the suite's own runner listed, whether they count or not
     hidden: list[str]  # the ids of those that students must not see
+    largest_answer: int  # the length of the longest expected output, or file that may hold one
 
 
 class Context(NamedTuple):
@@ -49,7 +50,8 @@ class Job(NamedTuple):
     cases: list[Case]
     steps: int | None
     watch: list[int] | None  # None where no trace is wanted
-    seed: int | None  # of the random generators, for the last word. None while screening
+    seed: int  # of the random generators
+    is_screening: bool  # and not the last word
 
 
 class Attempt(NamedTuple):
@@ -79,6 +81,9 @@ def serve(context: Context, handler: Handler) -> None:
         request = channel.receive()
         if "helpers" in request:
             context.scratch.set_helpers(request["helpers"])
+        if "tests" in request:
+            settings = context.settings
+            settings.tests[:], settings.listed[:], settings.hidden[:] = request["tests"]
         handler.begin(Job([Case(*case) for case in request["cases"]], *request["limits"]))
         fatal: dict[int, dict[int, Outcome]] = {}
         for candidate, case, outcome in request["fatal"]:

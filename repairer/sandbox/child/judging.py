@@ -8,9 +8,10 @@ import importlib
 import sys
 from typing import TYPE_CHECKING, Any
 
-from . import limits, outcomes
+from . import limits, outcomes, semaphores
 from .assertions import compile_tests
 from .forking import reporting_faults, run_forked
+from .imports import seed_generators
 from .job import SHARE_AFTER_TIMEOUT, Attempt, Context, Job, serve
 from .progress import CASE, NOWHERE
 from .script import run_script
@@ -78,7 +79,9 @@ class Judge:
             if attempt.patience > len(found) or _patience_left(attempt, found) > 0:
                 if case.kind == "stdin":
                     self._context.progress[CASE] = index
-                    found[index] = run_script(self._context, attempt.source, case, seconds)
+                    found[index] = run_script(
+                        self._context, attempt.source, case, seconds, self._job.seed
+                    )
                 else:
                     self._run_native(attempt, found, seconds)
                 if found.get(index, _NOT_RUN)[0] == "timeout":
@@ -93,6 +96,9 @@ class Judge:
         patience = _patience_left(attempt, found)
 
         def task(send: Send) -> None:
+            code = attempt.source + context.scratch.code()
+            seed_generators(job.seed, code)
+            semaphores.install(code)
             context.scratch.enter()
             sys.setrecursionlimit(limits.RECURSION_DEPTH + _RUNNER_FRAMES)
             remaining = attempt._replace(patience=patience)

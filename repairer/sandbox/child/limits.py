@@ -16,6 +16,13 @@ _BASE_SECONDS, _SECONDS_PER_STEP = 0.025, 2e-6
 _BASE_BYTES, _BYTES_PER_STEP = 16 << 20, 256
 
 
+def allow_output(largest_answer: int, has_native_tests: bool) -> None:
+    """A right answer is never too long. A native test may compute one that we cannot see."""
+    global OUTPUT_CHARACTERS, _BASE_BYTES
+    OUTPUT_CHARACTERS = OUTPUT_CHARACTERS * (8 if has_native_tests else 1) + 2 * largest_answer
+    _BASE_BYTES += 32 * largest_answer  # held as lines, and four bytes a character
+
+
 def seconds_for(steps: int | None, most: float) -> float:
     return most if steps is None else min(most, _BASE_SECONDS + steps * _SECONDS_PER_STEP)
 

@@ -35,7 +35,7 @@ from .outcomes import NEEDS_FORK, PASSED
 from .progress import CASE, SHARING
 from .shared_state import may_share_state
 from .side_effects import NeedsFork, SideEffects
-from .skipping import is_skip
+from .skipping import EXCUSED, is_skip, programs_part
 from .tracing import SLOWDOWN, Tracer
 from .unittest_runner import import_name
 
@@ -74,12 +74,7 @@ class NativeScreener:
         self._limiter.start()
         self._screen = Screen()
         self._finder = Finder(scratch, counts_steps=True)
-        self._position = {test: index for index, test in enumerate(settings.tests)}
-        self._ordinals = {
-            test: (ordinal, len(group))
-            for group in by_function(settings.listed).values()
-            for ordinal, test in enumerate(group)
-        }
+        self._known: tuple[list[str], ...] = ()
         self._is_random = "random" in scratch.code()
         self._resting = True
         self._failure: Outcome | None = None
@@ -104,6 +99,15 @@ class NativeScreener:
         self._job = job
         self._seconds = min(most, limits.seconds_for(job.steps, most) * slowdown + _TEST_SECONDS)
         self._effects.files_changed = True  # the other workers use the folder too
+        settings = self._context.settings
+        if self._known != (settings.tests, settings.listed):
+            self._known = (list(settings.tests), list(settings.listed))
+            self._position = {test: index for index, test in enumerate(settings.tests)}
+            self._ordinals = {
+                test: (ordinal, len(group))
+                for group in by_function(settings.listed).values()
+                for ordinal, test in enumerate(group)
+            }
 
     def rest(self) -> None:
         self._resting, self._context.progress[SHARING] = True, False
@@ -133,6 +137,8 @@ class NativeScreener:
             scratch.write_program()
         effects.files_changed = False
         linecache.clearcache()
+        if self._is_random or "random" in attempt.source:
+            seed_generators(self._job.seed, "random")
         if self._resting:
             self._apply_limits()
         self._context.progress[SHARING] = True
@@ -200,7 +206,7 @@ class NativeScreener:
             outcome = self._guarded(lambda: self._load(path))
             if len(outcome) > 4 and outcome[4]:
                 self._import_lines += outcome[4][0]
-            if outcome[0] != "passed":
+            if outcome[0] != "passed" or path not in self._files:
                 self._files[path] = outcome
         return self._files[path]
 
@@ -270,7 +276,12 @@ class NativeScreener:
         facts = {"report_error": self._report_error, "config": self._configuration()}
         for ordinal in ordinals:
             self._end_test()
-            test.run(ordinal, self._scopes, facts)
+            try:
+                test.run(ordinal, self._scopes, facts)
+            except BaseException as error:
+                if not is_skip(error):
+                    raise
+                self._report_error(error)  # its other parameters still count
 
     def _end_test(self) -> None:
         scope = self._scopes["function"]
@@ -281,12 +292,17 @@ class NativeScreener:
                 self._report_error(error)
 
     def _report_error(self, error: BaseException, subtest: str = "") -> None:
-        if self._failure is None:
-            # Whose fault a skip or a missing package is, the runner knows best.
-            if is_skip(error) or type(error) is ModuleNotFoundError:
-                self._failure = NEEDS_FORK
-            else:
-                self._failure = RECORDER.failure(error, self._scratch, self._printed(), subtest)
+        cause = programs_part(error, self._scratch) if is_skip(error) else error
+        if cause is None:
+            self._failure = self._failure or EXCUSED
+        elif self._failure in (None, EXCUSED):
+            # Whose fault a missing package is, the runner knows best.
+            is_missing = type(cause) is ModuleNotFoundError and not self._is_programs(cause)
+            failure = RECORDER.failure(cause, self._scratch, self._printed(), subtest)
+            self._failure = NEEDS_FORK if is_missing and not failure[2][2] else failure
+
+    def _is_programs(self, error: ImportError) -> bool:
+        return str(error.name).partition(".")[0] == self._scratch.module.partition(".")[0]
 
     def _printed(self) -> str:
         return self._screen.text() if self._screen.size() <= limits.OUTPUT_CHARACTERS else ""
@@ -299,8 +315,6 @@ class NativeScreener:
         self._failure = None
         NeedsFork.was_raised = False
         RECORDER.start()
-        if self._is_random or "random" in self._source:
-            seed_generators()
         tracer = None if watch is None else Tracer(self._scratch.offsets, watch, self._screen.size)
         limiter.start()
         try:

@@ -6,12 +6,13 @@ import ast
 import builtins
 import io
 import os
+import re
 import sys
 from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from . import assertions, limits, outcomes, values
+from . import assertions, limits, outcomes, semaphores, values
 from .cells import CELL_MARK, NOTEBOOK_FORMATS, Cells, provide_builtins
 from .comparison import matcher
 from .console import Keyboard, Screen, make_input
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 _LARGE_SOURCE = 10_000
 _OUR_FRAMES = 13
 _NOTHING_EQUALS = object()
+_STARTS_OTHERS = re.compile(r"\b(?:multiprocessing|subprocess|ProcessPoolExecutor|os\.system)\b")
 
 
 class _Prepared:
@@ -64,6 +66,16 @@ def work(context: Context) -> None:
     serve(context, Screener(context))
 
 
+def _needs_real_streams(source: str, cases: list[Case]) -> bool:
+    """What other processes print never reaches a stream in memory."""
+    starts_others = "process" in source or "Process" in source or "os.system" in source
+    return (
+        starts_others
+        and bool(_STARTS_OTHERS.search(source))
+        and all(case.kind == "stdin" for case in cases)
+    )
+
+
 class Screener:
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -90,7 +102,7 @@ class Screener:
 
     def begin(self, job: Job) -> None:
         settings = self._context.settings
-        self._job = job
+        self._job, self._imports.seed = job, job.seed
         self._cases = [_prepare(case, settings.tolerance) for case in job.cases]
         self._seconds = limits.seconds_for(job.steps, settings.seconds)
         if job.watch is not None and job.steps is not None:
@@ -114,6 +126,8 @@ class Screener:
         if self._resting:
             self._apply_limits()
         source, patience, fatal = attempt
+        if self._job.watch is None and _needs_real_streams(source, self._job.cases):
+            return [outcomes.NEEDS_FORK] * len(self._cases)
         self._scratch.set_program(source)
         if self._layout != self._scratch.layout:
             self._adopt_layout()
@@ -290,6 +304,7 @@ class Screener:
 
         def task(send: Send) -> None:
             self._imports.shared = self._scratch_is_stale = False
+            semaphores.install(self._imports.source)
             self._scratch.enter()
             self._limiter.set(self._job.steps, self._seconds)
             outcome = self._run(pieces, case)

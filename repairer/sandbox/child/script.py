@@ -10,11 +10,12 @@ import sys
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from . import limits, outcomes
+from . import limits, outcomes, semaphores
 from .cells import provide_builtins
 from .comparison import matcher
 from .console import make_input
 from .forking import run_forked
+from .imports import seed_generators
 from .limiter import Limiter, interruptible
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def read_output(descriptor: int) -> str:
     return os.pread(descriptor, 4 * limits.OUTPUT_CHARACTERS + 4, 0).decode("utf-8", "replace")
 
 
-def run_script(context: Context, source: str, case: Case, seconds: float) -> Outcome:
+def run_script(context: Context, source: str, case: Case, seconds: float, seed: int) -> Outcome:
     """The output is judged here, in a process that the program has not touched."""
     context.scratch.reset(source)
     typed, output = unnamed_file(context, case.given), unnamed_file(context)
@@ -45,6 +46,8 @@ def run_script(context: Context, source: str, case: Case, seconds: float) -> Out
     def task(send: Send) -> None:
         os.dup2(typed, 0)
         os.dup2(output, 1)
+        seed_generators(seed, source)
+        semaphores.install(source)
         send(_as_main(context, output, seconds))
 
     try:

@@ -55,6 +55,7 @@ class Server:
         setup = self._channel.receive()
         self._settings = Settings(*setup["settings"])
         self._scratch = Scratch(root, setup["module"], setup["import_root"], setup["files"])
+        limits.allow_output(self._settings.largest_answer, bool(self._settings.tests))
         size = limits.SCRATCH_BYTES + sum(len(data) + 4096 for _, data in setup["files"])
         bounded = in_namespaces and confinement.furnish_namespaces(root, size)
         confinement.drop_privileges()

@@ -15,7 +15,6 @@ from .assertions import RECORDER
 from .cells import provide_builtins
 from .fakes import faked_by
 from .forking import SetupFault
-from .imports import seed_generators
 from .job import SHARE_AFTER_TIMEOUT
 from .limiter import Limiter, interruptible
 from .modules import Finder
@@ -68,7 +67,7 @@ class Session:
         self._limiter.output_size = _printed_size
         self._tracer: Tracer | None = None
         self._import_lines: list[int] = []
-        self.is_screening = job.seed is None
+        self.is_screening = job.is_screening
         self.is_listing = any(case.kind == LISTING for case in job.cases)
         self._finder = Finder(self.scratch, counts_steps=self.is_screening)
         sys.meta_path.insert(0, self._finder)
@@ -192,8 +191,6 @@ class Session:
         progress = self.context.progress
         progress[CASE], progress[PROCESSES_STARTED] = index, 0
         os.environ["REPAIRER_SECONDS"] = str(seconds)
-        if self.is_screening:
-            seed_generators()
         RECORDER.start()
         self._limiter.set(self._job.steps, seconds)
         self._limiter.start()

@@ -17,8 +17,8 @@ _REBINDS = re.compile(
     rf"^[ \t]+(?:global |(?:(?!self\.)(\w+)|type\(self\)|self\.__class__)\.{_ASSIGNED})",
     re.MULTILINE,
 )
-# Files, and generators that a test may seed for the next.
-_OUTSIDE_STATE = re.compile(r"open\(|Path\b|\bos\.|shutil|\.seed\(|setattr\((?:cls|[A-Z]\w*),")
+# Files, and random generators.
+_OUTSIDE_STATE = re.compile(r"open\(|Path\b|\bos\.|shutil|random|setattr\((?:cls|[A-Z]\w*),")
 
 
 @lru_cache(maxsize=256)
