@@ -37,7 +37,8 @@ class Example:
 def function_of(case: Case) -> str | None:
     """The function that a case calls, if that is all it does."""
     name = case.given.partition("(")[0]
-    return name if case.kind == "call" and name.isidentifier() else None
+    is_sequence = case.generated and "\n" in case.given.strip()
+    return name if case.kind == "call" and name.isidentifier() and not is_sequence else None
 
 
 def tested_functions(cases: Iterable[Case]) -> frozenset[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from repairer.analysis import names
 from repairer.analysis.types import CONTAINERS
+from repairer.core.search import function_of
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -176,7 +177,7 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
     first = int(is_docstring(node.body[0]))
     wanted: Counter[tuple[str, str]] = Counter()
     for case, _ in site.failing:
-        call = ast.parse(case.given, mode="eval").body if case.kind == "call" else None
+        call = ast.parse(case.given, mode="eval").body if function_of(case) else None
         if isinstance(call, ast.Call) and called_name(call) == node.name:
             for parameter, argument in zip(node.args.args, call.args, strict=False):
                 given = unparse(argument)
