@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from repairer.analysis.naturalness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.contrivances import contrivances
 from repairer.search.roundabout import roundabout_code
@@ -16,6 +17,7 @@ class Naturalness:
     """The student's own habits, and the reference's, are not held against a patch."""
 
     def __init__(self, assignment: Assignment, start: str) -> None:
+        self._shapes = Oddness(start, [assignment.reference or "", *assignment.peers])
         self._habits: Counter[str] = Counter()
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
@@ -30,7 +32,8 @@ class Naturalness:
             return 0
         contrived = Counter(contrivances(program)) - self._habits
         roundabout = Counter(roundabout_code(program)) - self._habits
-        return _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
+        listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
+        return listed + self._shapes.of(source)
 
     def is_contrived(self, source: str) -> bool:
         program = read(source)

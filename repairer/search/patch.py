@@ -8,7 +8,7 @@ from repairer.core.verdict import Outcome
 
 # Tokens of cost for each unit of unlikelihood. Where generated cases weed out the flukes, size
 # can decide. Where only the tests judge, a likely edit is the best sign of a right one.
-WEIGHT_WITH_ORACLE = 0.5
+WEIGHT_WITH_ORACLE = 1.0
 WEIGHT_ALONE = 2.0
 
 # No proposer says how likely a donor's or a model's change is, so it is guessed from its size:
