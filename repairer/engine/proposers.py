@@ -35,10 +35,10 @@ def build_proposers(
 
         proposers.append(SyntaxProposer())
     if "mutation" in names:
-        from repairer.proposers.mutation import MutationProposer
+        from repairer.proposers.mutation import MutationProposer, task_of
 
         prior = partial(_course_prior, assignment, runner, deadline)
-        proposers.append(MutationProposer(assignment.statement, prior))
+        proposers.append(MutationProposer(task_of(assignment), prior))
     if "transplant" in names and (assignment.reference or assignment.peers or assignment.history):
         from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 

@@ -4,9 +4,10 @@ import ast
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from repairer.analysis import names
+from repairer.analysis.scopes import module_scope
 from repairer.analysis.types import CONTAINERS, NUMBERS, type_of_repr
 from repairer.core.search import Lead
 from repairer.core.suite import Case
@@ -17,13 +18,27 @@ from repairer.source.program import Program
 ANYTHING = NUMBERS | CONTAINERS | {"bool"}
 
 _WORD = re.compile(r"[^\W\d]\w*")
+_ASKS_FOR_ATTRIBUTE = re.compile(
+    r"""(?<!not )(?<!False\()hasattr\([^,]+,\s*(?:["'](\w+)["']|\w+)\s*\)(?! is False)"""
+)
+_DECIMAL = re.compile(r"-?\d+\.?\d*")
 _MOST_ALIKE = 0.35  # a slip in three letters, or a name that only says more
 
 
+class Task(NamedTuple):
+    """What is known before any run."""
+
+    statement: str = ""
+    imported: tuple[str, ...] = ()  # the names that the tests import from the program
+
+
+NO_TASK = Task()
+
+
 class Evidence:
-    def __init__(self, program: Program, lead: Lead, statement: str = "") -> None:
+    def __init__(self, program: Program, lead: Lead, task: Task = NO_TASK) -> None:
         self.program = program
-        self.statement = statement
+        self.statement, self._imported = task
         self.runs: list[tuple[Case, Trace]] = list(zip(lead.cases, lead.traces, strict=False))
         self.failing = [
             (c, t) for c, t in self.runs if t.outcome.result not in ("passed", "skipped")
@@ -52,7 +67,15 @@ class Evidence:
     def undefined_names(self) -> list[str]:
         """The names that a run failed to find."""
         patterns = ("(?:name|variable) '(\\w+)'", "^module .* attribute '(\\w+)'")
-        return list(dict.fromkeys(name for one in patterns for name in self.complaints(one)))
+        missed = [name for one in patterns for name in self.complaints(one)]
+        return list(dict.fromkeys([*missed, *self.unimportable_names]))
+
+    @cached_property
+    def unimportable_names(self) -> list[str]:
+        """All that the tests import and do not find, though the error names only the first."""
+        missed = self.complaints(r"cannot import name '(\w+)'")
+        wanted = dict.fromkeys([*missed, *self._imported] if missed else ())
+        return [name for name in wanted if name not in module_scope(self.program).bindings]
 
     @cached_property
     def answers(self) -> list[tuple[str, str]]:
@@ -101,13 +124,30 @@ class Evidence:
             else max((n for n in places if n <= 6), default=0)
         )
 
+    @cached_property
+    def is_over_rounded(self) -> bool:
+        """Whether a wrong answer is the right one with fewer digits."""
+        pairs = (zip(*map(_DECIMAL.findall, answer), strict=False) for answer in self.answers)
+        return any(
+            len(given) < len(wanted) < 30
+            and float(given) == round(float(wanted), len(given.partition(".")[2])) != float(wanted)
+            for numbers in pairs
+            for given, wanted in numbers
+        )
+
     def fails_within(self, node: ast.expr | ast.stmt) -> bool:
         lines = range(node.lineno, (node.end_lineno or 0) + 1)
         return any(line in lines for failure in self.failures for line in failure.lines)
 
     @cached_property
     def missing_attributes(self) -> list[str]:
-        return self.complaints(r"(?:object|type object '\w+') has no attribute '(\w+)'")
+        """From an `AttributeError`, or from a test that asks `hasattr`."""
+        found = self.complaints(r"(?:object|type object '\w+') has no attribute '(\w+)'")
+        for case, trace in self.failing:
+            if asked := _ASKS_FOR_ATTRIBUTE.search(trace.outcome.statement):
+                # A name that is not written out is a parameter, and so part of the test's id.
+                found += [asked[1]] if asked[1] else _WORD.findall(case.given.partition("[")[2])[:1]
+        return list(dict.fromkeys(found))
 
     @cached_property
     def unexpected_keywords(self) -> list[str]:

@@ -29,6 +29,7 @@ class Example(NamedTuple):
 
     code: str
     tests: Sequence[tuple[str, str]] = ()  # a call or typed input, and what it should give
+    raised: str = ""  # or else the exception that a suite would report, as `Class: message`
 
     @property
     def wrong(self) -> str:
@@ -79,14 +80,17 @@ class MistakeKind:
         module = sys._getframe(2).f_globals["__name__"]  # past this method and `__init__`
         self.concept = module.partition(".concepts.")[2].partition(".")[0].replace("_", " ")
 
-    def fix(self, example: str, *tests: tuple[str, str]) -> Callable[[_Fixer], _Fixer]:
+    def fix(
+        self, example: str, *tests: tuple[str, str], raised: str = ""
+    ) -> Callable[[_Fixer], _Fixer]:
         """Registers `edits(node, site)`, for each node of the type that `node` is annotated with.
 
         It must turn the example from wrong to right. Give tests where it needs a run's evidence.
         """
 
         def register(edits: _Fixer) -> _Fixer:
-            self.fixes.append(Fix(self, edits, _parameter_types(edits)[0], Example(example, tests)))
+            on = _parameter_types(edits)[0]
+            self.fixes.append(Fix(self, edits, on, Example(example, tests, raised)))
             return edits
 
         return register

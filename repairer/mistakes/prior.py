@@ -114,12 +114,12 @@ class Observation:
     weight: float  # of each that was made
 
 
-def observe(faulty: str, fixed: str, statement: str = "") -> Observation | None:
+def observe(faulty: str, fixed: str) -> Observation | None:
     """None where no fix makes any of the student's changes."""
     before, after = read(faulty), read(fixed)
     if before is None or after is None or not (hunks := cut(faulty, fixed)):
         return None
-    site = Site(before, Lead(faulty, (), Verdict(())), statement)
+    site = Site(before, Lead(faulty, (), Verdict(())))
     matcher = Matcher(before, after, hunks)
     offered: Counter[tuple[Kinds, float]] = Counter()
     made: dict[Hunk, tuple[Kinds, float]] = {}

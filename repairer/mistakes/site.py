@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from repairer.analysis import names
 from repairer.analysis.classes import classes, is_dunder
@@ -13,7 +14,7 @@ from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import NUMBERS, type_of, type_of_repr
 from repairer.core.faults import contained
 from repairer.core.search import Lead
-from repairer.mistakes.evidence import ANYTHING, Evidence
+from repairer.mistakes.evidence import ANYTHING, NO_TASK, Evidence, Task
 from repairer.mistakes.kind import Fix, fixes_on
 from repairer.mistakes.shapes import binding
 from repairer.source.edits import Edit
@@ -24,15 +25,15 @@ _MOST_NAMES = 12
 
 
 class Site(Evidence):
-    def __init__(self, program: Program, lead: Lead, statement: str = "") -> None:
-        super().__init__(program, lead, statement)
+    def __init__(self, program: Program, lead: Lead, task: Task = NO_TASK) -> None:
+        super().__init__(program, lead, task)
         self._usable: dict[ast.AST, list[str]] = {}
         self._variables: dict[ast.AST, list[str]] = {}
 
     def edits_at(self, node: ast.AST) -> Iterator[tuple[Fix, Edit, float]]:
         """What every fix offers at a node."""
         program = self.program
-        if node in self._annotations:
+        if node in self.annotations:
             return
         string = self.strings.get(node)
         for fix in fixes_on(node):
@@ -44,8 +45,8 @@ class Site(Evidence):
                     yield fix, _requoted(edit, program.text(string)[-1]) if string else edit, cost
 
     @cached_property
-    def _annotations(self) -> set[ast.AST]:
-        """They change no result."""
+    def annotations(self) -> set[ast.AST]:
+        """They change no result, so no fix is offered within them."""
         nodes = self.program.nodes
         roots = (getattr(n, "annotation", None) or getattr(n, "returns", None) for n in nodes)
         return {node for root in roots if root for node in self.program.within(root)}
@@ -87,6 +88,25 @@ class Site(Evidence):
     def methods(self) -> list[str]:
         every = (name for owner in classes(self.program).values() for name in owner.methods)
         return [n for n in dict.fromkeys(every) if not is_dunder(n) and n not in self.attributes]
+
+    @cached_property
+    def compound_conditions(self) -> list[ast.BoolOp]:
+        return [node for node in self.program.nodes if isinstance(node, ast.BoolOp)]
+
+    @cached_property
+    def next_steps(self) -> dict[str, list[ast.stmt]]:
+        """For the text of each simple statement, the simple ones that follow it anywhere."""
+        found = defaultdict(list)
+        for block in self.program.blocks:
+            for pair in pairwise(block.statements):
+                if all(isinstance(step, ast.Assign | ast.AugAssign | ast.Expr) for step in pair):
+                    found[self.program.text(pair[0])].append(pair[1])
+        return dict(found)
+
+    def can_reuse(self, code: ast.expr | ast.stmt, at: ast.AST) -> bool:
+        """Whether the variables of code from elsewhere in the program also exist at a node."""
+        own = set(self.variables(code)).intersection(names.uses(self.program.within(code)))
+        return own.issubset(self.variables_at(at))
 
     def attributes_of(self, text: str, scope: ast.AST) -> list[str]:
         """Those that a scope reads from an expression."""
@@ -186,7 +206,7 @@ class Site(Evidence):
         )
         return Edit(start - spare, end + spare, program.text(part))
 
-    def operand(self, node: ast.expr, operator: ast.operator) -> str:
+    def operand(self, node: ast.expr, operator: ast.AST) -> str:
         """Its text, fit to stand left of an operator."""
         is_loose = not isinstance(node, ATOMS) and binding(node) < binding(operator)
         return self.program.atom(node) if is_loose else self.program.text(node)

@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from repairer.analysis.suspicion import suspicious_lines
+from repairer.core.assignment import Assignment
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
+from repairer.mistakes.evidence import NO_TASK, Task
 from repairer.mistakes.prior import Prior, kinds_of, learnt_prior
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
 from repairer.source.program import Function, read
+from repairer.submissions.reading import layout_of
 
 _AT_ONCE = 60  # statements whose edits take about 50 ms to list
 _PER_DOUBLING = 0.4  # small, so that a common slip far down still comes before a long shot
@@ -25,14 +28,14 @@ class MutationProposer:
     name = "mutation"
     role: Role = "edit"
 
-    def __init__(self, statement: str = "", prior: Callable[[], Prior] = learnt_prior) -> None:
-        self._statement, self._prior = statement, prior
+    def __init__(self, task: Task = NO_TASK, prior: Callable[[], Prior] = learnt_prior) -> None:
+        self._task, self._prior = task, prior
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         program = read(lead.source)
         if program is None:
             return
-        for edit, cost in self._cheapest_first(Site(program, lead, self._statement)):
+        for edit, cost in self._cheapest_first(Site(program, lead, self._task)):
             yield Candidate(edit.apply(lead.source), self.name, cost)
 
     def _cheapest_first(self, site: Site) -> Iterator[tuple[Edit, float]]:
@@ -86,6 +89,12 @@ def _statement_costs(site: Site) -> dict[ast.stmt, float]:
         statement: cost + _PER_DOUBLING * math.log2(1 + rank // _AT_ONCE)
         for rank, (statement, cost) in enumerate(ranked)
     }
+
+
+def task_of(assignment: Assignment) -> Task:
+    own = tuple(assignment.suite.module.split("."))
+    names = (one.parts[-1] for one in layout_of(assignment).imports if one.parts[:-1] == own)
+    return Task(assignment.statement, tuple(filter(str.isidentifier, names)))
 
 
 def mutants(source: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from repairing import suite_of
 
 from repairer.core.search import Lead
 from repairer.core.suite import Case
-from repairer.core.verdict import Outcome, Verdict
+from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.diagnosis.findings import investigate
 from repairer.mistakes import KINDS
 from repairer.mistakes.__main__ import with_table
@@ -31,7 +31,11 @@ def listed(field):
 @pytest.fixture(scope="module")
 def lead_of():
     @cache
-    def run(wrong, right, tests):
+    def run(wrong, right, tests, raised):
+        if raised:
+            name, _, message = raised.partition(": ")
+            outcome = Outcome("raised", failure=Failure((name,), message))
+            return Lead(wrong, (Case("t", "native", "t"),), Verdict((outcome,)), (Trace(outcome),))
         if not tests:
             return Lead(wrong, (), Verdict(()))
         cases = suite_of(tests).cases
@@ -42,7 +46,9 @@ def lead_of():
         return Lead(wrong, cases, verdict, traces)
 
     with Sandbox(suite_of([("", "")])) as sandbox:
-        yield lambda example: run(example.wrong, example.right, tuple(example.tests))
+        yield lambda example: run(
+            example.wrong, example.right, tuple(example.tests), example.raised
+        )
 
 
 def names_of(example, lead):

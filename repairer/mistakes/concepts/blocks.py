@@ -184,6 +184,24 @@ def _(change: Change) -> Subject:
     return hunk.kind == "moved" and hunk.old[0].indent == hunk.new[0].indent
 
 
+MISSING_STEP = MistakeKind(
+    "missing_step",
+    "A step that the program takes elsewhere is left out in one place",
+    question="Where your program does the same job twice, does it take the same steps each time?",
+    change="Near {line}, a step is missing that you do take in a similar place.",
+)
+
+
+@MISSING_STEP.fix("if a:\n  i += 1\n  wrap(i)\nelse:\n  i += 1\n«|  wrap(i)\n»")
+def follow_as_elsewhere(node: ast.Assign | ast.AugAssign | ast.Expr, site: Site) -> Edits:
+    program = site.program
+    for step in site.next_steps.get(program.text(node), ()) if node in program.places else ():
+        block, index = program.places[node]
+        is_there = program.text(step) in map(program.text, block.statements)
+        if not is_there and site.can_reuse(step, node):
+            yield program.insert(block, index + 1, program.code([step])), 2.2
+
+
 NEEDLESS_CODE = MistakeKind(
     "needless_code",
     "A statement does harm, and nothing is needed in its place",

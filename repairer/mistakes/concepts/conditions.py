@@ -4,6 +4,7 @@ import ast
 
 from repairer.analysis import names
 from repairer.analysis.classes import self_name
+from repairer.analysis.types import guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -15,6 +16,7 @@ from repairer.mistakes.shapes import (
 )
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump
 from repairer.source.program import (
     called_method,
     indented,
@@ -152,7 +154,7 @@ INCOMPLETE_CONDITION = MistakeKind(
 @INCOMPLETE_CONDITION.fix("n = 1\nif n % 100 == 0«| and n != 0»: pass")
 def allow_for_zero(node: ast.If | ast.IfExp, site: Site) -> Edits:
     program, test = site.program, node.test
-    tight = program.atom(test) if isinstance(getattr(test, "op", 0), ast.Or) else program.text(test)
+    tight = site.operand(test, ast.And())
     for name in dict.fromkeys(names.uses(program.within(test))):
         if name in site.variables_like(node, frozenset({"int"})) and program.text(test) != name:
             yield program.replace(test, f"{tight} and {name} != 0"), 4.5
@@ -167,12 +169,45 @@ def allow_for_none(node: ast.If | ast.While, site: Site) -> Edits:
     program, test = site.program, node.test
     if not (site.complaints("'NoneType'") and site.raised("Exception", node)):
         return
-    tight = program.atom(test) if isinstance(getattr(test, "op", 0), ast.Or) else program.text(test)
+    tight = site.operand(test, ast.And())
     parts = (n for n in program.within(test) if isinstance(n, ast.Attribute | ast.Subscript))
     for owner in dict.fromkeys(program.text(part.value) for part in parts):
         if owner != self_name(program, node):
             yield program.replace(test, f"{owner} is not None and {tight}"), 0.8
             yield program.replace(test, f"{owner} is None or {program.text(test)}"), 1.2
+
+
+@INCOMPLETE_CONDITION.fix("def f(a, b):\n  if a > 0 and b > 0: g()\n  if a > 0«| and b > 0»: h()")
+def complete_as_elsewhere(node: ast.If | ast.While, site: Site) -> Edits:
+    """Another condition of the program has the same part, and one more."""
+    program, own = site.program, _parts(node.test)
+    for other in site.compound_conditions:
+        theirs = _parts(other)
+        if own.keys().isdisjoint(theirs):
+            continue
+        word = "and" if isinstance(other.op, ast.And) else "or"
+        test = site.operand(node.test, other.op)
+        for part in (part for key, part in theirs.items() if key not in own):
+            if site.can_reuse(part, node) and not isinstance(part, ast.BoolOp):
+                yield program.replace(node.test, f"{test} {word} {program.text(part)}"), 1.5
+
+
+def _parts(test: ast.expr) -> dict[frozenset[str], ast.expr]:
+    """By their operands, in any order."""
+    parts = test.values if isinstance(test, ast.BoolOp) else [test]
+    return {
+        frozenset(map(dump, [p.left, *p.comparators] if isinstance(p, ast.Compare) else [p])): p
+        for p in parts
+    }
+
+
+@INCOMPLETE_CONDITION.fix("def f(a, x, b):\n  if a < x < b«| or b < x < a»: g()")
+def either_way_round(node: ast.Compare, site: Site) -> Edits:
+    program, ends = site.program, (node.left, node.comparators[-1])
+    if len(node.ops) == 2 and all(isinstance(end, ast.Name | ast.Subscript) for end in ends):
+        middle = program.source[program.end(ends[0]) : program.start(ends[1])]
+        mirrored = program.text(ends[1]) + middle + program.text(ends[0])
+        yield site.put(node, f"{program.text(node)} or {mirrored}", ast.Or()), 3
 
 
 @INCOMPLETE_CONDITION.recogniser(3)
@@ -322,3 +357,19 @@ def skip_the_same_one(node: ast.For, site: Site) -> Edits:
     if isinstance(outer, ast.For) and same(outer.iter, node.iter):
         first, second = site.program.text(outer.target), site.program.text(node.target)
         yield site.prepend(node, f"if {first} == {second}:\n{site.program.step}continue"), 3
+
+
+@MISSING_CASE.fix(
+    "class A:\n  def go(self):\n«|    if not self.on:\n      return 0\n»"
+    "    self.on = False\n    return 1"
+)
+def check_the_flag(node: ast.FunctionDef, site: Site) -> Edits:
+    """A method that sets a flag, and does its work whether or not the flag was set already."""
+    program = site.program
+    steps = [s for s in node.body if isinstance(s, ast.Assign) and guess_type(s.value) == "bool"]
+    gives = any(isinstance(s, ast.Return) and s.value for s in node.body)
+    for step in steps if node.name != "__init__" else ():
+        if isinstance(flag := step.targets[0], ast.Attribute):
+            test = "not " * (program.text(step.value) == "False") + program.text(flag)
+            for value in (" 0", " False", " None") if gives else ("",):
+                yield site.prepend(node, f"if {test}:\n{program.step}return{value}"), 2

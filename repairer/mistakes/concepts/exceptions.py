@@ -7,16 +7,21 @@ from repairer.analysis.classes import last_name
 from repairer.analysis.types import guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.shapes import is_print
+from repairer.mistakes.shapes import is_print, loop_around
 from repairer.mistakes.site import Site
 from repairer.source.edits import combine
-from repairer.source.program import Program, is_docstring
+from repairer.source.program import Program, indented, is_docstring
 
 _EXCEPTION_NAME = re.compile(r"(Error|Exception|StopIteration)$")
+_OUTSIDE_CAUSES = frozenset({"OSError", "EOFError", "JSONDecodeError"})
 
 
 def _is_exception(node: ast.AST | None) -> bool:
     return node is not None and bool(_EXCEPTION_NAME.search(last_name(getattr(node, "func", node))))
+
+
+def _has_try(program: Program) -> bool:
+    return any(isinstance(statement, ast.Try) for statement in program.statements)
 
 
 RETURN_FOR_RAISE = MistakeKind(
@@ -169,6 +174,52 @@ def _(change: Change) -> Subject:
         parents = ((s, program.parent[s]) for s in statements)
         return any(isinstance(up, ast.Try) and s in up.body for s, up in parents)
 
-    is_moved = change.hunk.kind in ("moved", "indented")
+    is_moved = change.hunk.kind in ("moved", "indented") and _has_try(change.before)
     enters = protected(change.after, change.new) and not protected(change.before, change.old)
     return is_moved and (enters or any(row.words[0] == "try" for row in change.hunk.old))
+
+
+UNCAUGHT_EXCEPTION = MistakeKind(
+    "uncaught_exception",
+    "A step fails on input that the task allows, and nothing catches the exception",
+    question="Which of your steps can fail even when the program is right, and what should follow?",
+    change="{line} can raise an exception that your program has to deal with itself.",
+    experiment='Try `int("7")` and `int("seven")`. Could you tell beforehand which is typed?',
+)
+
+
+@UNCAUGHT_EXCEPTION.fix(
+    "def num(s):\n  «return int(s)|try:\n    return int(s)\n  except ValueError:\n    return -1»\n",
+    ("num('x')", "-1"),
+    ("num('2')", "2"),
+)
+def catch_it(
+    node: ast.Assign | ast.AugAssign | ast.Expr | ast.Return | ast.With, site: Site
+) -> Edits:
+    """Only what the world outside causes. Catching any other exception would hide a bug."""
+    program = site.program
+    crashes = {
+        (failure.classes[0], case.expected if case.kind == "call" else trace.outcome.expected)
+        for case, trace in site.failing
+        if (failure := trace.outcome.failure)
+        and failure.line == node.lineno
+        and (_OUTSIDE_CAUSES.intersection(failure.classes) or "invalid literal" in failure.message)
+    }
+    if not crashes or node not in program.places:
+        return
+    tried = f"try:\n{indented(program.code([node]), program.step)}"
+    for name, wanted in sorted(crashes)[:3]:
+        if loop_around(program, node):
+            steps = ["break" if name == "EOFError" else "continue"]
+        elif program.scope_of(node) is not program.tree and not isinstance(node, ast.Expr):
+            steps = [f"return {value}" for value in ([wanted] if wanted else ["None", "[]", "0"])]
+        else:
+            steps = ["pass"]
+        for step in steps:
+            yield program.restate(node, f"{tried}\nexcept {name}:\n{program.step}{step}"), 2.5
+
+
+@UNCAUGHT_EXCEPTION.recogniser()
+def _(change: Change) -> Subject:
+    around = (up for step in change.new for up in (step, *change.after.ancestors(step)))
+    return not _has_try(change.before) and any(isinstance(up, ast.Try) for up in around)

@@ -22,6 +22,7 @@ from repairer.source.parsing import unparse
 from repairer.source.program import (
     called_method,
     called_name,
+    indented,
 )
 
 _ORDERING = re.compile(r"\breverse(?:d\(|=True)|\[::-1\]|\bkey=|\bsorted\(")
@@ -275,6 +276,28 @@ def default_for_key(node: ast.AugAssign | ast.Subscript, site: Site) -> Edits:
     elif site.is_value(node):
         yield program.replace(node, f"{table}.get({key}, 0)"), 0.7
         yield program.replace(node, f"{table}.get({key})"), 1
+
+
+@MISSING_KEY.fix(
+    "def f(d, k):\n  if k«| and k in d»:\n    return d[k]\n  return 0", ("f({}, 1)", "0")
+)
+def ask_first(node: ast.Subscript, site: Site) -> Edits:
+    program = site.program
+    if not site.raised("KeyError", node):
+        return
+    test = f"{program.text(node.slice)} in {program.text(node.value)}"
+    step = next(up for up in program.ancestors(node) if isinstance(up, ast.stmt))
+    branch = program.parent[step]
+    if isinstance(branch, ast.If) and step is branch.body[0]:
+        yield (
+            program.replace(branch.test, f"{site.operand(branch.test, ast.And())} and {test}"),
+            1.2,
+        )
+    elif isinstance(step, ast.If):
+        yield program.replace(step.test, f"{test} and {site.operand(step.test, ast.And())}"), 1
+    elif step in program.places:
+        guarded = f"if {test}:\n{indented(program.code([step]), program.step)}"
+        yield program.restate(step, guarded), 1.5
 
 
 ITEM_FOR_LIST = MistakeKind(

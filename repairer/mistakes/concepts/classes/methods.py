@@ -14,32 +14,13 @@ from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
-from repairer.source.program import called_method
+from repairer.source.program import Function, called_method, indented
 
 _SPECIAL = [
-    f"__{name}__"
-    for name in [
-        "init",
-        "str",
-        "repr",
-        "eq",
-        "lt",
-        "len",
-        "add",
-        "sub",
-        "mul",
-        "iter",
-        "next",
-        "getitem",
-        "setitem",
-        "contains",
-        "call",
-        "hash",
-        "enter",
-        "exit",
-        "post_init",
-    ]
-]
+    "__init__", "__str__", "__repr__", "__eq__", "__lt__", "__len__", "__add__", "__sub__",
+    "__mul__", "__iter__", "__next__", "__getitem__", "__setitem__", "__contains__", "__call__",
+    "__hash__", "__enter__", "__exit__", "__post_init__",
+]  # fmt: skip
 _METHOD_DECORATORS = ("staticmethod", "classmethod", "property")
 
 WRONG_SUPER_CALL = MistakeKind(
@@ -153,6 +134,35 @@ def other_decorator(node: ast.FunctionDef, site: Site) -> Edits:
 def read_without_calling(node: ast.Call, site: Site) -> Edits:
     if not node.args and called_method(node) in site.attributes:
         yield site.program.replace(node, site.program.text(node.func)), 0.7
+
+
+MISPLACED_METHOD = MistakeKind(
+    "misplaced_method",
+    "A method is indented outside its class, or inside another method",
+    question="What tells Python that a function belongs to a class?",
+    change="The function at {line} is not directly inside its class, so no object has it.",
+)
+
+
+@MISPLACED_METHOD.fix("class A:\n  n = 1\n«|  »def f(self):\n«|  »  return self.n\n")
+def move_into_the_class(node: ast.FunctionDef, site: Site) -> Edits:
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    is_method = [parameter.arg for parameter in node.args.args[:1]] == ["self"]
+    if not (block and index and (is_method or node.name in site.missing_attributes)):
+        return
+    rest = block.statements[index:]
+    neighbour: ast.stmt
+    if isinstance(block.owner, Function) and isinstance(program.parent[block.owner], ast.ClassDef):
+        moved, neighbour = rest, block.owner
+    elif isinstance(above := block.statements[index - 1], ast.ClassDef):
+        moved = list(takewhile(lambda s: s is node or "(self" in program.lines[s.lineno - 1], rest))
+        neighbour = above.body[-1]
+    else:
+        return
+    if neighbour in program.places and all(isinstance(one, Function) for one in moved):
+        code = indented(program.code(moved), program.places[neighbour][0].indent)
+        yield Edit(*program.extent(moved), code + "\n"), 0.4
 
 
 WRONG_SPECIAL_METHOD = MistakeKind(

@@ -1,10 +1,11 @@
 """Mistakes in calls: the wrong function, the wrong arguments, or no call at all."""
 
 import ast
+from itertools import takewhile
 
 from repairer.analysis import names
-from repairer.analysis.calls import functions
-from repairer.analysis.classes import class_of, classes, last_name
+from repairer.analysis.calls import callees_of
+from repairer.analysis.classes import class_of, classes, last_name, self_name
 from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.definitions import unlikeness
@@ -135,6 +136,54 @@ def drop_or_swap(node: ast.Call, site: Site) -> Edits:
         yield Edit(start, end, ", ".join(swapped)), 3
 
 
+def _parameters(site: Site, call: ast.Call) -> list[str]:
+    """Those that a call of the program's own function has to fill, in order."""
+    for callee in callees_of(site.program, call)[:1]:
+        given = [parameter.arg for parameter in callee.args.args]
+        is_unbound = last_name(getattr(call.func, "value", call)) in classes(site.program)
+        has_receiver = self_name(site.program, callee) in given[:1]
+        return given[has_receiver and not (is_unbound and given[0] == "self") :]
+    return []
+
+
+@WRONG_ARGUMENTS.fix("def box(w, h, d): pass\nbox(«h, d, w|w, h, d»)")
+def match_by_name(node: ast.Call, site: Site) -> Edits:
+    """An argument that has the name of another parameter than the one that it fills."""
+    program, parameters = site.program, _parameters(site, node)
+    named = {last_name(argument): program.text(argument) for argument in node.args}
+    filled = parameters[: len(node.args)]
+    strays = [a for a, p in zip(node.args, filled, strict=False) if last_name(a) != p]
+    strays = [argument for argument in strays if last_name(argument) in parameters]
+    if not strays:
+        return
+    others = (text for name, text in named.items() if name not in filled)
+    if len(named) == len(node.args) == len(filled) and last_name(strays[0]) in filled:
+        edits = (
+            program.replace(argument, named.get(parameter) or next(others))
+            for argument, parameter in zip(node.args, filled, strict=True)
+        )
+        yield combine(program.source, edits), 0.5
+    elif strays[-1] is node.args[-1]:
+        start = program.start(strays[-1])
+        yield Edit(start, start, f"{last_name(strays[-1])}="), 0.7
+
+
+@WRONG_ARGUMENTS.fix("def box(w, h): pass\ndef make(w, h):\n  box(«|w, h»)")
+def pass_the_namesakes(node: ast.Call, site: Site) -> Edits:
+    """Each parameter that is left out takes the variable, or the attribute, of its name."""
+    given = [keyword.arg for keyword in node.keywords]
+    lacking = [name for name in _parameters(site, node)[len(node.args) :] if name not in given]
+    if not lacking or None in given or any(isinstance(a, ast.Starred) for a in node.args):
+        return
+    variables = site.variables_at(node)
+    for owner in ("", *(f"{name}." for name in variables[:4])):
+        known = list(takewhile((site.attributes if owner else variables).__contains__, lacking))
+        listed = ", ".join(f"{name}=" * bool(given) + owner + name for name in known)
+        if listed:
+            is_blamed = site.raised("TypeError", node)
+            yield site.with_argument(node, listed), (0.4 if is_blamed else 1.4) + 0.6 * bool(owner)
+
+
 @WRONG_ARGUMENTS.fix("last = xs.pop(«|0»)")
 def add_argument(node: ast.Call, site: Site) -> Edits:
     name = called_name(node) or called_method(node)
@@ -194,15 +243,11 @@ def shrink_argument(node: ast.Call, site: Site) -> Edits:
 
 @WRONG_ARGUMENTS.fix("def f(width): pass\nf(«widht|width»=1)")
 def other_keyword(node: ast.Call, site: Site) -> Edits:
-    program, called = site.program, last_name(node.func)
-    owner = classes(program).get(called)
-    meant = [f for f in functions(program).values() if f.name == called]
-    meant += filter(None, [owner.method("__init__") if owner else None])
-    known = [parameter.arg for function in meant for parameter in function.args.args]
+    program, known = site.program, _parameters(site, node) if node.keywords else []
     given = [keyword.arg for keyword in node.keywords]
     for keyword in (k for k in node.keywords if k.arg and k.arg not in known):
         start, name = program.start(keyword), keyword.arg or ""
-        for other in (n for n in known if n not in (*given, "self")):
+        for other in (n for n in known if n not in given):
             yield Edit(start, start + len(name), other), 0.4 + unlikeness(name, other)
 
 

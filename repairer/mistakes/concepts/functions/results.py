@@ -27,6 +27,7 @@ from repairer.source.program import (
     Function,
     called_name,
 )
+from repairer.source.project import is_project
 
 _NEUTRAL = {
     "int": ["0", "1", "-1"], "float": ["0"], "bool": ["False", "True"], "list": ["[]"],
@@ -248,11 +249,37 @@ UNWRITTEN_FUNCTION = MistakeKind(
 )
 
 
+@UNWRITTEN_FUNCTION.fix(
+    "def one():\n  return 1\n«|\n\ndef two():\n  raise NotImplementedError\n»",
+    raised="ImportError: cannot import name 'two'",
+)
+def define_stubs(node: ast.Module, site: Site) -> Edits:
+    """One name that the tests cannot import fails them all, and hides the work that is done."""
+    program = site.program
+    if not (site.unimportable_names and node.body) or is_project(program.source):
+        return
+    function, step = "def {}():\n{}raise NotImplementedError", program.step
+    stubs = (
+        ("class {}:\n{}pass" if name[0].isupper() else function).format(name, step)
+        for name in site.unimportable_names
+    )
+    # Annotations may name the classes, so a program that has none of them yet gets them first.
+    is_named = not set(site.unimportable_names).isdisjoint(site.read_names)
+    definitions = [s for s in node.body if isinstance(s, Function | ast.ClassDef)] or node.body
+    code = "\n\n\n".join(stubs)
+    if definitions[0] in program.places:
+        block, index = program.places[definitions[0 if is_named else -1]]
+        code = f"{code}\n\n" if is_named else f"\n\n{code}"
+        yield program.insert(block, index + (not is_named), code), 1.5
+
+
 @UNWRITTEN_FUNCTION.recogniser()
 def _(change: Change) -> Subject:
     if not change.new:
         return None
     first = change.new[0]
+    if isinstance(first, Function | ast.ClassDef) and not change.hunk.old and is_stub(first):
+        return change.cures("ImportError") and first.name
     function = first if isinstance(first, Function) else change.after.scope_of(first)
     if not isinstance(function, Function):
         return None

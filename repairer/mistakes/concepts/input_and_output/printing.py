@@ -237,6 +237,12 @@ def round_it(
         yield site.program.replace(node, f"format({text}, {pattern})"), 2
 
 
+@NUMBER_FORMAT.fix("print(«round(1 / 8, 1)|1 / 8»)", ("", "0.125"))
+def keep_the_digits(node: ast.Call, site: Site) -> Edits:
+    if called_name(node) == "round" and node.args and site.is_over_rounded:
+        yield site.lift(node, node.args[0]), 1
+
+
 @NUMBER_FORMAT.fix("print('%.«1|2»f' % (1 / 4))", ("", "0.25"))
 def other_precision(node: ast.Constant | ast.JoinedStr, site: Site) -> Edits:
     if site.decimals and guess_type(node) == "str":

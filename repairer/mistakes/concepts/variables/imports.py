@@ -3,14 +3,17 @@
 import ast
 import re
 import sys
+from itertools import takewhile
 
+from repairer.analysis import names
 from repairer.analysis.scopes import unbound_uses
 from repairer.mistakes.change import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import calls
 from repairer.mistakes.site import Site
 from repairer.source.edits import combine
-from repairer.source.program import Function, Program
-from repairer.source.project import locate
+from repairer.source.program import Function, Program, indented
+from repairer.source.project import is_project, locate
 
 _HOMES = {
     "math": "sqrt pi floor ceil sin cos tan acos log exp factorial gcd radians degrees inf",
@@ -111,15 +114,49 @@ def other_form(node: ast.Import | ast.ImportFrom, site: Site) -> Edits:
 
 FORWARD_REFERENCE = MistakeKind(
     "forward_reference",
-    "An annotation names a class before that class exists",
+    "An annotation cannot be worked out, as when it names a class before that class exists",
     question="When does Python work out an annotation, and which classes exist by then?",
-    change="An annotation near {line} is worked out before the class that it names is defined.",
+    change="An annotation near {line} is worked out as soon as Python reads it, and that fails.",
 )
 
 
 @FORWARD_REFERENCE.fix(
     "«|from __future__ import annotations\n»class A:\n  def f(self) -> A: pass\nprint(1)", ("", "1")
 )
-def put_annotations_off(node: ast.ClassDef, site: Site) -> Edits:
-    if node.name in site.undefined_names and "__future__" not in site.program.source:
-        yield site.importing(node, "from __future__ import annotations"), 0.3
+def put_annotations_off(_: ast.Module, site: Site) -> Edits:
+    program = site.program
+    unknown = {use.id: use for use in unbound_uses(program)}
+    for node in (node for node in program.nodes if node in site.annotations):
+        if not isinstance(node, ast.expr) or not site.raised("Exception", node):
+            continue
+        name = getattr(node, "id", "")
+        if name in site.undefined_names or isinstance(node, ast.BinOp | ast.Subscript):
+            cost = 1.5 if name in unknown and _import_of(unknown[name], program) else 0.3
+            yield site.importing(node, "from __future__ import annotations"), cost
+
+
+RUNS_ON_IMPORT = MistakeKind(
+    "runs_on_import",
+    "Code that tries the program out also runs when the tests import it",
+    question="When another file imports yours, which of your lines run?",
+    change="The lines from {line} on run on every import, before any test has begun.",
+    experiment="Try `import this`, and then `this.__name__` and `__name__`. Who did the printing?",
+)
+
+
+@RUNS_ON_IMPORT.fix(
+    "def f(x):\n  return 1 / x\n«print(f(0))|if __name__ == '__main__':\n  print(f(0))»\n",
+    ("f(1)", "1.0"),
+)
+def guard_the_trial(node: ast.Module, site: Site) -> Edits:
+    """All that follows the last definition, if it calls what the program defines."""
+    program = site.program
+    trial = list(takewhile(lambda s: not isinstance(s, Function | ast.ClassDef), node.body[::-1]))
+    if site.is_script or not trial or trial[0] not in program.places or is_project(program.source):
+        return
+    code, own = program.code(trial[::-1]), names.definitions(program.nodes)
+    if "__main__" not in code and any(calls(statement, *own, "input") for statement in trial):
+        guarded = f"if __name__ == {site.literal('__main__')}:\n{indented(code, program.step)}"
+        block, stop = program.places[trial[0]]
+        cost = 0.4 if any(map(site.fails_within, trial)) else 1.5
+        yield program.splice(block, stop + 1 - len(trial), stop + 1, guarded), cost

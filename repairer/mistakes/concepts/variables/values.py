@@ -22,8 +22,8 @@ from repairer.mistakes.shapes import (
     same,
 )
 from repairer.mistakes.site import Site
-from repairer.source.edits import combine
-from repairer.source.parsing import dump
+from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump, unparse
 from repairer.source.program import called_method, called_name
 
 WRONG_VARIABLE = MistakeKind(
@@ -185,6 +185,18 @@ def start_from_the_data(node: ast.Assign, site: Site) -> Edits:
         options |= {f"{name}[0]": 1.5, f"len({name}) - 1": 3, f"len({name})": 3}
     for text, cost in options.items():
         yield site.program.replace(node.value, text), cost
+
+
+@WRONG_INITIAL_VALUE.fix("at = [0, 0«, 0|»]\nfor x in xs:\n  at[0] += x")
+def other_length(node: ast.List | ast.Tuple, site: Site) -> Edits:
+    """A row of equal values has one too many, or one too few."""
+    program = site.program
+    if len(node.elts) > 1 and all(same(item, node.elts[0]) for item in node.elts):
+        end, before = program.end(node.elts[-1]), program.end(node.elts[-2])
+        is_shown = any(unparse(node) in actual for actual, _ in site.answers)
+        cost = 1 if is_shown or site.raised("IndexError") else 3.5
+        yield Edit(before, end, ""), cost
+        yield Edit(end, end, program.source[before:end]), cost
 
 
 @WRONG_INITIAL_VALUE.recogniser(6)

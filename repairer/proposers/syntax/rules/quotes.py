@@ -196,6 +196,13 @@ def _is_text(text: str, triple: str) -> bool:
     return triple not in text and not is_sound(text) and not line_of(text).opens_block
 
 
+@FILE_RULES.rule('n = 1\nprint(f"{n +\n  1} left")', 'n = 1\nprint(f"{n +1} left")')
+def field_over_lines(source: str) -> Edits:
+    """Python 3.12 allows it, and a formatter may write it."""
+    broken = re.compile(r"""(?m)(\bf(['"])(?:(?!\2).)*\{[^{}\n'"]*?)[ \t]*\n\s*(?=[^{}\n]*\})""")
+    yield 0.1, broken.sub(r"\1", source)
+
+
 @FILE_RULES.rule('print("one\ntwo")', 'print("""one\ntwo""")')
 def string_over_lines(source: str) -> Edits:
     lines = source.split("\n")
