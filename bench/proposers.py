@@ -25,8 +25,9 @@ from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.engine.engine import Engine
 from repairer.engine.projects import fitted_to
+from repairer.engine.proposers import task_of
 from repairer.mistakes.matching import Matcher
-from repairer.proposers.mutation import MutationProposer, task_of
+from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.syntax import readings
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 from repairer.source.edits import Edit

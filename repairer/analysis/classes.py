@@ -31,12 +31,6 @@ class Class:
         return found
 
     @property
-    def has_foreign_base(self) -> bool:
-        """Whether it inherits from a class that we cannot see, and so may have any member."""
-        named = (sum(last_name(b) != "object" for b in c.node.bases) for c in self.lineage)
-        return sum(named) > sum(len(c.bases) for c in self.lineage)
-
-    @property
     def attributes(self) -> list[str]:
         """What `self.NAME` may read without a call: data and properties, inherited ones too."""
         return [n for n in self.members if (m := self.method(n)) is None or is_property(m)]

@@ -113,15 +113,6 @@ def _rename_words(text: str, names: Mapping[str, str]) -> str:
     return _NAME.sub(lambda word: names.get(word[0], word[0]), text)
 
 
-def callees(program: Program, name: str) -> list[str]:
-    """The top-level functions that `name` reaches, itself first."""
-    found = [name] if name in program.functions else []
-    for caller in found:  # the list grows as it is read
-        used = dict.fromkeys(uses(program.within(program.functions[caller])))
-        found += [callee for callee in used if callee in program.functions and callee not in found]
-    return found
-
-
 def fresh_name(wanted: str, taken: Iterable[str]) -> str:
     unavailable = {*taken, *RESERVED}
     indexes = "ijk" if wanted in ("i", "j") else ""

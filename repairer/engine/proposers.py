@@ -8,8 +8,10 @@ from repairer.core.assignment import Assignment
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Model, Proposer, Runner
 from repairer.source.parsing import syntax_error
+from repairer.submissions.reading import layout_of
 
 if TYPE_CHECKING:
+    from repairer.mistakes.evidence import Task
     from repairer.mistakes.prior import Prior
 
 _SAMPLES = {"quick": 1, "normal": 2, "thorough": 4}
@@ -35,7 +37,7 @@ def build_proposers(
 
         proposers.append(SyntaxProposer())
     if "mutation" in names:
-        from repairer.proposers.mutation import MutationProposer, task_of
+        from repairer.proposers.mutation import MutationProposer
 
         prior = partial(_course_prior, assignment, runner, deadline)
         proposers.append(MutationProposer(task_of(assignment), prior))
@@ -56,6 +58,14 @@ def build_proposers(
         )
         proposers += [asker, MixingProposer(asker.answers)]
     return proposers
+
+
+def task_of(assignment: Assignment) -> "Task":
+    from repairer.mistakes.evidence import Task
+
+    own = tuple(assignment.suite.module.split("."))
+    names = (one.parts[-1] for one in layout_of(assignment).imports if one.parts[:-1] == own)
+    return Task(assignment.statement, tuple(filter(str.isidentifier, names)))
 
 
 def _course_prior(assignment: Assignment, runner: Runner, deadline: Deadline) -> "Prior":

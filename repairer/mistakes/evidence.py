@@ -12,7 +12,7 @@ from repairer.analysis.types import CONTAINERS, NUMBERS, type_of_repr
 from repairer.core.search import Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Trace
-from repairer.mistakes.definitions import unlikeness
+from repairer.mistakes.definition_edits import unlikeness
 from repairer.source.program import Program
 
 ANYTHING = NUMBERS | CONTAINERS | {"bool"}

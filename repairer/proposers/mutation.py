@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from itertools import count
 
 from repairer.analysis.suspicion import suspicious_lines
-from repairer.core.assignment import Assignment
 from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
@@ -17,7 +16,6 @@ from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
 from repairer.source.program import Function, read
-from repairer.submissions.reading import layout_of
 
 _AT_ONCE = 60  # statements whose edits take about 50 ms to list
 _PER_DOUBLING = 0.4  # small, so that a common slip far down still comes before a long shot
@@ -89,12 +87,6 @@ def _statement_costs(site: Site) -> dict[ast.stmt, float]:
         statement: cost + _PER_DOUBLING * math.log2(1 + rank // _AT_ONCE)
         for rank, (statement, cost) in enumerate(ranked)
     }
-
-
-def task_of(assignment: Assignment) -> Task:
-    own = tuple(assignment.suite.module.split("."))
-    names = (one.parts[-1] for one in layout_of(assignment).imports if one.parts[:-1] == own)
-    return Task(assignment.statement, tuple(filter(str.isidentifier, names)))
 
 
 def mutants(source: str) -> Iterator[str]:

@@ -83,7 +83,6 @@ def test_a_class_inherits_members():
     book = classes(read(SHOP))["Book"]
     assert book.attributes == ["price", "tags", "kinds", "gross"]
     assert isinstance(book.method("__init__"), Function)
-    assert not book.has_foreign_base
 
 
 def test_calls_reach_through_methods_properties_and_f_strings():

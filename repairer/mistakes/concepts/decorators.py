@@ -4,7 +4,7 @@ import ast
 import re
 
 from repairer.analysis import names
-from repairer.mistakes.definitions import parameter_span
+from repairer.mistakes.definition_edits import parameter_span
 from repairer.mistakes.kind import Edits, MistakeKind
 from repairer.mistakes.shapes import is_known
 from repairer.mistakes.site import Site

@@ -20,7 +20,7 @@ from repairer.analysis.scopes import scope_around, scope_inside
 from repairer.analysis.spelling import is_misspelling, misspelling
 from repairer.analysis.types import BUILT_IN
 from repairer.mistakes.change import Change
-from repairer.mistakes.definitions import (
+from repairer.mistakes.definition_edits import (
     parameter_span,
     rename_members,
     unlikeness,

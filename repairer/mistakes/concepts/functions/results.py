@@ -14,7 +14,7 @@ from repairer.analysis.types import CONTAINERS, guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.evidence import ANYTHING
-from repairer.mistakes.fitting import fitting_expressions
+from repairer.mistakes.fit_expressions import fitting_expressions
 from repairer.mistakes.kind import Edits, Example, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     gives_a_value,

@@ -8,7 +8,7 @@ from repairer.analysis import names
 from repairer.analysis.calls import functions
 from repairer.analysis.classes import class_of, classes, self_name
 from repairer.analysis.scopes import scope_inside, unbound_uses
-from repairer.mistakes.definitions import (
+from repairer.mistakes.definition_edits import (
     parameter_span,
     rename_definitions,
     rename_members,

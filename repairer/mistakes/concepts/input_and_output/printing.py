@@ -10,7 +10,16 @@ from repairer.analysis.types import NUMBERS, guess_type
 from repairer.mistakes.change import Change
 from repairer.mistakes.difference import Difference, Part
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.messages import is_message, reworded_literals
+from repairer.mistakes.output_templates import Sample, Template, templates
+from repairer.mistakes.reword_literal import is_message, reworded_literals
+from repairer.mistakes.reword_print import (
+    arguments_span,
+    likeness,
+    own_values,
+    reworded,
+    rewordings,
+    style_of,
+)
 from repairer.mistakes.shapes import (
     gives_a_value,
     holds,
@@ -20,15 +29,6 @@ from repairer.mistakes.shapes import (
     updated_name,
 )
 from repairer.mistakes.site import Site
-from repairer.mistakes.templates import Sample, Template, templates
-from repairer.mistakes.wording import (
-    arguments_span,
-    likeness,
-    own_values,
-    reworded,
-    rewordings,
-    style_of,
-)
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import unparse
 from repairer.source.program import (
