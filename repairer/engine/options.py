@@ -55,9 +55,14 @@ class Options:
         return self.time_limit or (_FUSE_WITH_MODEL if self.uses_model else _FUSE[self.effort])
 
 
-def cache_folder() -> Path:
+def cache_folder() -> Path | None:
+    """None for a user with no home folder, as a container may have."""
     if folder := os.environ.get("REPAIR_CACHE_DIR"):
         return Path(folder).absolute()
     import platformdirs
 
-    return platformdirs.user_cache_path("repairer")
+    try:
+        path = platformdirs.user_cache_path("repairer")
+    except (RuntimeError, KeyError):
+        return None
+    return path if path.is_absolute() else None  # older versions leave the `~` in place

@@ -11,7 +11,12 @@ from repairer.llm.server import ServerModel
 
 
 def open_model(
-    name: str | None, base_url: str | None, *, cache: Cache, cache_folder: Path, progress: bool
+    name: str | None,
+    base_url: str | None,
+    *,
+    cache: Cache,
+    cache_folder: Path | None,
+    progress: bool,
 ) -> Model:
     """Cheap: nothing is imported, contacted or downloaded until the model is first asked."""
     if base_url:

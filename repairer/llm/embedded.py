@@ -40,7 +40,9 @@ class EmbeddedModel:
 
     embedded = True
 
-    def __init__(self, name: str, cache: Cache, cache_folder: Path, *, progress: bool) -> None:
+    def __init__(
+        self, name: str, cache: Cache, cache_folder: Path | None, *, progress: bool
+    ) -> None:
         if not all(importlib.util.find_spec(module) for module in _EXTRA):
             raise InputError(
                 f"--model {name}: with no --base-url this needs: pip install 'repairer[local]'"

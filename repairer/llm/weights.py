@@ -35,7 +35,7 @@ def identify(name: str) -> str:
     return name
 
 
-def fetch(name: str, cache_folder: Path, *, progress: bool) -> Path:
+def fetch(name: str, cache_folder: Path | None, *, progress: bool) -> Path:
     """Downloads and converts as needed, once: after that it needs no network."""
     from filelock import FileLock
 
@@ -48,6 +48,8 @@ def fetch(name: str, cache_folder: Path, *, progress: bool) -> Path:
     if is_local and (found := choose_gguf([file.name for file in path.iterdir()])):
         return path / found[0]
 
+    if cache_folder is None:
+        raise InputError("there is no home folder to keep the model in: set REPAIR_CACHE_DIR")
     folder = cache_folder / "models"
     stem = content_key(identify(str(path) if is_local else name), _CONVERSION_VERSION)[:16]
     converted, pointer = folder / f"{stem}.gguf", folder / f"{stem}.path"
