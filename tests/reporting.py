@@ -4,7 +4,7 @@ from repairer.core.batch import Extras, QuestionPoints
 from repairer.core.hints import Hint
 from repairer.core.record import Diagnosis, Mistake, Repair, TestCounts
 from repairer.report.student_result import StudentResult
-from repairer.submissions.layouts import Student
+from repairer.submissions.course_systems import Student
 from repairer.submissions.submission import Submission
 
 OFF_BY_ONE, NO_COLON = Mistake("off_by_one", "boundaries", 1), Mistake("missing_colon", "syntax", 1)

@@ -17,7 +17,6 @@ from repairer.submissions.exports import Export, read_export
 from repairer.submissions.manifest import Manifest
 from repairer.submissions.submission import Submission
 from repairer.submissions.term import read_term
-from repairer.submissions.uploads import Upload
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,8 @@ class Class:
                 upload.problem,
                 upload.warnings,
                 key,
-                *_origin(upload),
+                upload.platform,
+                upload.download_name,
             )
             for key, upload in zip(self.keys, self.export.uploads, strict=True)
         ]
@@ -67,15 +67,6 @@ class Class:
         suite = self.assignment.suite
         reads_input = any(case.kind == "stdin" for case in suite.cases)
         return AssignmentSummary(self.assignment.statement, suite.format, suite.module, reads_input)
-
-
-def _origin(upload: Upload) -> tuple[str, str]:
-    import re
-
-    top = upload.path.partition("/")[0]
-    if "_assignsubmission_" in top:
-        return "moodle", top
-    return ("canvas" if re.search(r"_\d+_\d+_", top) else "plain"), top
 
 
 def read_class(

@@ -15,8 +15,8 @@ from repairer.report.student_files import feedback_files, patch_files
 from repairer.report.student_result import StudentResult
 from repairer.report.tables import render_csv, render_jsonl, render_questions
 from repairer.store import DATABASE, LOCK, Entry, Store
+from repairer.submissions.course_systems import Student
 from repairer.submissions.files import read_bytes, write_atomically
-from repairer.submissions.layouts import Student
 from repairer.submissions.project import restore
 
 REPORT, ANONYMOUS_REPORT = "report.html", "report-anonymous.html"

@@ -14,7 +14,7 @@ from repairer.report.roster import HIDDEN, Roster
 from repairer.report.stored_batch import StoredBatch, assignments_of
 from repairer.report.student_result import StudentResult, people_of
 from repairer.source.tokens import Token, indentation, row_tokens, rows
-from repairer.submissions.layouts import Student
+from repairer.submissions.course_systems import Student
 from repairer.submissions.submission import Submission
 
 NOT_CODE = "(text that is not code)"

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from itertools import permutations
 
 from repairer.analysis.names import RESERVED
-from repairer.submissions.layouts import Student
+from repairer.submissions.course_systems import Student
 
 HIDDEN = "STUDENT"
 

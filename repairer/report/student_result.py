@@ -11,7 +11,7 @@ from repairer.core.hints import Hint
 from repairer.core.record import Mistake, Repair
 from repairer.feedback import Chosen, Fix
 from repairer.feedback.fixes import sure_mistakes
-from repairer.submissions.layouts import Student
+from repairer.submissions.course_systems import Student
 from repairer.submissions.submission import Submission
 
 _DIGEST_DIGITS = 12

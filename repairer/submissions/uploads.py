@@ -8,9 +8,10 @@ from repairer.core.errors import InputError
 from repairer.submissions import limits
 from repairer.submissions.archives import File, Files, unzip
 from repairer.submissions.classwork import counting_order
+from repairer.submissions.course_systems import Student
 from repairer.submissions.folders import PROGRAM_NAME, Layout, rank_programs, source_or_blank
 from repairer.submissions.helpers import find_helpers
-from repairer.submissions.layouts import Bundle, Student
+from repairer.submissions.layouts import Bundle
 from repairer.submissions.submission import Submission, read_file
 
 _COPY = re.compile(r" ?\((\d+)\)(?=\.)")  # as in `hw (1).py`
@@ -31,12 +32,19 @@ class Upload:
     problem: str | None = None
     warnings: tuple[str, ...] = ()
     earlier: tuple[str, ...] = ()  # the programs of earlier attempts, oldest first
+    platform: str = "plain"  # the course system, and the kind of its download
+    download_name: str = ""  # of the student's file or folder there
 
 
 def read_upload(bundle: Bundle, layout: Layout) -> Upload:
     *before, last = (_read_attempt(bundle, key, layout) for key in sorted(bundle.attempts))
     earlier = [attempt.submission.source for attempt in before if attempt.submission]
-    return replace(last, earlier=(*earlier, *last.earlier))
+    return replace(
+        last,
+        earlier=(*earlier, *last.earlier),
+        platform=bundle.platform,
+        download_name=last.path.removeprefix(bundle.around).partition("/")[0],
+    )
 
 
 def _read_attempt(bundle: Bundle, attempt: str, layout: Layout) -> Upload:

@@ -11,7 +11,7 @@ from repairer.report.anonymity import redactor
 from repairer.report.roster import Roster
 from repairer.report.stored_batch import StoredBatch
 from repairer.report.training import LABEL, REPAIR, training_chats
-from repairer.submissions.layouts import Student
+from repairer.submissions.course_systems import Student
 
 CLASS = [
     Student("7654321", "garcialopezmaria"),

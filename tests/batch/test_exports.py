@@ -86,11 +86,73 @@ EXPORTS = {
     "canvas": (
         {
             "de_la_cruzjosé_LATE_101_9001_hw-1.py": A,
-            "libo_102_9002_hw-2.py": A,
-            "libo_102_10003_hw.py": B,
+            "libo_102_9002_hw-1.py": B,
+            "libo_102_10003_hw-2.py": "print('another exercise, and not a later attempt')\n",
+            "orrdi_104_9004_hw-0a1b2c3d-1111-2222-3333-444455556666.py": C,
+            "orrdi_104_9005_draft.py": A + "# longer\n",
             "foxcy_103_text.html": "x",
         },
-        [("101", "de_la_cruzjosé", A), ("102", "libo", A, B), ("103", "foxcy", None)],
+        [
+            ("101", "de_la_cruzjosé", A),
+            ("102", "libo", B),
+            ("103", "foxcy", None),
+            ("104", "orrdi", C),
+        ],
+    ),
+    "canvas-anonymous": (
+        {
+            "anon_aB3x9_901_hw.py": A,
+            "anon_aB3x9_902_notes.pdf": "x",
+            "LATE_anon_12345_903_hw-1.py": B,
+            "anon_zz9Zz_text.html": "x",
+        },
+        [("12345", "", B), ("aB3x9", "", A), ("zz9Zz", "", None)],
+    ),
+    "canvas-quiz": (
+        {
+            "ash_zoe101_question_77_901_hw.py": A,
+            "ash_zoe101_question_78_902_hw.py": "print('the answer to another question')\n",
+            "li_bo102_question_77_903_hw.py": B,
+        },
+        [("101", "ash_zoe", A), ("102", "li_bo", B)],
+    ),
+    "canvas by group": (
+        {"team_12_101_901_hw.py": A, "team_13_LATE_102_902_hw.py": B, "team3_103_903_01_hw.py": C},
+        [("101", "team_12", A), ("102", "team_13", B), ("103", "team3", C)],
+    ),
+    "moodle-group": (
+        {"Owls_7_assignsubmission_file/hw.py": A, "Default group__assignsubmission_file/hw.py": B},
+        [("7", "Owls", A), ("Default group", "Default group", B)],
+    ),
+    "vpl": (
+        {
+            "Ash Zoë 7 zash/2024-01-01-10-00-00/hw.py": A,
+            "Ash Zoë 7 zash/2024-01-02-09-00-00/hw.py": B,
+            "Ash Zoë 7 zash/2024-01-02-09-00-00.ceg/vpl_run.py": C,
+            "Li Bo 8 bli/2024-01-01-10-00-00.ceg/grade.txt": "0",
+        },
+        [("7", "Ash Zoë", A, B), ("8", "Li Bo", None)],
+    ),
+    "d2l": (
+        {
+            "101-500 - Zoë Ash - Sep 30, 2025 1022 PM/hw.py": A,
+            "101-500 - Zoë Ash - Oct 9, 2025 1205 AM/hw.py": B,
+            "101-500 - Zoë Ash - Oct 9, 2025 915 AM/hw.py": C,
+            "102-500 - 20240017 - Bo Li-Wu - 10 October 2025 1315 - hw - final.py": A,
+            "index.html": "x",
+        },
+        [("101", "Zoë Ash", A, B, C), ("102", "Bo Li-Wu", A)],
+    ),
+    "gradescope with placeholders": (
+        {
+            "submission_1/hw.py": A,
+            "submission_2/hw.py": B,
+            "submission_metadata.yml": (
+                "submission_1: {':submitters': [{':name': Al, ':sid': '0', ':email': a@b.org}]}\n"
+                "submission_2: {':submitters': [{':name': Al, ':sid': '0'}, {':name': Bo}]}\n"
+            ),
+        },
+        [("a@b.org", "Al", A), ("submission_2", "Al", B), ("submission_2-2", "Bo", B)],
     ),
     "moodle": (
         {
@@ -142,6 +204,15 @@ def test_every_student_gets_a_row(tmp_path, layout, packing):
     assert found == expected
     assert all(u.submission or u.problem.endswith("no Python file") for u in uploads)
     assert not any(upload.warnings for upload in uploads)
+    if layout.startswith(("canvas", "moodle")):
+        assert uploads[0].platform == layout.split()[0]
+        assert {u.download_name for u in uploads} <= {p.split("/")[0] for p in EXPORTS[layout][0]}
+
+
+def test_attempts_are_not_ordered_by_guess(tmp_path):
+    files = {f"1-5 - Al - 3 {month} 2025 1022/hw.py": A for month in ("avril", "mai")}
+    with pytest.raises(InputError, match="only by English dates"):
+        uploads_of(write(tmp_path, files))
 
 
 def test_helpers_and_data_come_along_but_links_do_not(tmp_path):
