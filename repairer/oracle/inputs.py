@@ -16,10 +16,7 @@ from repairer.core.errors import InputError, OutOfTime
 from repairer.core.faults import contained
 from repairer.core.protocols import Runner
 from repairer.core.suite import Case
-from repairer.oracle.generate import Example, draw_inputs
 from repairer.oracle.sequences.recording import Script
-from repairer.oracle.sequences.variation import plain_calls, vary_scripts
-from repairer.oracle.shapes.base import Context
 from repairer.oracle.to_cases import UNCHECKED, Input, as_probes
 from repairer.oracle.variety import KEPT, varied
 
@@ -59,16 +56,21 @@ def draw_pool(
     scripts: Sequence[Script] = (),
 ) -> list[Input]:
     """Several times as many inputs as will be kept."""
-    examples: list[Example] = [
+    examples: list[tuple[str, str, str]] = [
         (c.kind, c.given, c.expected) for c in assignment.suite.cases if c.kind != "native"
     ]
-    examples += plain_calls(scripts)
     if not examples and not scripts and assignment.strategy is None:
         return []
     statement, strategy = assignment.statement, assignment.strategy
     key = content_key(VERSION, examples, statement, strategy, seed, numbers, words, scripts)
     if (stored := cache.get("oracle-inputs", key)) is not None:
         return [Input(*row) for row in stored]
+    # Only an assignment's first run needs these, and they take a tenth of a second to import.
+    from repairer.oracle.generate import draw_inputs
+    from repairer.oracle.sequences.variation import plain_calls, vary_scripts
+    from repairer.oracle.shapes.base import Context
+
+    examples += plain_calls(scripts)
     rows = [] if strategy is None else _draw_in_child({"source": strategy, "seed": seed}, deadline)
     known = {given for _, given, _ in examples}
     pool = [each for each in dict.fromkeys(Input(*row) for row in rows) if each.given not in known]
