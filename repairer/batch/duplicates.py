@@ -30,6 +30,8 @@ def adapt(
     """
     if record.diagnosis is None or record.status not in ("repaired", "not_repaired"):
         return None
+    if any(part.decodable() is not part for part in (*first.parts, *duplicate.parts)):
+        return None
     deadline = Deadline.after(engine.options.seconds)
     try:
         with room_to_recurse():

@@ -8,7 +8,7 @@ from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.faults import contained
 from repairer.core.hints import Hint
 from repairer.core.points import score_questions
-from repairer.core.record import Counterexample, Repair
+from repairer.core.record import Counterexample, Repair, is_undecodable
 from repairer.core.verdict import Outcome, Verdict
 from repairer.engine.engine import Engine, Examination, first_counterexample
 from repairer.engine.interpreter import room_to_recurse
@@ -57,6 +57,8 @@ def _points(
 ) -> tuple[QuestionPoints, ...]:
     cases, before, _ = engine.examine(submission, deadline)
     runner = engine.prepared.runner(submission.helpers)
+    if is_undecodable(record):
+        before = Verdict((Outcome("raised"),) * len(cases))
     after = before
     if record.status == "repaired":
         after = Verdict((Outcome("passed"),) * len(cases))

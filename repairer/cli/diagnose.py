@@ -11,6 +11,7 @@ from repairer.cli.shared import json_option, shared_options
 from repairer.core.record import FORMAT_VERSION
 from repairer.engine.explainer import diagnose_statically
 from repairer.engine.interpreter import room_to_recurse
+from repairer.engine.undecodable import undecodable_file, with_encoding_first
 from repairer.report.hints import render_errors
 from repairer.submissions.reading import read_submission
 
@@ -32,6 +33,8 @@ def diagnose(file: str, as_json: bool, **shared: Any) -> int:
         submission = read_submission(file)
         with room_to_recurse():
             diagnosis = diagnose_statically(submission)
+        if file := undecodable_file(submission, None):
+            diagnosis = with_encoding_first(diagnosis, submission, file)
     else:
         with examined(file, shared) as found:
             submission, diagnosis = found.submission, found.diagnosis

@@ -4,6 +4,10 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 FORMAT_VERSION = 1
+NOT_UTF8 = (
+    "Python cannot read this file in the encoding that it was saved in. Save it as UTF-8, "
+    "and remove any `# coding` line that names another encoding."
+)
 
 Status = Literal["already_correct", "repaired", "not_repaired", "error"]
 Confidence = Literal["high", "low"]
@@ -111,6 +115,12 @@ class Repair:
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **asdict(self)}
+
+
+def is_undecodable(record: Repair | PartialRepair) -> bool:
+    """Whether the first error is in how a file was saved, so that the repair is to save it anew."""
+    diagnosis = record.diagnosis if isinstance(record, Repair) else None
+    return diagnosis is not None and diagnosis.message == NOT_UTF8
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from repairer.engine.options import PROPOSERS, Options, cache_folder
 from repairer.engine.prepared import ExtraCases, PreparedAssignment
 from repairer.engine.projects import fitted_to
 from repairer.engine.records import with_result
+from repairer.engine.undecodable import as_saved
 from repairer.engine.validate_tests import refuse_broken_tests, variation_warnings
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
@@ -141,7 +142,7 @@ class Engine:
                 diagnosis=unread and _located(unread, submission),
             )
         return replace(
-            record,
+            as_saved(record, submission, self.prepared.assignment.suite),
             set_aside=tuple(case.name for case in self.prepared.set_aside),
             warnings=self.prepared.assignment.warnings + record.warnings + tuple(faults.values()),
         )

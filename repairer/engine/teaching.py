@@ -11,7 +11,7 @@ from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.faults import contained
 from repairer.core.hints import Hint, Ladder, Review, Wording
-from repairer.core.record import Diagnosis, Repair
+from repairer.core.record import Diagnosis, Repair, is_undecodable
 from repairer.core.suite import Case
 from repairer.engine.engine import Engine
 from repairer.engine.explainer import PatchExplainer
@@ -64,6 +64,10 @@ def build_ladders(
     """
     if record.diagnosis is None or record.diagnosis.label == "none":
         return ()
+    if is_undecodable(record):  # nothing else can be tried until that is done
+        first = replace(record.diagnosis, errors=(), mistakes=())
+        text = f"{first.path}: {first.message}" if first.path else first.message
+        return (Ladder((Hint(1, text),), "encoding", diagnosis=first),)
     deadline = deadline or Deadline.after(engine.options.seconds)
     with room_to_recurse():
         teacher = _Teacher(engine, submission, record, record.diagnosis, deadline)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from click import style
 
-from repairer.core.record import Counterexample, Diagnosis, Repair
+from repairer.core.record import Counterexample, Diagnosis, Repair, is_undecodable
 from repairer.report.escaping import count, printable
 from repairer.report.patch import render_line, render_patch
 from repairer.submissions.submission import Submission
@@ -107,6 +107,8 @@ def _failure(record: Repair, would_help: list[str]) -> list[str]:
 
 
 def _notes(record: Repair) -> Iterator[list[str]]:
+    if is_undecodable(record) and record.status == "repaired":
+        yield _note("The repair needs the file saved as UTF-8, as --output writes it.")
     if record.rewrite:
         yield _note("This is a rewrite: the patch replaces most of the program, or of a function.")
     if record.counterexample:

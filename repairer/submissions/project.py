@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from repairer.core.record import PartialRepair, Repair
+from repairer.core.record import PartialRepair, Repair, is_undecodable
 from repairer.source.decoding import Decoded, decode
 from repairer.source.project import header, join_files, split_files
 from repairer.submissions.helpers import Helpers
@@ -59,6 +59,8 @@ class Project(Submission):
             path: member.with_text(files[member.name]) if member.name in files else member
             for path, member in self.members
         }
+        if files and is_undecodable(patch):
+            members = {path: member.decodable() for path, member in members.items()}
         return Project.of(self.name, members, self.helpers)
 
     def as_patch(self, source: str) -> SavedPatch:

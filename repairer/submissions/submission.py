@@ -1,11 +1,12 @@
 """A student's file: the program in it, and the way back from a patched program to a file."""
 
+import importlib.util
 import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from repairer.core.record import PartialRepair, Repair
+from repairer.core.record import PartialRepair, Repair, is_undecodable
 from repairer.source.decoding import Decoded, decode
 from repairer.source.diffs import unified_diff
 from repairer.source.project import header
@@ -96,7 +97,19 @@ class Submission:
 
     def with_patch(self, patch: Repair | PartialRepair) -> "Submission":
         """As a record's whole or partial patch leaves it."""
-        return self if patch.repaired_source is None else self.with_text(patch.repaired_source)
+        if patch.repaired_source is None:
+            return self
+        after = self.with_text(patch.repaired_source)
+        return after.decodable() if is_undecodable(patch) else after
+
+    def decodable(self) -> "Submission":
+        """Itself if Python can decode it, and otherwise saved as UTF-8."""
+        try:
+            if not self.notebook:
+                importlib.util.decode_source(self.to_bytes())
+        except (SyntaxError, ValueError, LookupError):
+            return replace(self, file=Decoded(declare_utf8(self.file.saved)))
+        return self
 
     def as_patch(self, source: str) -> SavedPatch:
         """The fields of a record that say how this submission becomes `source`."""

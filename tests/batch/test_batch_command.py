@@ -15,9 +15,7 @@ CLASS = {
     "ada.py": RIGHT,
     "bo.py": NO_COLON,
     "bo-copy.py": NO_COLON,
-    "cy.py": "# José\r\n\r\nn=int( input() )  # read\r\nif n>0\r\n  print(n*2)\r\n".encode(
-        "cp1252"
-    ),
+    "cy.py": "# José\r\n\r\nn=int( input() )  # read\r\nif n>0\r\n  print(n*2)\r\n".encode(),
     "di.py": "pass\n",
     "ed.pdf": "%PDF",
     "=1+1.py": "print(int(input()) * 3)\n",
@@ -47,7 +45,7 @@ def test_a_correct_classmate_lends_code(finished):
 
 def test_duplicates_keep_their_own_layout_and_line_numbers(finished):
     bo, copy, cy = map(finished.records().get, ("bo", "bo-copy", "cy"))
-    assert cy["repaired_source"] == CLASS["cy.py"].decode("cp1252").replace("n>0", "n>0:")
+    assert cy["repaired_source"] == CLASS["cy.py"].decode().replace("n>0", "n>0:")
     assert [r["diagnosis"]["line"] for r in (bo, cy)] == [2, 4]
     assert [r["diagnosis"]["mistakes"][0]["line"] for r in (bo, cy)] == [2, 4]
     assert "line 4" in cy["hints"][1]["text"]

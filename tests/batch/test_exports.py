@@ -12,6 +12,7 @@ from repairer.core.suite import Case, Suite
 from repairer.source.project import split_files
 from repairer.submissions import limits
 from repairer.submissions.exports import read_export
+from repairer.submissions.submission import Submission
 from repairer.submissions.term import read_term
 
 SUITE = Suite(
@@ -183,7 +184,7 @@ EXPORTS = {
             "submitted/ada/week1/.ipynb_checkpoints/hw.ipynb": "x",
             "submitted/bo/week2/hw.ipynb": NOTEBOOK,
         },
-        [("ada", "", A), ("bo", "", None)],
+        [("ada", "", Submission.from_text("hw.ipynb", NOTEBOOK).source), ("bo", "", None)],
     ),
 }
 
