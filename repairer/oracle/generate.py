@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,8 @@ from repairer.core.deadline import NEVER, Deadline
 from repairer.oracle.forms import Form, literal, read_input
 from repairer.oracle.invariants import Invariants
 from repairer.oracle.shapes.base import EDGES, Context, Random, Rejected, Shape
-from repairer.oracle.shapes.records import Record
+from repairer.oracle.shapes.containers import Collection
+from repairer.oracle.shapes.records import Record, slots
 from repairer.oracle.shapes.relations import Alike
 from repairer.oracle.statement.prose import Prose, read_prose
 from repairer.oracle.statement.specification import specification_of
@@ -31,7 +32,7 @@ def draw_inputs(
     statement: str,
     seed: int,
     context: Context,
-    without: Collection[str] = (),
+    without: Container[str] = (),
     deadline: Deadline = NEVER,
 ) -> list[Input]:
     """None is an example. `without` names functions to pass over, with "" for stdin."""
@@ -86,6 +87,8 @@ def _inferred(
         is_fair = is_open and invariants.hold_for(value)
         yield Input(form.kind, form.spell(value), None if is_fair else UNCHECKED)
     count = max(10, _PER_EDGE // forms)
+    parts = (slot.shape for slot in slots(shape))
+    is_searched = context.positional or any(isinstance(p, Collection) and p.order for p in parts)
     for edge in (edge for edge in EDGES if is_open and edge not in prose.excluded):
         if edge == "blanks":
             found = [_padded(value, shape, random) for value in values[:count]]
@@ -93,7 +96,8 @@ def _inferred(
             found = _vary(freer, examples, random, count)
         else:
             continue
-        yield from (Input(form.kind, form.spell(value), edge) for value in found)
+        is_moot = edge == "unsorted" or (edge == "ties" and is_searched)
+        yield from (Input(form.kind, form.spell(value), edge, is_moot) for value in found)
 
 
 def _vary(shape: Shape, examples: Sequence[Any], random: Random, count: int) -> list[Any]:

@@ -14,6 +14,7 @@ class Input(NamedTuple):
     kind: CaseKind
     given: str
     edge: str | None = None  # which of the examples' invariants it may break
+    is_moot: bool = False  # right programs differ there, as on which of two equal items is found
 
     @property
     def function(self) -> str:

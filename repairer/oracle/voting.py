@@ -42,6 +42,7 @@ def weighed(
         if (enough and backers == len(sound)) or (edge in allowed and 2 * backers >= len(sound)):
             fair += kept
         else:
+            kept = [at for at in kept if not rows[at].input.is_moot]
             doubtful += kept if edge == UNCHECKED else kept[:_DOUBTFUL_PER_EDGE]
     return [rows[at] for at in fair] + [rows[at]._replace(doubtful=True) for at in doubtful]
 

@@ -178,3 +178,22 @@ def test_wording_that_the_suite_leaves_free_is_not_demanded(sandbox, cache):
     cases = generate_cases(Assignment(suite, reference=terse), sandbox, cache)
     assert cases
     assert passes(sandbox, wordy, cases)
+
+
+def test_a_search_is_not_asked_which_of_two_equal_items_it_finds(sandbox, cache):
+    tests = {f"find([1, 3, 5, 7], {n})": str(n // 2) for n in (1, 5, 7)}
+    suite = Suite("pytest", tuple(Case(call, "call", call, at) for call, at in tests.items()))
+    first = "def find(items, x):\n    return items.index(x)\n"
+    last = "import bisect\ndef find(items, x):\n    return bisect.bisect(items, x) - 1\n"
+    cases = generate_cases(Assignment(suite, reference=first), sandbox, cache)
+    assert len(cases) > 50
+    assert passes(sandbox, last, cases)
+
+
+def test_equal_items_are_doubtful_where_no_test_has_them(sandbox, cache):
+    tests = {"top([9, 2, 4])": "9", "top([1, 30, 18])": "30"}
+    suite = Suite("pytest", tuple(Case(call, "call", call, most) for call, most in tests.items()))
+    cases = generate_cases(Assignment(suite, reference=RIGHT), sandbox, cache)
+    tied = [case for case in cases if len(set(argument(case))) < len(argument(case))]
+    assert tied
+    assert all(case.doubtful for case in tied)

@@ -6,13 +6,14 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from repairer.oracle.shapes.base import EDGES, Context, Random, Rejected, Shape, distinct, is_number
+from repairer.oracle.shapes.base import Context, Random, Rejected, Shape, distinct, is_number
 from repairer.oracle.shapes.numbers import Number
 from repairer.oracle.shapes.texts import Text
 
 Field = Hashable  # the index or key of one field of each item; None for the whole item
 
 _BY_CHANCE = 0.05
+_FEWEST_PAIRS = 6  # of unequal items, as in one list of four or two of three
 _LONGEST_DRAWN = 10
 
 
@@ -127,11 +128,10 @@ def infer_collection(
         unique: tuple[Field, ...] = (0 if dict in types else None,)
     else:
         # What the statement says needs only not to be contradicted.
-        by_chance = {edge: 1 if edge in context.excluded else _BY_CHANCE for edge in EDGES}
-        order = _order(rows, keys, by_chance["unsorted"])
+        order = _order(rows, keys, 1 if "unsorted" in context.excluded else _BY_CHANCE)
         # A sorted sequence is there to be searched, and a tie leaves the position in doubt.
-        is_searched = order is not None or context.positional
-        unique = _unique_fields(rows, keys, 1 if is_searched else by_chance["ties"])
+        is_expected = order is not None or context.positional or "ties" in context.excluded
+        unique = _unique_fields(rows, keys, 1 if is_expected else _FEWEST_PAIRS)
         if context.edge == "ties":  # records may then share a field, but not repeat whole
             unique = (None,) if fields and None in unique else ()
         order = None if context.edge == "unsorted" else order
@@ -154,23 +154,16 @@ def _is_rectangular(rows: list[list[Any]], item: Shape) -> bool:
     return even and evidence > 0
 
 
-def _unique_fields(rows: list[list[Any]], keys: list[Field], doubt: float) -> tuple[Field, ...]:
+def _unique_fields(rows: list[list[Any]], keys: list[Field], fewest: int) -> tuple[Field, ...]:
+    """Records that tie on a field have no one right order or winner, so less evidence will do."""
     pairs = sum(math.comb(len(row), 2) for row in rows)
-    unique = []
-    for field in keys:
-        columns = [[key(item, field) for item in row] for row in rows]
-        if any(len(distinct(column)) < len(column) for column in columns):
-            continue
-        # Records that tie on a field have no one right order or winner, so less evidence will do.
-        if pairs >= 3 if len(keys) > 1 else _chance_of_no_tie(columns, pairs) < doubt:
-            unique.append(field)
-    return tuple(unique)
-
-
-def _chance_of_no_tie(columns: list[list[Any]], pairs: int) -> float:
-    pool = distinct(itertools.chain(*columns))
-    span = max(pool) - min(pool) + 1 if all(type(v) is int for v in pool) else 3 * len(pool)
-    return math.exp(-pairs / span)
+    if pairs < (3 if len(keys) > 1 else fewest):
+        return ()
+    return tuple(
+        field
+        for field in keys
+        if all(len(distinct(key(item, field) for item in row)) == len(row) for row in rows)
+    )
 
 
 def _order(rows: list[list[Any]], keys: list[Field], doubt: float) -> tuple[Field, bool] | None:
@@ -179,7 +172,7 @@ def _order(rows: list[list[Any]], keys: list[Field], doubt: float) -> tuple[Fiel
         arrangements = math.prod(math.factorial(min(9, len(distinct(c)))) for c in columns)
         if (
             arrangements > 1 / doubt
-            and sum(len(column) > 1 for column in columns) >= 2
+            and (sum(len(column) > 1 for column in columns) >= 2 or len(columns) == 1)
             and (_all(columns, is_number) or (not descending and _all(columns, _is_text)))
             and all(column == sorted(column, reverse=descending) for column in columns)
         ):
