@@ -24,9 +24,11 @@ def test_every_public_name_exists():
 
 @pytest.mark.parametrize("name", sorted(path.name for path in EXAMPLES.iterdir()))
 def test_every_sample_submission_is_repaired(name):
-    with Engine(load_assignment(EXAMPLES / name), QUICK) as engine:
-        paths = sorted((EXAMPLES / name / "submissions").glob("*.py"))
-        statuses = [engine.repair(read_submission(path)).status for path in paths]
+    assignment = load_assignment(EXAMPLES / name)
+    with Engine(assignment, QUICK) as engine:
+        paths = sorted((EXAMPLES / name / "submissions").glob("[a-z]*"))
+        works = (read_submission(path, assignment=assignment) for path in paths)
+        statuses = [engine.repair(work).status for work in works]
     assert statuses == ["repaired", "repaired"]
 
 
