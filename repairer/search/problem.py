@@ -123,6 +123,11 @@ class RepairProblem:
         self.starts.append(Start(self.measure(p for p in programs if not syntax_error(p.source))))
 
     @property
+    def label(self) -> str:
+        """What sets one function's lines apart in the log."""
+        return f"{self.goal.focus}: " if self._parent and self.goal.focus else ""
+
+    @property
     def has_slow_tests(self) -> bool:
         return bool(self.context.fast_path.is_slow)
 
@@ -353,8 +358,10 @@ class RepairProblem:
         if _log.isEnabledFor(logging.INFO):
             lines = sorted(changed_lines(self.context.submission, patch.source))
             _log.info(
-                "%s%s, %d tokens at lines %s, unlikelihood %.1f, penalty %.1f, cost %.1f: %s",
-                f"{self.goal.focus}: " if self._parent and self.goal.focus else "",
+                "work %.2f: %s%s, %d tokens at lines %s, unlikelihood %.1f, penalty %.1f,"
+                " cost %.1f: %s",
+                self.context.meter.work / 1e6,
+                self.label,
                 patch.origin,
                 patch.distance,
                 ",".join(map(str, lines)),

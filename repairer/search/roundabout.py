@@ -85,7 +85,7 @@ def _runs_past_the_end(program: Program, loop: ast.For) -> bool:
     """`range(len(xs) + 1)` around `xs[i]`, which is safe only as long as a `return` comes first."""
     if called_name(loop.iter) != "range":
         return False
-    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ 1\)", unparse(loop.iter))
+    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ \d+\)", unparse(loop.iter))
     item = whole and f"{whole[1]}[{program.text(loop.target)}]"
     return any(
         isinstance(n, ast.Subscript) and program.text(n) == item for n in program.within(loop)

@@ -127,7 +127,7 @@ class Schedule:
                 continue
             _log.info(
                 "%s%s: %d steps, %d candidates, %d patches, work %.2f",
-                f"{focus}: " if (focus := self._problem.goal.focus) else "",
+                self._problem.label,
                 name,
                 counts["steps"],
                 counts["candidates"],

@@ -3,7 +3,7 @@
 import heapq
 from collections import deque
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, takewhile
 from math import inf
 
 from repairer.core.search import Candidate, Lead
@@ -98,8 +98,9 @@ class _Chains:
         node = self._root if self._root and from_root else self._leads.pop()
         size = _BATCH_ON_SLOW_TESTS if problem.has_slow_tests else _BATCH
         below = problem.bound + problem.rival_margin * (node.parent is None)
-        cheapest = node.program.cost + 1 + problem.weight * node.reached
-        proposed = list(islice(self._edits(node), size)) if cheapest < below else []
+        affordable = (below - node.program.cost - 1) / problem.weight  # an edit is a token or more
+        edits = self._edits(node) if node.reached < affordable else iter(())
+        proposed = list(islice(takewhile(lambda edit: edit.cost < affordable, edits), size))
         if len(proposed) == size:
             node.reached = proposed[-1].cost
             if not from_root:

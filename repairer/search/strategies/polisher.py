@@ -1,4 +1,4 @@
-"""A cheaper patch one edit away from a minimal one, where no revert leads to it."""
+"""A smaller patch one edit away from a minimal one, where no revert leads to it."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -38,7 +38,8 @@ class Polisher(Strategy):
         is_near = patch.distance - problem.floor <= _NEARLY_BEST * problem.size + 1
         if patch.objection is None and is_near and key not in self._polished:
             self._polished.add(key)
-            cheaper = sorted(problem.measure_forms(patch, self._neighbours(patch)))[:_MOST_TRIED]
+            forms = sorted(problem.measure_forms(patch, self._neighbours(patch)))
+            cheaper = [form for form in forms if form.distance < patch.distance][:_MOST_TRIED]
             problem.context.meter.candidates += len(cheaper)
             problem.consider(cheaper, rival=patch)
 
