@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from repairer.core.deadline import NEVER
 from repairer.core.errors import ModelError
+from repairer.core.protocols import Usage
 from repairer.llm.text import estimate_request, estimate_tokens
 
 
@@ -36,7 +37,7 @@ class ScriptedModel:
     def __init__(self, script=(), *, context_tokens=4096, true_context=None, embedded=False):
         self.script, self.embedded = script, embedded
         self.context_tokens, self.true_context = context_tokens, true_context or context_tokens
-        self.prompts = []
+        self.prompts, self.usage = [], Usage()
 
     def count_tokens(self, text):
         return estimate_tokens(text)
@@ -66,15 +67,15 @@ def completion(*contents, finish_reason="stop", **message):
 class ScriptedServer:
     """An OpenAI-style server, as a context manager. `requests` holds each completion's body.
 
-    `quirk(body)` may return a status and a reply (JSON, or text) to send in place of the script's.
-    It may also wait on `closing`, to be slow.
+    `quirk(body)` may return a status, a reply (JSON, or text) and any headers, to send in place
+    of the script's. It may also wait on `closing`, to be slow.
     """
 
     def __init__(self, script=(), *, quirk=None, context_tokens=None, listing=None):
         self.script, self.quirk, self.context_tokens = script, quirk, context_tokens
         entry = {"id": "scripted", "max_model_len": context_tokens}
         self.listing = listing or (200, {"data": [entry]})
-        self.requests, self.keys = [], []
+        self.requests, self.keys, self.heads = [], [], []
         self.closing = threading.Event()
         self._http = _Listener(("127.0.0.1", 0), _Handler)
         self._http.owner = self
@@ -114,14 +115,17 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         self.server.owner.keys.append(self.headers["Authorization"])
+        self.server.owner.heads.append((self.path, self.headers))
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self._send(*self.server.owner.reply_to(body))
 
-    def _send(self, status, reply):
+    def _send(self, status, reply, headers=()):
         data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
+        for name, value in dict(headers).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
 

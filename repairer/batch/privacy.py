@@ -10,7 +10,7 @@ from dataclasses import replace
 from repairer.core.assignment import Assignment
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import ModelError
-from repairer.core.protocols import Model, Prompt
+from repairer.core.protocols import Model, Prompt, Usage
 from repairer.submissions.uploads import Upload
 
 # One word or a short number is as likely to be part of the program.
@@ -44,6 +44,10 @@ class AnonymisingModel:
     @property
     def context_tokens(self) -> int:
         return self._model.context_tokens
+
+    @property
+    def usage(self) -> Usage:
+        return self._model.usage
 
     def count_tokens(self, text: str) -> int:
         return self._model.count_tokens(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.search import Candidate, Lead
@@ -73,6 +73,16 @@ class Prompt:
     stops: tuple[str, ...] = ()  # a model that is dear may end its block of code at one of these
 
 
+class Usage(NamedTuple):
+    """What a model has spent since it was opened. A stored reply costs nothing."""
+
+    tokens: int = 0  # read and written
+    seconds: float = 0.0  # of waiting for it
+
+    def plus(self, tokens: int = 0, seconds: float = 0.0) -> "Usage":
+        return Usage(self.tokens + tokens, self.seconds + seconds)
+
+
 class Model(Protocol):
     """A language model. Being down, slow or refusing raises `ModelError`."""
 
@@ -81,6 +91,9 @@ class Model(Protocol):
 
     @property
     def context_tokens(self) -> int: ...
+
+    @property
+    def usage(self) -> Usage: ...
 
     def count_tokens(self, text: str) -> int: ...
 

@@ -1,6 +1,6 @@
 """The record of one repair. Its JSON form is a promise to users."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 FORMAT_VERSION = 1
@@ -112,6 +112,9 @@ class Repair:
     confidence: Confidence | None = None  # that the patch, whole or partial, is the fix needed
     still_wrong: tuple[str, ...] = ()  # with no whole patch, the functions that go on failing
     unwritten: tuple[str, ...] = ()  # and those that are missing, or are stubs
+    # A stored reply costs nothing, so these differ between runs that are otherwise the same.
+    model_tokens: int = field(default=0, compare=False)
+    model_seconds: float = field(default=0.0, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, **asdict(self)}

@@ -13,7 +13,7 @@ from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.faults import collecting_faults
-from repairer.core.protocols import Model
+from repairer.core.protocols import Model, Usage
 from repairer.core.record import Counterexample, Diagnosis, Repair, TestCounts
 from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
@@ -69,6 +69,11 @@ class Engine:
             progress=sys.stderr.isatty(),
         )
 
+    @property
+    def _usage(self) -> Usage:
+        model = vars(self).get("model")  # a correct program does not open it
+        return model.usage if model else Usage()
+
     def isolation_note(self) -> str | None:
         """What the isolation lacks, the first time that this user meets it, and never again."""
         lacking = self.prepared.runner().isolation.lacking
@@ -108,6 +113,7 @@ class Engine:
         deadline = deadline or Deadline.after(self.options.seconds)
         record = Repair(submission.name, "not_repaired", TestCounts(0, 0, 0), None)
         faults: dict[str, str] = {}
+        before = self._usage
         try:
             with room_to_recurse(), seldom_collecting(), collecting_faults() as faults:
                 self.prepared.runner()
@@ -143,6 +149,8 @@ class Engine:
             )
         return replace(
             as_saved(record, submission, self.prepared.assignment.suite),
+            model_tokens=self._usage.tokens - before.tokens,
+            model_seconds=round(self._usage.seconds - before.seconds, 2),
             set_aside=tuple(case.name for case in self.prepared.set_aside),
             warnings=self.prepared.assignment.warnings + record.warnings + tuple(faults.values()),
         )

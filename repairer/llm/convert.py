@@ -1,7 +1,8 @@
-"""Llama and Qwen2 safetensors to a quantised GGUF file, with numpy alone."""
+"""Llama, Qwen2 and SmolLM3 safetensors to a quantised GGUF file, with numpy alone."""
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,13 @@ from tqdm import tqdm
 from repairer.core.errors import InputError
 from repairer.llm.text import one_line
 
-FAMILIES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2}
+FAMILIES = {
+    "llama": gguf.MODEL_ARCH.LLAMA,
+    "qwen2": gguf.MODEL_ARCH.QWEN2,
+    "smollm3": gguf.MODEL_ARCH.SMOLLM3,
+}
+_SPLITTERS = {"qwen2": "qwen2", "smollm3": "smaug-bpe"}
+_TRAINING_MARK = re.compile(r"\{%(-?)\s*(?:end)?generation\s*(-?)%\}")  # only transformers reads it
 _BLOCK = 32  # weights that share one scale
 _NARROW = 1024  # a model narrower than this is fast anyway, and four bits would ruin it
 
@@ -28,8 +35,8 @@ def read_config(folder: Path, name: str) -> dict[str, Any]:
         raise InputError(f"{name}: holds no GGUF file and no readable config.json") from None
     if config.get("model_type") not in FAMILIES or "quantization_config" in config:
         raise InputError(
-            f"{name}: only unquantised Llama and Qwen2 safetensors can be converted, and this is "
-            f"{config.get('model_type')!r}: use a GGUF of it"
+            f"{name}: only unquantised Llama, Qwen2 and SmolLM3 safetensors can be converted, "
+            f"and this is {config.get('model_type')!r}: use a GGUF of it"
         )
     return config
 
@@ -107,13 +114,16 @@ def _add_vocabulary(writer: gguf.GGUFWriter, folder: Path, config: dict[str, Any
     writer.add_tokenizer_pre(_splitter_name(splitter, config))
     writer.add_token_list(tokens)
     writer.add_token_types(kinds)
-    gguf.SpecialVocab(folder, load_merges=True, n_vocab=size).add_to_gguf(writer, quiet=True)
+    special = gguf.SpecialVocab(folder, load_merges=True, n_vocab=size)
+    if isinstance(special.chat_template, str):
+        special.chat_template = _TRAINING_MARK.sub(r"{#\1 \2#}", special.chat_template)
+    special.add_to_gguf(writer, quiet=True)
 
 
 def _splitter_name(splitter: str, config: dict[str, Any]) -> str:
     """llama.cpp's name for the rules that cut text into words."""
-    if config["model_type"] == "qwen2":
-        return "qwen2"
+    if config["model_type"] in _SPLITTERS:
+        return _SPLITTERS[config["model_type"]]
     if "{1,3}" in splitter:
         return "llama-bpe"
     if '"Split"' in splitter:
@@ -178,7 +188,7 @@ def _in_llama_cpp_order(
     name: str, weights: NDArray[np.float32], config: dict[str, Any]
 ) -> NDArray[np.float32]:
     """For Llama, llama.cpp rotates neighbouring pairs where transformers pairs the two halves."""
-    if config["model_type"] != "llama" or not (".attn_q." in name or ".attn_k." in name):
+    if config["model_type"] == "qwen2" or not (".attn_q." in name or ".attn_k." in name):
         return weights
     halves = weights.reshape(-1, 2, _head_size(config) // 2, *weights.shape[1:])
     return halves.swapaxes(1, 2).reshape(weights.shape)

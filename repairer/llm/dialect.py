@@ -8,6 +8,7 @@ from repairer.core.protocols import Prompt
 from repairer.llm.text import encodable, estimate_request
 
 THINKING_TOKENS = 8192
+TEMPLATE_SETTINGS = "chat_template_kwargs"  # known to vLLM and llama-server, and not to OpenAI
 
 _OVERFLOW = re.compile(
     r"maximum context length|context[_ ](?:size|length|window)|maximum model length"
@@ -23,7 +24,8 @@ _MENTIONS = {
     "temperature": r"\btemperature\b",
     "seed": r"\bseed\b",
     "response_format": r"response_format|json_schema|structured output|grammar",
-    "n": r"(?<![\\\w])n\b|completion choice|\bn_cmpl\b|best_of|candidate_?[cC]ount",
+    "n": r"(?<![\\\w])n\b|completion choice|\bn_cmpl\b|best_of|candidate_?[cC]ount"
+    r"|[mM]ultiple candidates",
 }
 
 
@@ -58,6 +60,7 @@ class Dialect:
             length_name: length,
             "temperature": prompt.temperature,
             "seed": (prompt.seed + first) % 2**31,  # vLLM gives choice i the seed + i
+            TEMPLATE_SETTINGS: {"enable_thinking": False},
         }
         if count > 1:
             body["n"] = count
@@ -66,11 +69,15 @@ class Dialect:
             body["response_format"] = {"type": "json_schema", "json_schema": schema}
         return {name: value for name, value in body.items() if name not in self.refused}
 
-    def learn(self, request: dict[str, Any], complaint: str) -> bool:
-        """Whether the complaint names a parameter that the next request can do without."""
-        for name, mention in _MENTIONS.items():
-            if name in request and re.search(mention, complaint):
-                self.refused.add(name)
-                self.thinks |= name == "max_tokens"  # only reasoning models refuse this name
-                return True
-        return False
+    def learn(self, request: dict[str, Any], status: int, complaint: str) -> bool:
+        """Whether the next request can do without something that may have caused the complaint."""
+        named = [
+            n for n, words in _MENTIONS.items() if n in request and re.search(words, complaint)
+        ]
+        # A server need not name a parameter that it has never heard of.
+        is_unexplained = not named and status < 500
+        if TEMPLATE_SETTINGS in request and (TEMPLATE_SETTINGS in complaint or is_unexplained):
+            named = [TEMPLATE_SETTINGS]
+        self.refused.update(named[:1])
+        self.thinks |= named[:1] == ["max_tokens"]  # only reasoning models refuse this name
+        return bool(named)

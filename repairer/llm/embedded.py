@@ -1,8 +1,10 @@
 """A model that runs in this process, on llama.cpp."""
 
+import concurrent.futures
 import importlib.util
 import itertools
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +12,7 @@ from typing import TYPE_CHECKING
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import InputError, ModelError, OutOfTime
-from repairer.core.protocols import Prompt
+from repairer.core.protocols import Prompt, Usage
 from repairer.llm import weights
 from repairer.llm.decoding import AnswerTree
 from repairer.llm.text import (
@@ -23,6 +25,7 @@ from repairer.llm.text import (
     whole_answer,
 )
 from repairer.llm.threads import thread_count, wait_politely
+from repairer.llm.transport import in_background
 
 if TYPE_CHECKING:
     from repairer.llm.runtime import Runtime
@@ -52,6 +55,8 @@ class EmbeddedModel:
         self._identity = weights.identify(name)
         self._threads = thread_count()
         self._cache, self._cache_folder, self._progress = cache, cache_folder, progress
+        self.usage = Usage()
+        self._weights: concurrent.futures.Future[Path] | None = None
         self._runtime: Runtime | None = None
         self._tree: AnswerTree | None = None
         self._lock = threading.Lock()
@@ -92,7 +97,21 @@ class EmbeddedModel:
         self, prompt: Prompt, index: int, earlier: Sequence[str], deadline: Deadline
     ) -> str:
         deadline.check()
-        runtime = self._load()
+        runtime = self._load(deadline)
+        tokens, started = runtime.tokens_run, time.monotonic()
+        try:
+            return self._sample(runtime, prompt, index, earlier, deadline)
+        finally:
+            self.usage = self.usage.plus(runtime.tokens_run - tokens, time.monotonic() - started)
+
+    def _sample(
+        self,
+        runtime: "Runtime",
+        prompt: Prompt,
+        index: int,
+        earlier: Sequence[str],
+        deadline: Deadline,
+    ) -> str:
         messages, opening = prompt.messages, ""
         if messages[-1][0] == "assistant":
             messages, opening = messages[:-1], messages[-1][1]
@@ -115,17 +134,31 @@ class EmbeddedModel:
                 break
         return answer
 
-    def _load(self) -> "Runtime":
+    def _load(self, deadline: Deadline) -> "Runtime":
         if self._runtime is None:
             wait_politely()
             try:
+                file = self._fetch(deadline)
                 from repairer.llm.runtime import Runtime
-
-                file = weights.fetch(self.name, self._cache_folder, progress=self._progress)
             except (ImportError, OSError, RuntimeError) as error:
                 raise ModelError(f"{self.name}: cannot be set up: {one_line(error)}") from None
             self._runtime = Runtime(file, CONTEXT_TOKENS, self._threads)
         return self._runtime
+
+    def _fetch(self, deadline: Deadline) -> Path:
+        """Past the deadline the work goes on, for the next submission of a batch."""
+        if self._weights is None:
+            self._weights = in_background(
+                lambda: weights.fetch(self.name, self._cache_folder, progress=self._progress)
+            )
+        seconds = min(deadline.seconds_left, threading.TIMEOUT_MAX)
+        if not concurrent.futures.wait([self._weights], seconds).done:
+            raise ModelError(
+                f"{self.name}: the time limit passed while it was being downloaded or converted."
+                " Run once with a longer --time-limit"
+            )
+        fetched, self._weights = self._weights, None  # a failure is worth another try
+        return fetched.result()
 
 
 def _collect(stream: Iterator[int], runtime: "Runtime", opening: str, prompt: Prompt) -> str:

@@ -38,6 +38,7 @@ class Runtime:
         self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
         self._batch = llama_cpp.llama_batch_init(BATCH, 0, 1)
         self._held: list[int] = []
+        self.tokens_run = 0
         self.context_tokens = min(
             context_tokens, llama_cpp.llama_model_n_ctx_train(self._llama.model)
         )
@@ -50,6 +51,7 @@ class Runtime:
             for token in (llama.token_bos(), llama.token_eos())
         )
         template = llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE)
+        template = "{% set enable_thinking = false %}" + template  # it would cost minutes
         turns: Any = [{"role": role, "content": text} for role, text in messages]
         try:
             text = Jinja2ChatFormatter(template, end, begin)(messages=turns).prompt + opening
@@ -130,6 +132,7 @@ class Runtime:
             if status := llama_cpp.llama_decode(self._llama.ctx, batch):
                 raise ModelError(f"llama.cpp failed while reading the prompt (status {status})")
             self._held += part
+            self.tokens_run += len(part)
             yield from range(max(0, wanted - start), len(part))
 
 

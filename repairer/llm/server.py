@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import ModelError, OutOfTime
-from repairer.core.protocols import Prompt
+from repairer.core.protocols import Prompt, Usage
 from repairer.llm.dialect import Dialect, is_overflow, stated_context
 from repairer.llm.text import (
     estimate_request,
@@ -47,8 +47,9 @@ class ServerModel:
 
     def __init__(self, name: str | None, base_url: str, cache: Cache) -> None:
         self._transport = Transport(base_url)
-        self._requested = name
-        self.name = name or self._transport.address
+        self._requested = name or self._transport.deployment
+        self.name = self._requested or self._transport.address
+        self.usage = Usage()
         self._cache = cache
         self._dialect = Dialect()
         self._listing: Listing | None = None
@@ -89,13 +90,19 @@ class ServerModel:
 
     def _wait(self, reply: "concurrent.futures.Future[T]", deadline: Deadline, since: float) -> T:
         """Our own clock, since a socket's timeout restarts with every byte of a trickle."""
+        started = time.monotonic()
         done, _ = concurrent.futures.wait([reply], min(deadline.seconds_left, REPLY_SECONDS))
+        self._spend(seconds=time.monotonic() - started)
         if done:
             return reply.result()
         waited = time.monotonic() - since
         if not deadline.seconds_left and (self._has_answered or waited < FAIR_CHANCE_SECONDS):
             raise OutOfTime
         raise Unreachable(self._transport.fault(f"did not answer within {waited:.1f} s"))
+
+    def _spend(self, tokens: int = 0, seconds: float = 0.0) -> None:
+        with self._lock:
+            self.usage = self.usage.plus(tokens, seconds)
 
     def _meet(self, deadline: Deadline) -> Listing:
         if self._listing is None:
@@ -162,11 +169,11 @@ class ServerModel:
                 if is_overflow(refusal.complaint):
                     self._lower_context(prompt, stated_context(refusal.complaint))
                 elif refusal.status in (400, 422, 500, 501) and self._dialect.learn(
-                    request, refusal.complaint
+                    request, refusal.status, refusal.complaint
                 ):
                     continue
                 raise
-            answers, was_thinking = self._read(reply)
+            answers, was_thinking = self._read(reply, prompt)
             if had_room or not was_thinking or any(answers):
                 return answers
             self._dialect.thinks = True
@@ -183,9 +190,10 @@ class ServerModel:
             limit = stated if stated and stated < size else size * 3 // 4
             self._ceiling = min(limit, self.context_tokens)
 
-    def _read(self, reply: dict[str, Any]) -> tuple[list[str], bool]:
+    def _read(self, reply: dict[str, Any], prompt: Prompt) -> tuple[list[str], bool]:
         """The answers, and whether any was cut off while the model was still reasoning."""
         answers, was_thinking = [], False
+        tokens = estimate_request(prompt) - prompt.max_tokens
         try:
             for choice in reply["choices"]:
                 message = choice["message"]
@@ -194,10 +202,17 @@ class ServerModel:
                     text = "".join(part.get("text", "") for part in text)
                 cut_off = choice.get("finish_reason") == "length"
                 reasoning = message.get("reasoning") or message.get("reasoning_content")
-                was_thinking |= cut_off and bool(reasoning or "<think>" in text)
+                tokens += (written := estimate_tokens(text))
+                # Gemini does not show its reasoning, which then leaves only a gap in the length.
+                is_short = 2 * written < prompt.max_tokens
+                was_thinking |= cut_off and bool(reasoning or "<think>" in text or is_short)
                 answers.append(whole_answer(text, cut_off=cut_off))
         except (KeyError, TypeError, AttributeError):
             answers = []
         if not answers:
             raise ModelError(self._transport.fault(f"sent no completion: {one_line(reply)}"))
+        match reply.get("usage"):
+            case {"total_tokens": int(counted)} if counted > 0:
+                tokens = counted
+        self._spend(tokens)
         return answers, was_thinking

@@ -1,13 +1,16 @@
 """HTTP to one server through the `openai` client, with every failure as one clear line."""
 
+import contextlib
 import json
 import os
+import re
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
+from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, ModelError
@@ -21,7 +24,6 @@ T = TypeVar("T")
 CONNECT_SECONDS = 5.0
 RETRY_PAUSES = (0.25, 0.75, 2.0)
 LOADING_SECONDS = 60.0  # how long to wait for a server that says it is loading its model
-LONGEST_PAUSE = 20.0
 
 
 class Unreachable(ModelError):
@@ -59,8 +61,12 @@ class Transport:
             usable = False
         if not usable:
             raise InputError(f"{base_url}: not a server's URL, such as http://127.0.0.1:8000/v1")
-        parts = parts._replace(path=parts.path.rstrip("/") or "/v1")
+        self._query = dict(parse_qsl(parts.query))  # such as Azure's `api-version`
+        path = parts.path.rstrip("/").removesuffix("/chat/completions") or "/v1"
+        parts = parts._replace(path=path, query="", fragment="")
         self._url = parts.geturl()
+        deployment = re.search(r"/deployments/([^/]+)$", path)
+        self.deployment = deployment[1] if deployment else None  # Azure's name for a model
         # Messages end up in records, so they show no password.
         self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
@@ -73,7 +79,14 @@ class Transport:
                 import openai
 
                 key = self._key or "none"  # the client insists on one; local servers ignore it
-                self._client = openai.OpenAI(base_url=self._url, api_key=key, max_retries=0)
+                is_azure = self.deployment or "api-version" in self._query
+                self._client = openai.OpenAI(
+                    base_url=self._url,
+                    api_key=key,
+                    max_retries=0,
+                    default_query=self._query,
+                    default_headers={"api-key": key} if is_azure else None,
+                )
             return self._client
 
     def send(
@@ -94,7 +107,7 @@ class Transport:
                     raise
                 is_loading = "loading" in refusal.complaint.lower() and loading.seconds_left
                 pause = max(pauses[0] if is_loading else pauses.pop(0), refusal.retry_after)
-                if pause >= min(deadline.seconds_left, LONGEST_PAUSE):
+                if pause >= deadline.seconds_left:
                     raise
             except Unreachable:
                 # One more try covers a kept-alive connection that the server had just closed.
@@ -118,7 +131,7 @@ class Transport:
                 text = client.models.with_raw_response.list(timeout=timeout).text
             else:
                 text = client.chat.completions.with_raw_response.create(
-                    **body, timeout=timeout
+                    model=body["model"], messages=body["messages"], extra_body=body, timeout=timeout
                 ).text
         except openai.APIStatusError as error:
             raise self._refusal(error) from None
@@ -137,8 +150,21 @@ class Transport:
 
     def _refusal(self, error: "openai.APIStatusError") -> Refusal:
         status, complaint = error.status_code, error.response.text
-        reason = error.body.get("message") if isinstance(error.body, dict) else None
+        match error.body:
+            case {"message": reason} | [{"error": {"message": reason}}]:  # the second is Gemini's
+                pass
+            case _:
+                reason = None
         advice = " (check OPENAI_API_KEY)" if status in (401, 403) else ""
         message = self.fault(f"answered {status}: {one_line(reason or complaint)}{advice}")
-        wait = error.response.headers.get("retry-after", "")
-        return Refusal(message, status, complaint, int(wait) if wait.isdecimal() else 0)
+        wait = _seconds_to_wait(error.response.headers.get("retry-after", ""))
+        return Refusal(message, status, complaint, wait)
+
+
+def _seconds_to_wait(retry_after: str) -> float:
+    """The header holds seconds or a date."""
+    with contextlib.suppress(ValueError):
+        return float(retry_after)
+    with contextlib.suppress(ValueError):
+        return parsedate_to_datetime(retry_after).timestamp() - time.time()
+    return 0.0

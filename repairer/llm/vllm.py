@@ -24,7 +24,7 @@ def vllm_command(
     model: str, *, host: str, port: int, speculation: bool, extra: Sequence[str] = ()
 ) -> list[str]:
     """vLLM takes the last of a repeated option, so `extra` overrides ours."""
-    command = [sys.executable, "-m", "vllm.entrypoints.openai.api_server", "--model", model]
+    command = [sys.executable, "-m", "vllm.entrypoints.cli.main", "serve", model]
     command += ["--host", host, "--port", str(port), "--enable-prefix-caching"]
     if speculation:
         command += ["--speculative-config", json.dumps(_SPECULATION)]

@@ -27,8 +27,8 @@ def load(tmp_path_factory):
 
 
 def test_a_real_model_answers_and_a_rerun_loads_no_weights(load, monkeypatch, capfd):
-    (answer,) = load().complete([QUESTION])
-    assert "Paris" in answer
+    (answer,) = (model := load()).complete([QUESTION])
+    assert "Paris" in answer and model.usage.tokens > 10
     assert capfd.readouterr().out == ""
     monkeypatch.delattr(weights, "fetch")
     assert list(load().complete([QUESTION])) == [answer]
@@ -59,7 +59,7 @@ def test_it_survives_a_deadline_and_an_overflow(load):
 
 def test_files_that_are_no_model(load, tmp_path):
     (tmp_path / "config.json").write_text('{"model_type": "bert"}')
-    with pytest.raises(InputError, match="only unquantised Llama and Qwen2"):
+    with pytest.raises(InputError, match="only unquantised Llama, Qwen2"):
         ping(load(tmp_path))
     (tmp_path / "m.gguf").write_text("not weights")
     with pytest.raises(InputError, match="not a model"):

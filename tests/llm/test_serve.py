@@ -20,7 +20,8 @@ def value_of(option, command):
 
 def test_defaults():
     command = command_for()
-    assert value_of("--model", command) == "Qwen/Qwen2.5-Coder-7B-Instruct"
+    assert command[2:4] == ["vllm.entrypoints.cli.main", "serve"]
+    assert value_of("serve", command) == "Qwen/Qwen2.5-Coder-7B-Instruct"
     assert value_of("--host", command) == "127.0.0.1"
     assert json.loads(value_of("--speculative-config", command))["method"] == "ngram"
     assert "--enable-prefix-caching" in command
@@ -30,7 +31,7 @@ def test_defaults():
 def test_other_options_go_to_vllm(model):
     command = command_for(*model, "--max-model-len", "2048", "-tp", "2", "--no-speculation")
     assert command[-4:] == ["--max-model-len", "2048", "-tp", "2"]
-    assert (value_of("--model", command) == "me/mine") == bool(model)
+    assert (value_of("serve", command) == "me/mine") == bool(model)
     assert "--speculative-config" not in command
 
 

@@ -3,7 +3,10 @@
 import subprocess
 import sys
 import threading
+import time
 from dataclasses import replace
+from email.utils import formatdate
+from types import SimpleNamespace
 
 import pytest
 from scripted import ScriptedServer, completion, fenced, refusal
@@ -51,12 +54,47 @@ def test_the_listed_model_and_its_context_are_used(connect):
     assert (model.name, model.context_tokens) == ("scripted", 2048)
     (request,) = remote.requests
     assert request["model"] == "scripted" and None not in request.values()
+    assert request["chat_template_kwargs"] == {"enable_thinking": False}
 
 
 def test_a_named_model_needs_no_listing(connect):
     with ScriptedServer(["a"], listing=refusal(404, "no")) as remote:
         assert list(connect(remote.url, "mine").complete([PROMPT])) == ["a"]
     assert remote.requests[0]["model"] == "mine"
+
+
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+def test_an_azure_deployment(connect, monkeypatch, ending):
+    monkeypatch.setenv("OPENAI_API_KEY", "mine")
+    with ScriptedServer(["a"], listing=refusal(404, "no")) as remote:
+        url = remote.url.replace("/v1", f"/openai/deployments/tutor{ending}?api-version=2024-10-21")
+        assert list(connect(url).complete([PROMPT])) == ["a"]
+    [(path, headers)] = remote.heads
+    assert path == "/openai/deployments/tutor/chat/completions?api-version=2024-10-21"
+    assert (headers["api-key"], remote.requests[0]["model"]) == ("mine", "tutor")
+
+
+@pytest.mark.parametrize("wait", ["45", "45.0", "a date"])
+def test_a_long_retry_after_is_waited_out_if_the_deadline_allows(connect, monkeypatch, wait):
+    wait = formatdate(time.time() + 45, usegmt=True) if wait == "a date" else wait
+    slept, busy = [], (429, [{"error": {"message": "slow down"}}], {"Retry-After": wait})
+    clock = SimpleNamespace(time=time.time, sleep=slept.append)
+    monkeypatch.setattr(transport, "time", clock)
+    with ScriptedServer(["a"], quirk=lambda body: not slept and busy) as remote:
+        with pytest.raises(ModelError, match=r"429: slow down$"):
+            list(connect(remote.url).complete([PROMPT], Deadline.after(20)))
+        assert list(connect(remote.url).complete([PROMPT])) == ["a"]
+    assert 20 < slept[0] <= 45
+
+
+def test_tokens_are_the_servers_count_or_else_an_estimate_and_stored_replies_are_free(connect):
+    counted = (200, {**completion("a")[1], "usage": {"total_tokens": 1000}})
+    with ScriptedServer(["a"], quirk=lambda body: body["seed"] == 0 and counted) as remote:
+        model, spent = connect(remote.url, stored=True), []
+        for prompt in (PROMPT, PROMPT, THREE):
+            list(model.complete([prompt]))
+            spent.append(model.usage.tokens)
+    assert spent == [1000, 1000, 1012]
 
 
 def test_an_empty_listing_asks_for_a_name(connect):
@@ -94,6 +132,9 @@ def test_greedy_decoding_asks_for_one_choice(connect):
     [
         ("n", 400, "n must be between 1 and 2"),
         ("n", 500, "Only one completion choice is allowed"),
+        ("n", 400, "Multiple candidates is not enabled for this model"),
+        ("chat_template_kwargs", 400, "Unrecognized request argument: chat_template_kwargs"),
+        ("chat_template_kwargs", 422, "Invalid request"),
         ("temperature", 400, "Unsupported value: 'temperature' does not support 0.8."),
         ("max_tokens", 400, "'max_tokens' is not supported. Use 'max_completion_tokens' instead."),
         ("seed", 422, "Extra inputs are not permitted: seed"),
@@ -135,9 +176,10 @@ def test_only_whole_answers_count(connect, reply, answers):
         assert list(connect(remote.url).complete([PROMPT])) == answers
 
 
-def test_a_model_cut_off_while_reasoning_is_given_room(connect):
+@pytest.mark.parametrize("shown", [{"reasoning": "hm"}, {}])
+def test_a_model_cut_off_while_reasoning_is_given_room(connect, shown):
     def think(body):
-        return body["max_tokens"] < 1000 and completion(None, finish_reason="length", reasoning="h")
+        return body["max_tokens"] < 1000 and completion(None, finish_reason="length", **shown)
 
     with ScriptedServer(["a"], quirk=think) as remote:
         assert list(connect(remote.url).complete([PROMPT])) == ["a"]

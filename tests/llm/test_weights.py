@@ -1,10 +1,12 @@
 import importlib.util
+import threading
 
 import pytest
 
 from repairer.core.cache import Cache
-from repairer.core.errors import InputError
-from repairer.llm import open_model
+from repairer.core.deadline import Deadline
+from repairer.core.errors import InputError, ModelError
+from repairer.llm import open_model, ping, weights
 from repairer.llm.threads import thread_count
 from repairer.llm.weights import DEFAULT_MODEL, choose_gguf, identify
 
@@ -54,3 +56,21 @@ def test_threads_can_be_chosen(monkeypatch):
     monkeypatch.setenv("REPAIR_THREADS", "many")
     with pytest.raises(InputError, match="REPAIR_THREADS"):
         thread_count()
+
+
+def test_the_time_limit_holds_during_a_download(monkeypatch, tmp_path):
+    finish, downloads = threading.Event(), []
+
+    def download(name, *_, **__):
+        downloads.append(name)
+        finish.wait()
+
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: True)
+    monkeypatch.setattr(weights, "fetch", download)
+    model = open_model("me/mine", None, cache=Cache(), cache_folder=tmp_path, progress=False)
+    for _ in range(2):
+        with pytest.raises(ModelError, match=r"downloaded.*--time-limit"):
+            ping(model, Deadline.after(0.5))
+    finish.set()
+
+    assert downloads == ["me/mine"]

@@ -62,6 +62,7 @@ def test_what_a_closer_answer_still_fails_goes_into_the_next_prompt(assignment):
     with ScriptedServer(step_by_step) as server:
         record = repair(TOTAL + FAULTY.replace(":", ""), assignment, by_model(server))
     assert record.repaired_source == TOTAL + FIXED
+    assert record.to_json()["model_tokens"] > 50 * len(server.requests)
 
 
 def test_a_refusing_server_is_an_error_and_not_a_verdict(assignment):
