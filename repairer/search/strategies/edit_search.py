@@ -157,7 +157,8 @@ class _Chains:
         cases = [case for case, _ in probes.runs]
         before = [outcome for _, outcome in probes.runs]
         baseline = list(map(closeness, cases, before))
-        failing = max(sum(not outcome.passed for outcome in before), 1)
+        is_slow = self._problem.has_slow_tests  # then there is no time to follow mere closeness
+        failing = 1 if is_slow else max(sum(not outcome.passed for outcome in before), 1)
         sources = [candidate.source for candidate in batch]
         verdicts = self._evaluator.run(sources, cases, patience=failing, steps=probes.steps)
         hopeful, gains, plausible = [], [], []
@@ -170,6 +171,8 @@ class _Chains:
                 hopeful.append(candidate)
             elif cost < _PLAUSIBLE:
                 plausible.append(candidate)
+            if is_slow and not any(now[i].passed for i in moved):
+                continue
             if gain > 0 or (moved and cost < LIKELY and gain > -_SLIGHT_LOSS):
                 gains.append((PATH_WEIGHT * cost - CLOSENESS_WEIGHT * gain, candidate))
         promising = [candidate for _, candidate in sorted(gains)[:_SCORED_PER_BATCH]]
