@@ -66,7 +66,11 @@ class Class:
     def summary(self) -> AssignmentSummary:
         suite = self.assignment.suite
         reads_input = any(case.kind == "stdin" for case in suite.cases)
-        return AssignmentSummary(self.assignment.statement, suite.format, suite.module, reads_input)
+        options = self.options
+        model = (options.model or "the server's model") if options.uses_model else "no model"
+        settings = ", ".join([model, f"{options.effort} effort", *(options.proposers or ())])
+        statement = self.assignment.statement
+        return AssignmentSummary(statement, suite.format, suite.module, reads_input, settings)
 
 
 def read_class(

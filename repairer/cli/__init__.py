@@ -17,6 +17,7 @@ COMMANDS = {
     "batch": "Repair a class or a term",
     "report": "Render a stored batch again",
     "export": "Write a stored batch as an upload for the course system, or as training data",
+    "compare": "Set stored batches of the same submissions side by side",
     "serve": "Start vLLM, set up for this workload",
 }
 

@@ -23,6 +23,7 @@ class Extras:
     alternatives: tuple[tuple[Hint, ...], ...] = ()  # each comes first if its concept is weakest
     caught_by: tuple[Counterexample, ...] = ()  # every generated input that a passing program fails
     seconds: float | None = None
+    tokens: int = 0  # that a model read and wrote, over every pass
     hint_accepted: bool | None = None  # by the Critic, where a model wrote any
 
 
@@ -34,3 +35,4 @@ class AssignmentSummary:
     format: str = ""
     module: str = "student"
     reads_input: bool = False  # its tests type into a script, rather than call functions
+    settings: str = ""  # the model and the effort, in words
