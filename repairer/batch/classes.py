@@ -25,11 +25,17 @@ class Class:
     assignment: Assignment
     export: Export
     options: Options
+    model_hints: bool = False
+
+    @property
+    def asks_model(self) -> bool:
+        return self.options.uses_model or self.model_hints
 
     @cached_property
     def keys(self) -> list[str | None]:
         """For each upload, a hash of all that its result depends on, but for its classmates."""
-        setting = _setting(self.assignment, self.options)
+        model = (self.options.model or self.options.base_url) if self.asks_model else None
+        setting = _setting(self.assignment, self.options), model, self.model_hints
         return [
             content_key(setting, file.to_bytes(), bool(file.notebook), file.helpers)
             if file
@@ -67,7 +73,7 @@ class Class:
         suite = self.assignment.suite
         reads_input = any(case.kind == "stdin" for case in suite.cases)
         options = self.options
-        model = (options.model or "the server's model") if options.uses_model else "no model"
+        model = (options.model or "the server's model") if self.asks_model else "no model"
         settings = ", ".join([model, f"{options.effort} effort", *(options.proposers or ())])
         statement = self.assignment.statement
         return AssignmentSummary(statement, suite.format, suite.module, reads_input, settings)
@@ -118,7 +124,6 @@ def _setting(assignment: Assignment, options: Options) -> str:
         [sorted(names) for names in (suite.unsettled, rules.banned_names, rules.banned_imports)],
         (rules.protected_lines, rules.supplied_files, assignment.reference_helpers),
         (assignment.statement, assignment.reference, assignment.strategy),
-        (assignment.peers, assignment.history),
+        (assignment.peers, assignment.history, assignment.hints),
         (options.effort, options.seed, options.proposers, options.python),
-        (options.model or options.base_url) if options.uses_model else None,
     )

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +14,7 @@ from repairer.core.errors import RepairerError
 from repairer.engine.options import Options
 
 Answer = TypeVar("Answer")
+Work = TypeVar("Work")
 
 _TRIES = 3
 _WAITING_PER_CORE, _MOST_WAITING = 2, 16  # further workers, to search while others await a server
@@ -39,28 +40,30 @@ class Dispatcher:
                 return self._workers.run(setup, task)
         return self._workers.run(setup, task)
 
-    def do_all(
-        self, setup: WorkerSetup, tasks: Sequence[Task[Answer]], *, asks_model: bool = False
-    ) -> Iterator[tuple[int, Answer | RepairerError]]:
-        """Each task's index and what came of it, in the order of finishing."""
-        threads = ThreadPoolExecutor(self._width(asks_model))
-        try:
-            futures = {threads.submit(self.do, setup, task): n for n, task in enumerate(tasks)}
-            for future in as_completed(futures):
-                try:
-                    yield futures[future], future.result()
-                except RepairerError as error:
-                    yield futures[future], error
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
-
-    def _width(self, asks_model: bool) -> int:
+    def width(self, asks_model: bool = False) -> int:
+        """How many tasks to have in hand at once."""
         if isinstance(self._workers, Cluster):
             return self._jobs or _QUEUED_PER_THREAD * self._workers.threads()
-        if self._options.embeds_model:  # which takes every core by itself
+        if asks_model and not self._options.base_url:  # an embedded one takes every core by itself
             return self._jobs or 1
         jobs = self._jobs or _cores()
         return jobs + (min(_WAITING_PER_CORE * jobs, _MOST_WAITING) if asks_model else 0)
+
+
+def do_all(
+    do: Callable[[Work], Answer], tasks: Sequence[Work], at_once: int
+) -> Iterator[tuple[int, Answer | RepairerError]]:
+    """Each task's index and what came of it, in the order of finishing."""
+    threads = ThreadPoolExecutor(at_once)
+    try:
+        futures = {threads.submit(do, task): n for n, task in enumerate(tasks)}
+        for future in as_completed(futures):
+            try:
+                yield futures[future], future.result()
+            except RepairerError as error:
+                yield futures[future], error
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def _cores() -> int:

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from repairer.core.batch import Extras, QuestionPoints
+from repairer.core.batch import Extras, QuestionPoints, StoredLadder
 from repairer.core.deadline import Deadline
 from repairer.core.errors import OutOfTime, SandboxError
 from repairer.core.faults import contained
-from repairer.core.hints import Hint
+from repairer.core.hints import Ladder
 from repairer.core.points import score_questions
 from repairer.core.record import Counterexample, Repair, is_undecodable
 from repairer.core.verdict import Outcome, Verdict
 from repairer.engine.engine import Engine, Examination, first_counterexample
 from repairer.engine.interpreter import room_to_recurse
-from repairer.engine.teaching import build_ladder
+from repairer.engine.teaching import build_ladder, build_ladders
 from repairer.submissions.submission import Submission
 
 _GENERATED_STEPS = 200_000  # so that an endless loop does not cost the time limit on every input
@@ -30,16 +30,15 @@ class RememberingEngine(Engine):
         return self._last[1]
 
 
-def complete(
-    engine: Engine, submission: Submission, record: Repair
-) -> tuple[tuple[Hint, ...], Extras]:
-    """The first hints, and the rest. A fault in any of these must not cost the patch."""
-    hints: tuple[Hint, ...] = ()
+def find_extras(
+    engine: Engine, submission: Submission, record: Repair, model_hints: bool
+) -> Extras:
+    """A fault in any of these must not cost the patch."""
     extras = Extras()
     if record.diagnosis is None or record.status == "error":
-        return hints, extras
+        return extras
     with contained("the hints"):
-        hints = build_ladder(engine, submission, record, with_model=False).hints
+        extras = _hints(engine, submission, record, model_hints)
     deadline = Deadline.after(engine.options.seconds)
     try:
         with contained("the points"), room_to_recurse():
@@ -49,7 +48,25 @@ def complete(
         pass  # no points are better than wrong ones
     except SandboxError:
         engine.prepared.close()  # the next submission gets a new one
-    return hints, extras
+    return extras
+
+
+def _hints(engine: Engine, submission: Submission, record: Repair, model_hints: bool) -> Extras:
+    deadline = Deadline.after(engine.options.seconds)
+    ladders = list(build_ladders(engine, submission, record, deadline, every_concept=True))
+    review = None
+    if model_hints and ladders:  # only the first, as each costs three requests or more
+        ladders[0] = build_ladder(engine, submission, record, deadline)
+        review = ladders[0].review
+    accepted = review.accepted is not None if review and review.drafts else None
+    return Extras(ladders=tuple(map(_stored, ladders)), hint_accepted=accepted)
+
+
+def _stored(ladder: Ladder) -> StoredLadder:
+    attempted = {one.concept for one in ladder.mistakes if one.name != "unwritten_function"}
+    return StoredLadder(
+        ladder.hints, ladder.question, ladder.concept * (ladder.concept in attempted)
+    )
 
 
 def _points(

@@ -7,11 +7,12 @@ workers or on the order in which they finish.
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Protocol
 
+from repairer.batch.budget import TokenBudget
 from repairer.batch.classes import Class
-from repairer.batch.dispatcher import Dispatcher
+from repairer.batch.dispatcher import Dispatcher, do_all
 from repairer.batch.duplicates import duplicate_key
 from repairer.batch.privacy import names_in_programs
 from repairer.batch.tasks import GradeTask, PrepareTask, RepairTask, WorkerSetup, failure
@@ -35,16 +36,21 @@ class Watcher(Protocol):
 
 class Passes:
     def __init__(
-        self, group: Class, store: Store, dispatcher: Dispatcher, watcher: Watcher
+        self,
+        group: Class,
+        store: Store,
+        dispatcher: Dispatcher,
+        budget: TokenBudget,
+        watcher: Watcher,
     ) -> None:
         self._class, self._store = group, store
-        self._dispatcher, self._watcher = dispatcher, watcher
+        self._dispatcher, self._budget, self._watcher = dispatcher, budget, watcher
         self._files, self._options = group.files, group.options
         self._assignment = replace(group.assignment, warnings=())  # said once, not in each record
         self._students = Counter(key for key in group.keys if key)
         self._duplicate_keys = {key: duplicate_key(file) for key, file in self._files.items()}
         self._names: tuple[str, ...] = ()
-        if self._options.uses_model:
+        if group.asks_model:
             self._names = names_in_programs(group.export.uploads, self._assignment)
 
     def run(self) -> None:
@@ -64,7 +70,7 @@ class Passes:
             fresh = {key: Stored(one, donors, self._options.seconds) for key, one in found.items()}
             self._store.save_results(fresh)
             results |= fresh
-        if self._options.uses_model:
+        if self._options.uses_model and not self._budget.is_spent:
             self._second_pass(assignment, results)
 
     def _grade(self) -> list[str]:
@@ -79,7 +85,8 @@ class Passes:
             tasks = [
                 GradeTask(tuple(map(self._files.__getitem__, lot)), self._each) for lot in lots
             ]
-            for index, answer in self._dispatcher.do_all(setup, tasks):
+            grade = partial(self._dispatcher.do, setup)
+            for index, answer in do_all(grade, tasks, self._dispatcher.width()):
                 if not isinstance(answer, RepairerError):
                     self._store.save_grades(found := dict(zip(lots[index], answer, strict=True)))
                     grades |= found
@@ -148,10 +155,17 @@ class Passes:
             by_program.setdefault(self._duplicate_keys[key], []).append(key)
         groups = list(by_program.values())
         tasks = [
-            RepairTask(tuple(map(self._files.__getitem__, group)), self._each) for group in groups
+            RepairTask(
+                tuple(self._files[key] for key in group), self._each, self._class.model_hints
+            )
+            for group in groups
         ]
-        asks_model = self._options.uses_model
-        for index, answer in self._dispatcher.do_all(setup, tasks, asks_model=asks_model):
+        at_once = min(self._dispatcher.width(self._class.asks_model), len(tasks))
+
+        def repair(task: RepairTask) -> list[Result]:
+            return self._budget.spend(task, at_once, partial(self._dispatcher.do, setup))
+
+        for index, answer in do_all(repair, tasks, at_once):
             group = groups[index]
             if isinstance(answer, RepairerError):
                 answer = [failure(str(answer), retryable=True)] * len(group)
@@ -187,7 +201,17 @@ def _better(first: Stored, second: Result, examples: str) -> Stored:
     if second.retryable:  # the first result stands, with the cause, until a later run
         record, cause = first.result.record, second.record.error
         warnings = (*record.warnings, cause) if cause else second.record.warnings
-        record = replace(record, warnings=warnings)
-        return first._replace(result=replace(first.result, record=record, retryable=True))
+        kept = replace(first.result, record=replace(record, warnings=warnings), retryable=True)
+        return first._replace(result=_with_cost(kept, first.result, second))
     best = min(first.result, second, key=lambda result: rank(result.record))
-    return first._replace(result=best, examples=examples)
+    return first._replace(result=_with_cost(best, first.result, second), examples=examples)
+
+
+def _with_cost(kept: Result, *passes: Result) -> Result:
+    record = replace(
+        kept.record,
+        model_tokens=sum(one.record.model_tokens for one in passes),
+        model_seconds=round(sum(one.record.model_seconds for one in passes), 2),
+    )
+    seconds = sum(one.extras.seconds or 0 for one in passes)
+    return replace(kept, record=record, extras=replace(kept.extras, seconds=seconds))

@@ -3,6 +3,7 @@
 Prompts never hold comments or file names. This catches what is left, such as a name in a string.
 """
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -16,6 +17,8 @@ from repairer.submissions.uploads import Upload
 # One word or a short number is as likely to be part of the program.
 _DISTINCTIVE = re.compile(r"\S+( \S+)+|\S+@\S+|(?=.*\d)\S{5,}")
 
+BUDGET_SPENT = "the model was not asked in full, as --token-budget was spent"
+
 
 def names_in_programs(uploads: Sequence[Upload], assignment: Assignment) -> tuple[str, ...]:
     """The names and ids that some program holds, unless the task itself uses them."""
@@ -28,8 +31,8 @@ def names_in_programs(uploads: Sequence[Upload], assignment: Assignment) -> tupl
     return tuple(sorted(found, key=lambda text: (-len(text), text)))
 
 
-class AnonymisingModel:
-    """Hides the names from a model, and remembers its faults.
+class BatchModel:
+    """Hides the names from a model, stops at a number of tokens, and remembers its faults.
 
     An answer need not have them put back: the minimiser undoes a change that no test needs.
     """
@@ -40,6 +43,11 @@ class AnonymisingModel:
         self._names = re.compile(rf"(?<!\w)(?:{listed})(?!\w)", re.IGNORECASE)
         self.name, self.embedded = model.name, model.embedded
         self.faults: set[str] = set()
+        self._last_token = math.inf
+
+    def allow(self, tokens: int | None) -> None:
+        self._last_token = math.inf if tokens is None else self.usage.tokens + tokens
+        self.faults.clear()
 
     @property
     def context_tokens(self) -> int:
@@ -53,6 +61,9 @@ class AnonymisingModel:
         return self._model.count_tokens(text)
 
     def complete(self, prompts: Sequence[Prompt], deadline: Deadline = NEVER) -> Iterator[str]:
+        if self.usage.tokens >= self._last_token:
+            self.faults.add(BUDGET_SPENT)  # and no error, so the program keeps what search found
+            return
         try:
             yield from self._model.complete([self._hidden(one) for one in prompts], deadline)
         except ModelError as error:

@@ -8,13 +8,14 @@ from importlib import metadata
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from repairer.batch.duplicates import adapt
-from repairer.batch.extras import RememberingEngine, complete
-from repairer.batch.privacy import AnonymisingModel
+from repairer.batch.extras import RememberingEngine, find_extras
+from repairer.batch.privacy import BUDGET_SPENT, BatchModel
 from repairer.core.assignment import Assignment
 from repairer.core.cache import content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, SandboxError
 from repairer.core.faults import collecting_faults
+from repairer.core.protocols import Usage
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
 from repairer.engine.interpreter import room_to_recurse
@@ -52,7 +53,7 @@ def open_engine(payload: bytes) -> Engine:
         raise InputError(f"a worker has repairer {version()}, and this machine has {theirs}")
     engine = RememberingEngine(assignment, options)
     if engine.model is not None:
-        engine.model = AnonymisingModel(engine.model, names)
+        engine.model = BatchModel(engine.model, names)
     return engine
 
 
@@ -111,6 +112,8 @@ class RepairTask:
 
     submissions: tuple[Submission, ...]
     each: float
+    model_hints: bool = False
+    tokens: int | None = None  # that the model may use
 
     @property
     def seconds(self) -> float:
@@ -118,11 +121,12 @@ class RepairTask:
 
     def run(self, engine: Engine) -> list[Result]:
         _prepare(engine, generate=True)  # outside any one submission's time limit
+        if isinstance(engine.model, BatchModel):
+            engine.model.allow(self.tokens)
         first, *duplicates = self.submissions
-        results = [_repair(engine, first)]
-        return results + [
-            _repair(engine, duplicate, (first, results[0])) for duplicate in duplicates
-        ]
+        result = _repair(engine, first, self.model_hints)
+        rest = (_repair(engine, one, self.model_hints, (first, result)) for one in duplicates)
+        return [result, *rest]
 
 
 def failure(cause: str, *, retryable: bool) -> Result:
@@ -141,26 +145,34 @@ def _prepare(engine: Engine, generate: bool) -> None:
 
 
 def _repair(
-    engine: Engine, submission: Submission, first: tuple[Submission, Result] | None = None
+    engine: Engine,
+    submission: Submission,
+    model_hints: bool,
+    first: tuple[Submission, Result] | None = None,
 ) -> Result:
     """`first` is a duplicate of this program, and what became of it."""
-    started = time.monotonic()
+    model = engine.model if isinstance(engine.model, BatchModel) else None
+    started, before = time.monotonic(), model.usage if model else Usage()
     try:
         record = first and adapt(engine, submission, first[0], first[1].record)
-        retryable = bool(record and first and first[1].retryable)
         record = record or engine.repair(submission)
     except InputError as error:
         return failure(str(error), retryable=False)
     seconds = time.monotonic() - started
     with collecting_faults() as warnings:
-        hints, extras = complete(engine, submission, record)
-    faults = engine.model.faults if isinstance(engine.model, AnonymisingModel) else set()
-    retryable |= record.status == "error" or not faults.isdisjoint(record.warnings)
+        extras = find_extras(engine, submission, record, model_hints)
+    faults, after = (sorted(model.faults), model.usage) if model else ([], before)
+    # The search reports a fault that it could not get past. The hints report none.
+    cuts = [one for one in faults if one in (BUDGET_SPENT, *record.warnings) or model_hints]
     record = replace(
         record,
         submission="",
         diff=None,
         partial=record.partial and replace(record.partial, diff=None),
-        warnings=(*record.warnings, *warnings.values()),
+        warnings=tuple(dict.fromkeys((*record.warnings, *warnings.values(), *cuts))),
+        model_tokens=after.tokens - before.tokens,  # with its hints', and without a duplicate's
+        model_seconds=round(after.seconds - before.seconds, 2),
     )
+    hints = extras.ladders[0].hints if extras.ladders else ()
+    retryable = record.status == "error" or bool(cuts)
     return Result(record, hints, retryable, replace(extras, seconds=seconds))

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from repairer.batch.api import run_classes
+from repairer.batch.api import RunOptions, run_classes
 from repairer.batch.classes import Class, is_term, name_after, read_class, read_classes
+from repairer.batch.privacy import BUDGET_SPENT
 from repairer.batch.publishing import REPORT
 from repairer.cli.batch_progress import BatchProgress
 from repairer.cli.endings import Exit, complain
@@ -28,12 +29,18 @@ _PER_ASSIGNMENT = ("tests", "statement", "reference", "peers", "history", "assig
 @click.option("--jobs", metavar="N", type=click.IntRange(1), help="Workers. Default: one a core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
 @feedback_option
+@click.option(
+    "--token-budget", metavar="N", type=click.IntRange(0), help="The model's tokens for this run."
+)
+@click.option("--model-hints", is_flag=True, help="Have the model word each first hint.")
 def batch(
     submissions: Path,
     out: Path,
     jobs: int | None,
     scheduler: str | None,
     feedback: Path | None,
+    token_budget: int | None,
+    model_hints: bool,
     **shared: Any,
 ) -> int:
     """Repair a class or a term, and write a report on it.
@@ -52,8 +59,9 @@ def batch(
         click.echo(printable(found), err=True)
         for warning in group.assignment.warnings:
             complain(f"warning: {warning}")
+    how = RunOptions(jobs, scheduler, feedback, token_budget, model_hints)
     with BatchProgress() as progress:
-        stored = run_classes(classes, out, progress, jobs, scheduler, feedback)
+        stored = run_classes(classes, out, progress, how)
     rows = stored.rows
     warn_of_unused_notes(stored)
     click.echo(_summary(rows, progress.kept))
@@ -64,7 +72,8 @@ def batch(
         complain(
             f"run this again to redo {count(len(retryable), 'submission')} cut short by: {cause}"
         )
-    unrepaired = any(record.status in ("error", "not_repaired") for record in retryable)
+    failed = (one for one in retryable if one.error or BUDGET_SPENT not in one.warnings)
+    unrepaired = any(record.status in ("error", "not_repaired") for record in failed)
     return Exit.OUR_FAULT if unrepaired else Exit.DONE
 
 
@@ -82,10 +91,12 @@ def _read(submissions: Path, out: Path, shared: dict[str, Any]) -> list[Class]:
 def _summary(rows: Sequence[StudentResult], kept: int) -> str:
     counts = Counter(row.record.status for row in rows)
     partial = sum(row.record.partial is not None for row in rows)
+    tokens = sum(row.record.model_tokens for row in rows)
     return (
         f"{count(len(rows), 'submission')}: {counts['already_correct']:,} already correct,"
         f" {counts['repaired']:,} repaired, {counts['not_repaired']:,} not repaired,"
         f" {counts['error']:,} not judged."
         + (f" Of those not repaired, {partial:,} got a partial patch." if partial else "")
         + (f" Kept {kept:,} from an earlier run." if kept else "")
+        + (f" These results took {count(tokens, 'model token')}." if tokens else "")
     )

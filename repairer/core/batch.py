@@ -15,15 +15,20 @@ class QuestionPoints:
 
 
 @dataclass(frozen=True)
+class StoredLadder:
+    hints: tuple[Hint, ...]
+    question: str = ""  # where several fail
+    concept: str = ""  # of its mistake, if that is sure and in code that the student attempted
+
+
+@dataclass(frozen=True)
 class Extras:
     """About one program. All are empty in a batch that was stored before they were."""
 
     questions: tuple[QuestionPoints, ...] = ()
-    ladders: tuple[tuple[Hint, ...], ...] = ()  # for each failing question after the first
-    alternatives: tuple[tuple[Hint, ...], ...] = ()  # each comes first if its concept is weakest
+    ladders: tuple[StoredLadder, ...] = ()  # one question may have several, on different concepts
     caught_by: tuple[Counterexample, ...] = ()  # every generated input that a passing program fails
     seconds: float | None = None
-    tokens: int = 0  # that a model read and wrote, over every pass
     hint_accepted: bool | None = None  # by the Critic, where a model wrote any
 
 

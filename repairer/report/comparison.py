@@ -103,7 +103,9 @@ def _figures(rows: list[StudentResult], by_all: list[StudentResult]) -> dict[str
         "  where all repair": _median([row.record.edit_distance or 0 for row in by_all]),
         "Median seconds": _median(seconds),
         "Total seconds": f"{sum(seconds):,.0f}" if seconds else _UNKNOWN,
-        "Model tokens": f"{sum(row.extras.tokens for row in rows):,}" if seconds else _UNKNOWN,
+        "Model tokens": f"{sum(row.record.model_tokens for row in rows):,}"
+        if seconds
+        else _UNKNOWN,
         "Hints that the Critic accepted": _share(reviewed),
     }
 

@@ -72,9 +72,9 @@ def ladders_about(row: StudentResult, fix: Fix) -> list[int]:
     """Those of the row's ladders that point at this fix."""
     return [
         index
-        for index, hints in enumerate(row.ladders)
+        for index, ladder in enumerate(row.ladders)
         if (len(row.fixes) == 1 and len(fix.mistakes) < 2)
-        or any((hint.line, hint.cell, hint.path) in fix.places for hint in hints)
+        or any((hint.line, hint.cell, hint.path) in fix.places for hint in ladder.hints)
     ]
 
 

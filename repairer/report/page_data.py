@@ -176,14 +176,15 @@ def _ladders(row: StudentResult, texts: Unredacted) -> list[Json]:
     """`fixes` are those that it points at, which decide whether a held-back ladder goes out."""
     return [
         {
-            "hints": [texts.ours(hint.text) for hint in hints],
+            "question": texts.theirs(ladder.question),
+            "hints": [texts.ours(hint.text) for hint in ladder.hints],
             "fixes": [
                 index
                 for index, fix in enumerate(row.fixes)
-                if any((hint.line, hint.cell, hint.path) in fix.places for hint in hints)
+                if any((hint.line, hint.cell, hint.path) in fix.places for hint in ladder.hints)
             ],
         }
-        for hints in row.ladders
+        for ladder in row.ladders
     ]
 
 

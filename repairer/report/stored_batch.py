@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from repairer.core.batch import AssignmentSummary
 from repairer.feedback import GroupNote, SavedFeedback, StudentNote, fixes_of
 from repairer.report.student_result import StudentResult
-from repairer.report.term import Estimate, estimate_mastery
+from repairer.report.term import Estimate, estimate_mastery, weakest_first
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class StoredBatch:
         saved = (feedback or SavedFeedback()).for_assignments(assignments_of(rows))
         mastery = estimate_mastery(rows)
         completed = []
-        for row in rows:
+        for row, known in zip(rows, mastery, strict=True):
             fixes = fixes_of(row.submission, row.record) if row.submission else ()
             chosen = saved.exactly_for(fixes, row.assignment, row.student.id, row.digest)
-            completed.append(replace(row, fixes=fixes, chosen=chosen))
+            completed.append(replace(weakest_first(row, known), fixes=fixes, chosen=chosen))
         return cls(completed, mastery, summaries or {}, saved)
 
     def unused_notes(self) -> list[GroupNote | StudentNote]:

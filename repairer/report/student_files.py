@@ -30,15 +30,17 @@ def feedback_files(rows: Sequence[StudentResult]) -> dict[str, bytes]:
 def feedback_text(row: StudentResult, level: int = TOP_LEVEL, *, with_patch: bool = False) -> str:
     """Safe to hand to the student: nothing for staff or of a hidden test, and no patch unasked."""
     ladders = [
-        [hint for hint in row.chosen.kept(one) if hint.level <= level] for one in row.ladders
+        (one.question, hints)
+        for one in row.ladders
+        if (hints := [hint for hint in row.chosen.kept(one.hints) if hint.level <= level])
     ]
-    ladders = [hints for hints in ladders if hints]
     paragraphs = [f"{row.assignment}: {row.student.name or row.student.id}", _outcome(row)]
     paragraphs += row.chosen.texts
-    if any(len(hints) > 1 for hints in ladders):
+    if any(len(hints) > 1 for _, hints in ladders):
         paragraphs.append("Try each hint before you read the next.")
-    for number, hints in enumerate(ladders, 1):
-        paragraphs += [f"Problem {number} of {len(ladders)}"] * (len(ladders) > 1)
+    for number, (question, hints) in enumerate(ladders, 1):
+        title = f"Problem {number} of {len(ladders)}: {question}".removesuffix(": ")
+        paragraphs += [title] * (len(ladders) > 1)
         paragraphs += [f"Hint {hint.level}. {hint.text}" for hint in hints]
     if with_patch and (diff := (row.record.partial or row.record).diff):
         passes = "more of the tests" if row.record.partial else "the tests"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from repairer.core.batch import Extras
+from repairer.core.batch import Extras, StoredLadder
 from repairer.core.cache import content_key
 from repairer.core.hints import Hint
 from repairer.core.record import Mistake, Repair
@@ -42,8 +42,12 @@ class StudentResult:
         return sure_mistakes(self.record)
 
     @property
-    def ladders(self) -> tuple[tuple[Hint, ...], ...]:
-        return (self.hints, *self.extras.ladders) if self.hints else ()
+    def ladders(self) -> tuple[StoredLadder, ...]:
+        """The first for each failing question. An older batch stored only `hints`."""
+        by_question: dict[str, StoredLadder] = {}
+        for ladder in self.extras.ladders or [StoredLadder(self.hints)] * bool(self.hints):
+            by_question.setdefault(ladder.question, ladder)
+        return tuple(by_question.values())
 
     @property
     def patched(self) -> Submission | None:

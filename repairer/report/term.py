@@ -1,7 +1,8 @@
 """Each student's mastery of each concept across a term, and the hint that it puts first."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from repairer.mastery import fit, observe, trace
@@ -30,3 +31,14 @@ def estimate_mastery(rows: Sequence[StudentResult]) -> list[dict[str, Estimate]]
             for (index, right), belief in zip(answers.items(), beliefs, strict=True):
                 estimates[index][concept] = Estimate(right, belief)
     return estimates
+
+
+def weakest_first(row: StudentResult, mastery: Mapping[str, Estimate]) -> StudentResult:
+    """Hints on no known concept keep their order, after the others."""
+    if not (mastery and row.extras.ladders):
+        return row
+    ladders = sorted(
+        row.extras.ladders,
+        key=lambda one: mastery[one.concept].mastery if one.concept in mastery else 1,
+    )
+    return replace(row, hints=ladders[0].hints, extras=replace(row.extras, ladders=tuple(ladders)))

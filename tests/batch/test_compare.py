@@ -13,7 +13,8 @@ from repairer.report.comparison import Comparison, Side
 
 def test_figures_are_over_the_failing_programs_that_all_batches_share():
     def timed(one, seconds, tokens=0, accepted=None):
-        return replace(one, extras=Extras(seconds=seconds, tokens=tokens, hint_accepted=accepted))
+        extras = Extras(seconds=seconds, hint_accepted=accepted)
+        return replace(one, record=replace(one.record, model_tokens=tokens), extras=extras)
 
     right = row("ok", status="already_correct")
     alone = [

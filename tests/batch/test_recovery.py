@@ -11,16 +11,21 @@ import shutil
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 from batching import PATIENCE, RIGHT, Course, finish, wait_until
+from reporting import row
 from scripted import ScriptedServer, fenced, refusal
 
 from repairer import Options, load_assignment
-from repairer.batch.dispatcher import Dispatcher
-from repairer.batch.tasks import GradeTask, PrepareTask, WorkerSetup
+from repairer.batch.budget import TokenBudget
+from repairer.batch.dispatcher import Dispatcher, do_all
+from repairer.batch.tasks import GradeTask, PrepareTask, RepairTask, WorkerSetup
+from repairer.hints.prompts import WEIGHTS
+from repairer.store import Result
 from repairer.submissions.submission import Submission
 
 NAMES = {"early", "late"}
@@ -134,7 +139,7 @@ def test_a_task_that_never_answers_is_an_error_and_the_rest_go_on(course):
     program = Submission.from_text("student.py", RIGHT)
     tasks = [PrepareTask(generate=False, seconds=0), GradeTask((program,), PATIENCE)]
     with Dispatcher(options, 1, None) as dispatcher:
-        answers = dict(dispatcher.do_all(setup, tasks))
+        answers = dict(do_all(lambda task: dispatcher.do(setup, task), tasks, 1))
     assert "gave no answer" in str(answers[0]) and answers[1] == [True]
 
 
@@ -151,6 +156,54 @@ def test_the_second_pass_shows_the_first_ones_repairs_and_no_names(tmp_path):
     assert any(subject(t) == "late" and "early * 3" in t for t in map(text_of, server.requests))
     assert not re.search("Zoe|Ash|7654321", json.dumps(server.requests))
     assert course.records()["7654321"]["repaired_source"] == signed.replace("* 3", "* 2")
+
+
+def test_a_spent_budget_stops_the_model_and_a_rerun_goes_on(course, gate):
+    gate.held.clear()
+    done = course.batch(*options(gate), "--token-budget", "0")
+    assert done.returncode == 0 and "--token-budget was spent" in done.stderr
+    assert not gate.requests and course.records()["late"]["status"] == "not_repaired"
+    assert course.records()["late"]["hints"]
+    course.batch(*options(gate), "--token-budget", "1")  # the request that passes it is answered
+    assert course.records()["late"]["model_tokens"] > 1
+    assert course.records()["late"]["status"] == "repaired"
+
+
+def test_tasks_share_a_budget_and_return_what_they_leave():
+    budget, shares = TokenBudget(100), []
+
+    def use(tokens, meanwhile=lambda: None):
+        def do(task):
+            shares.append(task.tokens)
+            meanwhile()
+            return [Result(replace(row("a").record, model_tokens=tokens))]
+
+        budget.spend(RepairTask((), 1), 2, do)
+
+    use(10, meanwhile=lambda: use(30))
+    use(70)
+    use(0)
+    assert shares == [50, 50, 30, 0] and budget.is_spent
+
+
+@pytest.mark.slow
+def test_a_model_words_the_first_hint_when_asked(tmp_path):
+    question = "What does it mean to double a number?"
+    replies = {
+        "Planner": {"concepts": ["arithmetic"], "bloom": "apply", "misconceptions": []},
+        "Executor": {"questions": [question], "rationale": "It asks."},
+        "Critic": dict.fromkeys(WEIGHTS, 5),
+    }
+    course = Course(tmp_path, {"early.py": CLASS["early.py"]})
+
+    def script(text):
+        return next(json.dumps(reply) for who, reply in replies.items() if f"are the {who}" in text)
+
+    with ScriptedServer(script) as server:
+        given = ("--proposers", "mutation", "--base-url", server.url, "--jobs", "1")
+        course.batch(*given, "--model-hints")
+    assert question in course.records()["early"]["hints"][0]["text"]
+    assert re.search(r"Critic accepted +1 of 1", course.run("compare", "out", "out").stdout)
 
 
 @contextlib.contextmanager

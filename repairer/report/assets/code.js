@@ -12,4 +12,4 @@ const example = ({ input, expected, actual }) =>
   el("dl", Object.entries({ Input: input, Expected: expected, Got: actual }).map(([term, text]) =>
     [el("dt", term), el("dd", text.replace(/\n$/, ""))]));
 
-const ladder = ({ hints }) => el("ol", hints.map((hint) => el("li", prose(hint))));
+const ladder = ({ question, hints }) => el("div", question && el("p.quiet", "On ", el("code", question)), el("ol", hints.map((hint) => el("li", prose(hint)))));
