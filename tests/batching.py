@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -55,8 +56,10 @@ class Course:
         return {record["student_id"]: record for record in map(json.loads, lines)}
 
     def outputs(self) -> dict[str, bytes]:
+        """Without what the model cost, which depends on the replies that were stored."""
+        cost = re.compile(rb'"model_(?:tokens|seconds)": [\d.]+')
         paths = (path for path in self.out.rglob("*.*") if path.suffix != ".sqlite")
-        return {str(path.relative_to(self.out)): path.read_bytes() for path in paths}
+        return {str(path.relative_to(self.out)): cost.sub(b"", path.read_bytes()) for path in paths}
 
     def stored(self) -> int:
         address = f"file:{self.out / 'batch.sqlite'}?mode=ro"
