@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from typing import TYPE_CHECKING
 
 from repairer.core.cache import Cache, content_key
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError
-from repairer.core.protocols import Runner
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import Verdict
 from repairer.diagnosis import diagnose
+
+if TYPE_CHECKING:
+    from repairer.sandbox import Sandbox
 
 
 def unfair_cases(
     reference: str,
     suite: Suite,
-    runner: Runner,
+    runner: "Sandbox",
     cache: Cache,
     *,
     python: str | None,
@@ -23,11 +26,12 @@ def unfair_cases(
 ) -> tuple[Case, ...]:
     """Only a clean result is remembered, since a failure may be the machine's and get mended."""
     key = content_key(reference, suite, python)
-    if cache.get("validated", key):
+    if (seconds := cache.get("test-seconds", key)) is not None:
+        runner.test_seconds = max(runner.test_seconds, seconds)
         return ()
     runs = [runner.confirm(reference, deadline=deadline)]
     if runs[0].passed and runner.screen([reference], suite.cases, deadline=deadline)[0].passed:
-        cache.put("validated", key, True)
+        cache.put("test-seconds", key, runner.test_seconds)
         return ()
     runs.append(runner.confirm(reference, deadline=deadline))
     worst = worst_of(runs)

@@ -98,6 +98,7 @@ class ForkServer:
         self._socket, theirs = socket.socketpair()
         self._channel = Channel(self._socket.fileno())
         arguments = [str(_BOOT), str(theirs.fileno()), "namespaces" if wrapper else "plain"]
+        arguments += [] if self._hash_seed else _needed_soon(self._suite)
         with theirs:
             try:
                 self._process = subprocess.Popen(
@@ -172,6 +173,14 @@ class ForkServer:
         assert self._process.stderr is not None
         said = self._process.stderr.read().decode(errors="replace").strip().splitlines()
         return SandboxError(f"the sandbox under {self._python} ended: {said[-1] if said else '?'}")
+
+
+def _needed_soon(suite: Suite) -> list[str]:
+    """Modules of the child, which it imports while we are still importing our own."""
+    is_native = any(case.kind == "native" for case in suite.cases)
+    if suite.format not in ("pytest", "unittest"):
+        return ["judging"]
+    return ["judging", f"{suite.format}_runner", *["native"] * is_native]
 
 
 def settings_of(suite: Suite) -> Settings:

@@ -4,7 +4,6 @@ import json
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -19,12 +18,13 @@ from repairer.sandbox.child.naming import LISTING, MAYBE_SET_UP
 from repairer.sandbox.child.outcomes import NEEDS_FORK
 from repairer.sandbox.child.skipping import EXCUSED
 from repairer.sandbox.isolation import Isolation
-from repairer.sandbox.workers import Files, Request, Row, Workers
+from repairer.sandbox.workers import Files, Request, Row, WireCase, Workers
 
 # Enough to say what went wrong in a call, where the suite's own runner has the verdict.
 _DETAIL_STEPS = 200_000
 _CALLED_DIRECTLY = ("pytest", "unittest")
-
+# A test's own work takes no steps. It gets this long, and a multiple of the most yet seen.
+_TEST_SECONDS, _TEST_MARGIN = 0.05, 3
 
 # A program that passes half of the time gets through these once in a thousand tries.
 _RANDOM_SEEDS = 9
@@ -65,6 +65,7 @@ class Sandbox:
         self.suite = suite
         self.python = python
         self.helpers = helpers  # the student's other files; may change between submissions
+        self.test_seconds = 0.0  # the most that a test has been seen to take in its own code
         self._has_started = False  # whether the tests have loaded with the reference
         self._workers = Workers(suite, python)
         self._reseeded: dict[int, Workers] = {}  # by hash seed
@@ -174,6 +175,8 @@ class Sandbox:
         request = Request("runner", [(source, len(cases) + 1)], distinct, is_screening=False)
         [row] = self._run(request, deadline, seeds)
         self._refuse_if_unable_to_start(row, deadline)
+        taken = (raw[5].get("test_seconds", 0.0) for raw in row if raw[5:])
+        self.test_seconds = max([self.test_seconds, *taken])
         judged = dict(zip(distinct, map(_outcome, row), strict=True))
         found = [judged[test] for test in tests]
         lifted = [index for index, case in enumerate(cases) if case.test_id]
@@ -267,9 +270,10 @@ class Sandbox:
                 self._reseeded[seeds.hash] = Workers(self.suite, self.python, seeds.hash)
             workers = self._reseeded[seeds.hash]
         workers.helpers = self.helpers
-        return workers.run(replace(request, seed=seeds.random), deadline)
+        allowed = _TEST_SECONDS + _TEST_MARGIN * self.test_seconds
+        return workers.run(request._replace(seed=seeds.random, test_seconds=allowed), deadline)
 
-    def _wire(self, case: Case) -> tuple[str, str, str, str]:
+    def _wire(self, case: Case) -> WireCase:
         rule = case.check if case.kind == "call" else case.comparison or self.suite.comparison
         return (case.kind, case.given, case.expected, rule)
 

@@ -5,8 +5,8 @@ import re
 import signal
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, SandboxError
@@ -19,6 +19,7 @@ from repairer.sandbox.isolation import Isolation
 
 Role = Literal["fast", "native", "runner"]
 Files = tuple[tuple[str, bytes], ...]
+WireCase = tuple[str, str, str, str]  # the fields of the child's `Case`
 Row = list[list[Any]]
 
 _HEAVY = "numpy|scipy|pandas|matplotlib|sympy|sklearn"
@@ -26,17 +27,19 @@ _HEAVY_IMPORT = re.compile(
     rf"^[ \t]*(?:import +((?:{_HEAVY})[\w.]*)|from +((?:{_HEAVY})[\w.]*) +import +(\w+))", re.M
 )
 _START_SECONDS = 60.0
+_REMEMBERED_CASES = 20_000  # by a worker, at a few kilobytes each
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     role: Role
     sources: Sequence[tuple[str, int]]  # each with its patience
-    cases: Sequence[tuple[str, str, str, str]]
+    cases: Sequence[WireCase]
+    # The rest are the fields of the child's `Job`.
     steps: int | None = None
     watch: Sequence[int] | None = None
     seed: int = 0  # of the random generators
     is_screening: bool = True  # and not the last word
+    test_seconds: float = 0.0  # to allow for a test's own work
 
 
 @dataclass
@@ -45,6 +48,7 @@ class _Worker:
     channel: Channel
     helpers: Files = ()
     suite: Suite | None = None
+    numbers: dict[WireCase, int] = field(default_factory=dict)  # of the cases that it knows
 
 
 class Workers:
@@ -56,13 +60,13 @@ class Workers:
         self._preloaded: set[str] = set()
         code = b"\n".join(data for path, data in suite.files if path.endswith(".py"))
         self._of_tests = _heavy_imports(code.decode("latin-1"))
-        if suite.format == "pytest" and any(case.kind == "native" for case in suite.cases):
-            self._of_tests.add("pytest")  # which two workers need
 
     @property
     def are_light(self) -> bool:
         """Whether they start without importing a library."""
-        return not self._of_tests and not self._preloaded
+        is_native = any(case.kind == "native" for case in self._suite.cases)
+        needs_pytest = is_native and self._suite.format == "pytest"
+        return not (needs_pytest or self._of_tests or self._preloaded)
 
     def adopt(self, suite: Suite) -> bool:
         """Serves this suite from now on, if it differs only in its list of tests."""
@@ -107,7 +111,7 @@ class Workers:
                 if again:  # it dies outside any case, so it must not even be compiled again
                     sources = list(request.sources)
                     sources[done + candidate] = ("", sources[done + candidate][1])
-                    request = replace(request, sources=sources)
+                    request = request._replace(sources=sources)
             except BaseException:
                 self._kill(request.role)
                 raise
@@ -140,10 +144,15 @@ class Workers:
         deadline: Deadline,
     ) -> None:
         worker, done = self._running[request.role], len(rows)
+        if len(worker.numbers) > _REMEMBERED_CASES:
+            worker.numbers.clear()
+        numbers, known = worker.numbers, len(worker.numbers)
+        chosen = [numbers.setdefault(case, len(numbers)) for case in request.cases]
         message: dict[str, Any] = {
             "sources": request.sources[done:],
-            "cases": request.cases,
-            "limits": [request.steps, request.watch, request.seed, request.is_screening],
+            "learn": [known, list(numbers)[known:] if len(numbers) > known else []],
+            "cases": chosen,
+            "limits": request[3:],
             "fatal": [(at - done, case, death) for (at, case), death in fatal.items()],
         }
         if worker.helpers != self.helpers:

@@ -207,3 +207,11 @@ def test_a_project_has_the_lines_of_its_joined_text(sandbox):
     assert trace.outcome.failure.lines == (12, last)
     assert last in trace.lines and not trace.outcome.forked
     assert sandbox.confirm(broken).outcomes[0].failure.lines == (12, last)
+
+
+@pytest.mark.parametrize("fixture", ["", "caplog"], ids=["called directly", "forked"])
+def test_a_tests_own_work_does_not_count_against_a_candidate(tmp_path, fixture):
+    tests = f"import hw\ndef test_it({fixture}):\n    assert hw.f(-sum(range(10**7))) > 0\n"
+    with opened(write(tmp_path, {"test_hw.py": tests})) as sandbox:
+        assert not sandbox.confirm("f = int").passed
+        assert sandbox.screen(["f = abs"], sandbox.suite.cases, steps=100)[0].passed

@@ -52,6 +52,7 @@ class Job(NamedTuple):
     watch: list[int] | None  # None where no trace is wanted
     seed: int  # of the random generators
     is_screening: bool  # and not the last word
+    test_seconds: float  # to allow for a test's own work, which takes no steps
 
 
 class Attempt(NamedTuple):
@@ -76,6 +77,7 @@ def serve(context: Context, handler: Handler) -> None:
     Rows go out in bunches, so that little is lost with a worker and the reader is seldom woken.
     """
     progress, channel = context.progress, context.channel
+    known: list[Case] = []  # each is sent once, and then asked for by its number
     while True:
         context.scratch.release()
         request = channel.receive()
@@ -84,7 +86,9 @@ def serve(context: Context, handler: Handler) -> None:
         if "tests" in request:
             settings = context.settings
             settings.tests[:], settings.listed[:], settings.hidden[:] = request["tests"]
-        handler.begin(Job([Case(*case) for case in request["cases"]], *request["limits"]))
+        first, new = request["learn"]
+        known[first:] = [Case(*case) for case in new]
+        handler.begin(Job([known[number] for number in request["cases"]], *request["limits"]))
         fatal: dict[int, dict[int, Outcome]] = {}
         for candidate, case, outcome in request["fatal"]:
             fatal.setdefault(candidate, {})[case] = outcome

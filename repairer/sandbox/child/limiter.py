@@ -31,6 +31,7 @@ _IMPORT_TICKS = 4000  # a library's import is not the student's time
 _IGNORED_TICKS = 4  # how long a program may swallow `Halt` before it is killed
 _KILL_MARGIN_SECONDS = 0.05
 _CLOCKS = ("time", "monotonic", "perf_counter")
+_processor_time = time.thread_time  # held here, as a test may patch the module
 
 
 class Halt(BaseException):
@@ -50,6 +51,7 @@ class Limiter:
         """`names` are the builtins through which instrumented code counts its steps."""
         self.exceeded: Outcome | None = None
         self.running = False
+        self.test_seconds = 0.0  # that the tests' own code has taken since `set`
         self.output_size: Callable[[], int] = int
         self._scratch = scratch
         self._progress = progress
@@ -58,13 +60,14 @@ class Limiter:
         self._none_left = iter(self._out_of_steps, None)
         self._left = repeat(True, 0)
         self._steps = self._ticks = self._most_ticks = self._import_ticks = 0
-        self._seconds = self._slept = self._skipped = 0.0
+        self._seconds = self._slept = self._skipped = self._last_tick = 0.0
 
     def set(self, steps: int | None, seconds: float) -> None:
         """The limits of the runs to come. Timers do not survive a fork, so set it again there."""
         self._steps = sys.maxsize if steps is None else steps
         self._seconds = seconds
         self._most_ticks = int(seconds / TICK_SECONDS)
+        self.test_seconds, self._last_tick = 0.0, _processor_time()
         signal.signal(signal.SIGPROF, self._tick)
         signal.setitimer(signal.ITIMER_PROF, TICK_SECONDS, TICK_SECONDS)
         self._restart_kill_timer()
@@ -131,6 +134,7 @@ class Limiter:
         self.halt("timeout", outcomes.TOO_LONG, sys._getframe())
 
     def _tick(self, _signal: int, frame: FrameType | None) -> None:
+        before, self._last_tick = self._last_tick, _processor_time()
         if self.running and self._import_ticks < _IMPORT_TICKS and self._in_library_import(frame):
             self._import_ticks += 1
             signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds + 1)
@@ -139,6 +143,7 @@ class Limiter:
         if not self.running:
             return
         self._ticks += 1
+        self.test_seconds += (self._last_tick - before) * self._only_in_tests(frame)
         if self.exceeded and self._ticks > self._most_ticks + _IGNORED_TICKS:
             self._progress[LINE] = (self.exceeded[2][2] or [0])[-1]
             flooded = self.exceeded[0] == "stopped"
@@ -158,6 +163,15 @@ class Limiter:
                 return True
             frame = frame.f_back
         return False
+
+    def _only_in_tests(self, frame: FrameType | None) -> bool:
+        found = False
+        while frame is not None:
+            if frame.f_code.co_filename in self._scratch.offsets:
+                return False
+            found = found or frame.f_code.co_filename in self._scratch.suite_files
+            frame = frame.f_back
+        return found
 
     def _in_library_import(self, frame: FrameType | None) -> bool:
         while frame is not None and not frame.f_code.co_filename.startswith(self._scratch.folder):

@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from .outcomes import Outcome
 
 _OUR_FRAMES = 30
-_TEST_SECONDS, _TEST_BYTES = 0.05, 48 << 20  # for a test's own work, which takes no steps
+_TEST_BYTES = 48 << 20  # for a test's own data
 _SETS_UP = ("pytest_addoption", "pytest_configure", "pytest_sessionstart")
 _ONLY_REPORTS = re.compile(
     "pytest_(?:terminal_summary|report_|sessionfinish|unconfigure|runtest_logreport|assertrepr)"
@@ -97,7 +97,7 @@ class NativeScreener:
         most = self._context.settings.seconds
         slowdown = 1 if job.watch is None else SLOWDOWN
         self._job = job
-        self._seconds = min(most, limits.seconds_for(job.steps, most) * slowdown + _TEST_SECONDS)
+        self._seconds = min(most, limits.seconds_for(job.steps, most) * slowdown + job.test_seconds)
         self._effects.files_changed = True  # the other workers use the folder too
         settings = self._context.settings
         if self._known != (settings.tests, settings.listed):

@@ -22,9 +22,10 @@ from .scratch import Scratch
 from .wire import Channel
 
 
-def main(descriptor: int, in_namespaces: bool) -> None:
-    sys.dont_write_bytecode = True
+def main(descriptor: int, in_namespaces: bool, needed_soon: list[str]) -> None:
     warnings.simplefilter("ignore")
+    preload(f"{__package__}.{name}" for name in needed_soon)
+    sys.dont_write_bytecode = True
     server = Server(descriptor)
     try:
         with contextlib.suppress(EOFError, ConnectionError):
@@ -107,6 +108,7 @@ class Server:
 
     def _work(self, role: str, context: Context) -> None:
         os.setpgid(0, 0)
+        gc.enable()
         self._workers.clear()  # which unmaps the others' progress
         nothing = os.open(os.devnull, os.O_RDWR)
         for stream in (0, 1, 2):

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 
 PASSED = outcomes.PASSED
 
-_RUNNER_SECONDS = 0.05  # for the runner's own work around a test
 # What tests raise as they load when a program lacks something, or has it wrong.
 _ABOUT_A_PROGRAM = frozenset(
     {"AssertionError", "AttributeError", "Failed", "ImportError", "NameError", "TypeError"}
@@ -67,6 +66,7 @@ class Session:
         self._limiter.output_size = _printed_size
         self._tracer: Tracer | None = None
         self._import_lines: list[int] = []
+        self._test_seconds = 0.0  # the most that one test, or loading them, took in their own code
         self.is_screening = job.is_screening
         self.is_listing = any(case.kind == LISTING for case in job.cases)
         self._finder = Finder(self.scratch, counts_steps=self.is_screening)
@@ -90,7 +90,7 @@ class Session:
         """Trades exactness for speed and repeatability, as the fast path does."""
         slowdown = 1 if self._job.watch is None else SLOWDOWN
         seconds = limits.seconds_for(self._job.steps, self.seconds) * slowdown
-        self.seconds = min(self.seconds, seconds + _RUNNER_SECONDS)
+        self.seconds = min(self.seconds, seconds + self._job.test_seconds)
         self._limiter.skip_sleeps(self.context.settings.seconds)
 
     def compile(self) -> CodeType:
@@ -204,6 +204,8 @@ class Session:
         """An exceeded limit overrules whatever the runner made of the test."""
         self._limiter.remove()
         outcome = self._limiter.exceeded or self._with_uncaught(outcome)
+        if not self._limiter.exceeded:
+            self._test_seconds = max(self._test_seconds, self._limiter.test_seconds)
         tracer, self._tracer = self._tracer, None
         if tracer is None:
             return outcome
@@ -230,6 +232,8 @@ class Session:
         return ("raised", outcome[1], failure, outcome[3])
 
     def _report(self, index: int, outcome: Outcome) -> None:
+        if self._test_seconds and not self.is_screening:
+            outcome = outcomes.with_fields(outcome, test_seconds=self._test_seconds)
         self._send([index, outcome])
         self.context.progress[CASE] = NOWHERE
         if outcome[0] != "passed":
