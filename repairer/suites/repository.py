@@ -83,6 +83,7 @@ def is_students(folder: Folder, path: str, import_root: str) -> bool:
         (folder.root / path).resolve().is_relative_to(project)
         or (project.name == tail.parts[0] and (project.parent / tail).is_file())
         or any(any(project.glob(pattern)) for pattern in patterns)
+        or project.joinpath(*tail.parts[-2:]).is_file()  # a classmate's, in a folder beside it
         for project in projects
     )
     return is_theirs and not is_harness(folder, path)

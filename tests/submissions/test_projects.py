@@ -1,8 +1,10 @@
 """Folders as students lay them out, and the way back from a patched text to their files."""
 
 import os
+import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from repairer import InputError
 from repairer.core.assignment import Assignment, Rules
 from repairer.core.record import PartialRepair
 from repairer.core.suite import Case, Suite
+from repairer.engine.loading import locate_parts, read_work
 from repairer.engine.projects import fitted_to
 from repairer.source.project import join_files, split_files
 from repairer.submissions import limits
@@ -178,3 +181,15 @@ def test_an_unusable_folder_is_refused_by_name(tmp_path, monkeypatch, files, cau
     monkeypatch.setattr(limits, "PROJECT_BYTES", 100)
     with pytest.raises(InputError, match=cause):
         read_submission(write(tmp_path / "work", files), assignment=COURSE)
+
+
+def test_a_classmates_project_is_never_taken_for_the_courses(tmp_path, monkeypatch):
+    examples = Path(__file__).parents[2]
+    shutil.copytree(examples / "assignments/shop", tmp_path / "shop")
+    shutil.copytree(examples / "testsuites/shop", tmp_path / "tests")
+    monkeypatch.chdir(tmp_path)
+
+    assignment, work = read_work(locate_parts(None, tests="tests"), "shop/submissions/pia")
+
+    assert [part.name for part in work.parts] == ["shop/basket.py", "shop/prices.py"]
+    assert not [path for path, _ in assignment.suite.files if "omar" in path]
