@@ -13,7 +13,7 @@ from repairer.oracle.inputs import VERSION, draw_pool, plain_inputs
 from repairer.oracle.peers import PeerSample, sample_peers
 from repairer.oracle.reference import Reference
 from repairer.oracle.sequences.recording import Script, can_record, record_scripts
-from repairer.oracle.to_cases import Answered, Input, as_cases, stdin_comparison
+from repairer.oracle.to_cases import REORDERED, Answered, Input, as_cases, stdin_comparison
 from repairer.oracle.variety import KEPT, varied
 from repairer.oracle.voting import by_majority, weighed
 
@@ -51,7 +51,8 @@ def generate_cases(
             from repairer.oracle.statement.prose import read_prose  # slow to import
 
             ballots = sample.poll(sample.passing(sampled), rows, _PEER_SLACK * steps)
-            rows = weighed(rows, ballots, {*edges, *read_prose(assignment.statement).allowed})
+            allowed = {*edges, *read_prose(assignment.statement).allowed, REORDERED}
+            rows = weighed(rows, ballots, allowed)
     cache.put("oracle-cases", key, rows)
     return as_cases(suite, rows)
 

@@ -12,12 +12,12 @@ from repairer.core.protocols import Runner
 from repairer.core.suite import Suite
 from repairer.oracle.answers import agree, answer_of, sort_of, usable
 from repairer.oracle.rounding import shifted_copies
-from repairer.oracle.to_cases import UNCHECKED, Answered, Input, as_cases, as_probes
+from repairer.oracle.to_cases import REORDERED, UNCHECKED, Answered, Input, as_cases, as_probes
 from repairer.oracle.variety import KEPT, varied
 from repairer.source.parsing import parse
 
 _PER_EDGE = 12
-_KEPT = {None: KEPT, UNCHECKED: KEPT // 5}
+_KEPT = {None: KEPT, UNCHECKED: KEPT // 5, REORDERED: KEPT // 8}
 _SIGNS = {  # of provision for an edge within one line
     "empty": r"\bdefault ?=|\bif \w+ else\b|\bif not \w+:",
     "zero": r"\bif \w+ == 0 else\b",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from repairer.core.suite import Case, CaseKind, Comparison, GraderRule, Suite
 
 UNCHECKED = "unchecked"  # as an edge: it may break a rule of the task that we cannot check
+REORDERED = "order"  # as an edge: it makes only the tests' own calls, which is evidence enough
 
 
 class Input(NamedTuple):

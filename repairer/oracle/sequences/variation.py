@@ -11,7 +11,7 @@ from repairer.oracle.generate import Example
 from repairer.oracle.sequences.recording import Script, callee_of
 from repairer.oracle.shapes.base import Context, Random, Rejected, Shape
 from repairer.oracle.shapes.inference import infer
-from repairer.oracle.to_cases import Input
+from repairer.oracle.to_cases import REORDERED, Input
 
 _POOL = 240
 _VARIABLE = re.compile(r"'[^']*'|\"[^\"]*\"|\b([a-z]\w*)_\d+\b")  # outside strings
@@ -78,9 +78,9 @@ class _Varier:
 
     def vary(self, script: Script) -> tuple[Script, str | None]:
         calls = list(script.calls)
-        way = self._random.pick(("order", "order", "swap", "swap", "new"))
+        way = self._random.pick((REORDERED, REORDERED, "swap", "swap", "new"))
         for _ in range(self._random.pick((1, 1, 2))):
-            if way == "order":
+            if way == REORDERED:
                 self._reorder(calls)
             else:
                 self._change_argument(calls, is_new=way == "new")
