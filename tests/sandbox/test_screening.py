@@ -213,3 +213,46 @@ def test_comparison_rules(rule, tolerance, expected, right, wrong):
 
     assert matches(right)
     assert not matches(wrong)
+
+
+CLASSES = '''\
+class Base:
+    """Not a method:
+    def f(self):
+        return 0
+    """
+    def f(self):
+        return "o"
+@(lambda kind: kind)
+class A(Base):
+    __k = "k"
+    def f(self, key=lambda: 0):
+        "Doc."
+# a comment
+        def inner():
+            return super(A, self).f()
+        return inner() and super().f() + self.__k
+    @property
+    def p(self):
+        yield 1
+    @p.setter
+    def p(self, value):
+        raise ValueError(value)
+class Outer:
+    class Inner:
+        def f(self):
+            return 1
+    def text(self):
+        return """
+    def g(self):
+        x"""
+assert (A.f.__doc__, A.f.__qualname__, list(A().p)) == ("Doc.", "A.f", [1])
+assert "return 0" in Base.__doc__ and Outer().text()[-1] == "x" and Outer.Inner().f()
+print(A().f())
+'''
+
+
+def test_a_class_is_the_same_when_its_methods_are_compiled_apart(screen):
+    assert screen(CLASSES).passed
+    assert screen(CLASSES + "A().p = 1").failure.lines == (34, 22)
+    assert screen("\n" + CLASSES + "A().p = 1").failure.lines == (35, 23)

@@ -105,9 +105,8 @@ BUILTIN_FIXTURES: dict[str, tuple[Callable[[Any], Any], str]] = {
 class Config(Partial):
     """The parser and the configuration that a `conftest.py` is given, with no option set."""
 
-    def __init__(self, folder: str) -> None:
-        self.option = Partial()
-        self.rootpath = Path(folder)
+    def __init__(self, top: Path) -> None:
+        self.option, self.rootpath = Partial(), top
 
     def getgroup(self, *_names: str, **_details: Any) -> Config:
         return self

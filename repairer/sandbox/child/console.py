@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+_Stream = TypeVar("_Stream", bound=io.StringIO)
 
 
 class Keyboard(io.StringIO):
@@ -56,6 +58,12 @@ class Screen(io.StringIO):
 
     def size(self) -> int:
         return len(self._last_words) if self.closed else self.tell()
+
+
+def unused_or_new(stream: _Stream) -> _Stream:
+    """Most tests use no stream, and checking that costs less than making one."""
+    is_used = stream.closed or stream.tell() or stream.__dict__ or stream.getvalue()
+    return type(stream)() if is_used else stream
 
 
 class _Bytes:

@@ -2,13 +2,15 @@
 
 The rewrite is textual and keeps every line where it was. Steps come from a C iterator that raises
 when it runs out, so one costs tens of nanoseconds. A candidate differs from the last in a line or
-two, so rewritten lines and compiled functions are remembered.
+two, so rewritten lines and compiled functions and methods are remembered.
 """
 
 from __future__ import annotations
 
+import contextlib
 import re
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType
 from typing import NamedTuple
@@ -23,7 +25,12 @@ _INERT = re.compile(rf"{_STRING}|#[^\n]*", re.DOTALL)
 _ROW = re.compile(rf"""((?:[^\n"'#\\]+|{_STRING}|#[^\n]*|\\\n|[^\n])*)\n""", re.DOTALL)
 _LOOP = re.compile(r"[ \t\f]*(while|for)\b")
 _HEAD_MARK = re.compile(r"[(\[{]|[)\]}]|:=?|\b(?:in|for|yield|lambda)\b")
-_DEFINITION = re.compile(r"^((?:def|class) [^\n]*\n(?:[ \t#)][^\n]*\n|\n)*)", re.MULTILINE)
+_DEFINITION = re.compile(r"^((?:@.*\n)*(?:def|class) .*\n(?:[ \t#)].*\n|\n)*)", re.MULTILINE)
+_CLASS = re.compile(r"(?:@.*\n)*class (\w+)")
+# Its head, which starts with its indent, and its body.
+_METHOD = re.compile(
+    r"^(([ \t]+)(?:@.*\n\2)*def .*:\n)((?:\2[ \t].*\n|[ \t]*(?:#.*)?\n)+)", re.MULTILINE
+)
 _START = re.compile(r"([ \t\f]*)(?:async +)?(\w*)")
 _HEADS = ("for", "try", "with", "elif", "else", "except", "finally")
 _DOCSTRING = re.compile(r"[ \t\f]*[rRuU]?[\"']")
@@ -33,7 +40,7 @@ _DOCSTRING = re.compile(r"[ \t\f]*[rRuU]?[\"']")
 def compile_program(source: str, filename: str) -> list[CodeType]:
     """Pieces to run in order. Raises whatever compiling the source as it stands would."""
     try:
-        if source.count("def ") < 2 or "\n@" in source or "__future__" in source:
+        if source.count("def ") < 2 or "__future__" in source:
             return [compile(instrument(source), filename, "exec", dont_inherit=True)]
         pieces, line = [], 0
         for text in _DEFINITION.split(source if source.endswith("\n") else source + "\n"):
@@ -55,7 +62,52 @@ def compile_whole(source: str, filename: str) -> CodeType:
 
 @lru_cache(maxsize=512)
 def _compile_piece(text: str, line: int, filename: str) -> CodeType:
+    if head := _CLASS.match(text):
+        with contextlib.suppress(SyntaxError, LookupError):  # it was laid out in some other way
+            return _compile_class(head[1], text, line, filename)
+    return _compile_at(text, line, filename)
+
+
+@lru_cache(maxsize=1024)
+def _compile_at(text: str, line: int, filename: str) -> CodeType:
     return compile("\n" * line + instrument(text), filename, "exec", dont_inherit=True)
+
+
+def _compile_class(name: str, text: str, line: int, filename: str) -> CodeType:
+    """Compiles the class with empty methods, and fills in each as compiled alone."""
+    methods = {}
+
+    def emptied(method: re.Match[str]) -> str:
+        head, indent, body = method.groups()
+        first = line + text.count("\n", 0, method.start())
+        code = _compile_method(name, method[0], first, filename)
+        methods[code.co_name, code.co_firstlineno] = code
+        # One that uses `super()` must still be given its class.
+        return f"{head}{indent} {'__class__' if code.co_freevars else 'pass'}" + "\n" * body.count(
+            "\n"
+        )
+
+    module = _compile_at(_METHOD.sub(emptied, text), line, filename)
+    empty = _last_code(module)
+    filled = _with_codes(empty, lambda code: methods.pop((code.co_name, code.co_firstlineno), code))
+    if methods:
+        raise LookupError
+    return _with_codes(module, lambda code: filled if code is empty else code)
+
+
+@lru_cache(maxsize=1024)
+def _compile_method(owner: str, text: str, line: int, filename: str) -> CodeType:
+    return _last_code(_last_code(_compile_at(f"class {owner}:\n{text}", line - 1, filename)))
+
+
+def _last_code(code: CodeType) -> CodeType:
+    """That of a definition, which follows any in its decorators and defaults."""
+    return [value for value in code.co_consts if type(value) is CodeType][-1]
+
+
+def _with_codes(code: CodeType, change: Callable[[CodeType], CodeType]) -> CodeType:
+    values = (change(value) if type(value) is CodeType else value for value in code.co_consts)
+    return code.replace(co_consts=tuple(values))
 
 
 def instrument(source: str) -> str:

@@ -15,6 +15,7 @@ import re
 import shlex
 import sys
 import warnings
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,7 @@ from . import assertions, limits, outcomes
 from .assertions import RECORDER
 from .builtin_fixtures import Config
 from .cells import provide_builtins
-from .console import Keyboard, NoKeyboard, Screen
+from .console import Keyboard, NoKeyboard, Screen, unused_or_new
 from .direct_tests import DirectFile, DirectTest
 from .fakes import may_fake
 from .fixtures import SCOPES, Scope
@@ -66,13 +67,15 @@ class NativeScreener:
     def __init__(self, context: Context) -> None:
         self._context, self._scratch = context, context.scratch
         scratch, settings = context.scratch, context.settings
+        self._top = Path(scratch.folder)
         self._under_pytest = settings.format == "pytest"
         preload(["pytest"] * self._under_pytest + ["pytest_mock"] * ("mocker" in scratch.code()))
         self._limiter = Limiter(scratch, context.progress, vars(builtins))
         self._limiter.skip_sleeps(settings.seconds)
         self._limiter.output_size = lambda: self._screen.size()
         self._limiter.start()
-        self._screen = Screen()
+        self._keyboard = NoKeyboard() if self._under_pytest else Keyboard()
+        self._screen, self._errors = Screen(), Screen()
         self._finder = Finder(scratch, counts_steps=True)
         self._known: tuple[list[str], ...] = ()
         self._is_random = "random" in scratch.code()
@@ -246,7 +249,7 @@ class NativeScreener:
         return module
 
     def _configuration(self) -> Config:
-        self._config = self._config or Config(self._scratch.folder)
+        self._config = self._config or Config(self._top)
         return self._config
 
     def _run_test(self, test_id: str) -> Outcome:
@@ -310,8 +313,9 @@ class NativeScreener:
     def _guarded(self, task: Callable[..., object], *arguments: Any) -> Outcome:
         """Runs code of the tests under the limits, with streams of its own."""
         limiter, watch = self._limiter, self._job.watch
-        sys.stdout = self._screen = Screen()
-        sys.stdin, sys.stderr = NoKeyboard() if self._under_pytest else Keyboard(), Screen()
+        sys.stdin = self._keyboard = unused_or_new(self._keyboard)
+        sys.stdout = self._screen = unused_or_new(self._screen)
+        sys.stderr = self._errors = unused_or_new(self._errors)
         self._failure = None
         NeedsFork.was_raised = False
         RECORDER.start()

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from . import assertions, limits, outcomes, semaphores, values
 from .cells import CELL_MARK, NOTEBOOK_FORMATS, Cells, provide_builtins
 from .comparison import matcher
-from .console import Keyboard, Screen, make_input
+from .console import Keyboard, Screen, make_input, unused_or_new
 from .forking import run_forked
 from .imports import HARMLESS, Imports, NeedsOwnProcess, preload
 from .instrument import compile_program
@@ -226,15 +226,9 @@ class Screener:
         return outcome
 
     def _connect_streams(self, typed: str) -> None:
-        """Most calls use none of them, and checking that costs less than making new ones."""
-        keyboard, screen, errors = self._keyboard, self._screen, self._errors
-        if typed or keyboard.closed or keyboard.getvalue() or keyboard.__dict__:
-            self._keyboard = keyboard = Keyboard(typed)
-        if screen.closed or screen.tell() or screen.__dict__ or screen.getvalue():
-            self._screen = screen = Screen()
-        if errors.closed or errors.tell() or errors.__dict__:
-            self._errors = errors = io.StringIO()
-        sys.stdin, sys.stdout, sys.stderr = keyboard, screen, errors
+        sys.stdin = self._keyboard = Keyboard(typed) if typed else unused_or_new(self._keyboard)
+        sys.stdout = self._screen = unused_or_new(self._screen)
+        sys.stderr = self._errors = unused_or_new(self._errors)
 
     def _execute(
         self,

@@ -14,19 +14,24 @@ _ATOMS = frozenset(
 _DECLARATIONS = frozenset({"typing", "__future__", "_pytest", "re", "decimal", "fractions", "_abc"})
 _ASSIGNED = r"[\w.]*(?:\[.*\])? *(?:[-+*/|&%]|//)?=(?!=)"
 _REBINDS = re.compile(
-    rf"^[ \t]+(?:global |(?:(?!self\.)(\w+)|type\(self\)|self\.__class__)\.{_ASSIGNED})",
-    re.MULTILINE,
+    rf"^[ \t]+(?:global |(?:(?!self\.)(\w+)|type\(self\)|self\.__class__)\.{_ASSIGNED})"
 )
 # Files, and random generators.
 _OUTSIDE_STATE = re.compile(r"open\(|Path\b|\bos\.|shutil|random|setattr\((?:cls|[A-Z]\w*),")
 
 
 @lru_cache(maxsize=256)
-def _rebound_owners(text: str) -> frozenset[str]:
+def _rebound_owners(text: str) -> frozenset[str | None]:
     """The names whose attributes some function assigns, with "" for state that is surely shared."""
-    if _OUTSIDE_STATE.search(text):
-        return frozenset({""})
-    return frozenset(_REBINDS.findall(text))
+    return frozenset(map(_rebound_owner, text.split("\n")))
+
+
+@lru_cache(maxsize=8192)  # a candidate has few new lines
+def _rebound_owner(line: str) -> str | None:
+    if _OUTSIDE_STATE.search(line):
+        return ""
+    found = _REBINDS.match(line)
+    return (found[1] or "") if found else None
 
 
 def may_share_state(modules: dict[str, str]) -> bool:
