@@ -59,9 +59,9 @@ def count(programs: list[str]) -> Counter[Shape]:
 
 def pruned(counts: Counter[Shape]) -> ShapeCounts:
     """Without the shapes that can neither be odd nor make a longer one so."""
-    whole, least = ShapeCounts(counts), 2**FREE_BITS - 1
+    whole, least = ShapeCounts({" ".join(s): n for s, n in counts.items()}), 2**FREE_BITS - 1
     kept = (s for s in counts if len(s) == 1 or max(counts[s], whole.expected(s)) > least)
-    return ShapeCounts({shape: counts[shape] for shape in sorted(kept)})
+    return ShapeCounts({" ".join(shape): counts[shape] for shape in sorted(kept)})
 
 
 def fold_of(name: str) -> int:
@@ -91,7 +91,7 @@ def main() -> None:
     for tokens in (0, 4, 10):
         print(f"odder than {tokens} tokens: {sum(s > tokens for s in scores) / len(scores):.1%}")
     if args.write:
-        rows = [f"{n} {' '.join(shape)}\n" for shape, n in pruned(everything).counts.items()]
+        rows = [f"{n} {shape}\n" for shape, n in pruned(everything).counts.items()]
         note = "# Written by bench/naturalness.py: a count, then a run of abstract tokens.\n"
         table = Path(naturalness.__file__).with_name("shape_counts.txt")
         table.write_text("".join([note, *rows]), "utf-8")

@@ -20,23 +20,29 @@ _MOST_EXAMPLES = 40  # more peers add few shapes, and each takes a third of a mi
 
 
 class ShapeCounts:
-    """How many statements have each run of one to four tokens."""
+    """How many statements have each run of one to four tokens.
 
-    def __init__(self, counts: Mapping[Shape, int]) -> None:
+    A run's tokens are joined with spaces, since making tuples of them trebles the time to load.
+    """
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
         self.counts = counts
-        self._total = sum(count for shape, count in counts.items() if len(shape) == 1)
+        self._total = sum(count for shape, count in counts.items() if " " not in shape)
         self.odd_shapes = lru_cache(maxsize=8192)(self._odd_shapes)
+
+    def _count(self, shape: Shape, default: int) -> int:
+        return self.counts.get(" ".join(shape), default)
 
     def expected(self, shape: Shape) -> float:
         """Its count, if its first and last tokens had nothing to do with each other."""
-        count = self.counts.get
+        count = self._count
         middle = count(shape[1:-1], 1) if len(shape) > 2 else self._total
         return count(shape[:-1], 0) * count(shape[1:], 0) / middle
 
     def _odd_shapes(self, statement: Shape) -> list[tuple[Shape, float]]:
         found = []
         for shape in (whole[at:] for whole in shapes(statement) for at in range(len(whole) - 1)):
-            seen = self.counts.get(shape, 0)
+            seen = self._count(shape, 0)
             bits = math.log2((self.expected(shape) + 1) / (seen + 1)) - FREE_BITS
             if seen <= _MOST_SEEN and bits > 0:
                 found.append((shape, bits))
@@ -46,8 +52,8 @@ class ShapeCounts:
 @cache
 def _bundled() -> ShapeCounts:
     lines = (files(__package__) / "shape_counts.txt").read_text("utf-8").splitlines()
-    rows = (line.split() for line in lines if not line.startswith("#"))
-    return ShapeCounts({tuple(shape): int(count) for count, *shape in rows})
+    rows = (line.split(" ", 1) for line in lines[1:])  # the first is a note
+    return ShapeCounts({shape: int(count) for count, shape in rows})
 
 
 class Oddness:

@@ -40,7 +40,8 @@ class Example(NamedTuple):
         return _CHOICE.sub(r"\2", self.code)
 
 
-class Fix(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Fix:
     kind: "MistakeKind"
     edits: Callable[[Any, Any], Edits]  # takes a node and the `Site`
     on: Any  # the type of that node

@@ -11,7 +11,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
 from repairer.analysis import names
@@ -36,6 +36,7 @@ _LEAST_COST = 0.1
 _LONGEST_SHAPE = 6  # tokens
 _ONE_IN = 3  # of the statements that a fix left alone, those that are sampled
 _MOST_HUNKS = 3  # a longer patch is partly clean-up, and counts for no more than this
+_FINER = re.compile(r"(\S+ -?[\d.]+)([ :])")  # a kind, and the start of a place or of a shape
 _TOKEN = re.compile(r"""[a-z]?"[^"\n]*"|[a-z]?'[^'\n]*'|\w+|[<>=!*/+%-]=|//|\*\*|\S""")
 
 
@@ -46,9 +47,23 @@ class Prior:
         self._shifts: defaultdict[str, float] = defaultdict(float)
         for kind, counts in (item for table in tables for item in table.items()):
             self._shifts[kind] += _shift(*counts)
+        self.least_cost = lru_cache(maxsize=4096)(self._least_cost)
 
     def cost(self, kinds: Kinds, estimate: float) -> float:
         return _corrected(estimate, sum(self._shifts.get(kind, 0.0) for kind in kinds))
+
+    def _least_cost(self, fix: Fix, estimate: float) -> float:
+        """In the likeliest place and with the likeliest shape, which need not be worked out."""
+        kind = _kind_of(fix, estimate)
+        return _corrected(estimate, self._shifts.get(kind, 0.0) + self._most_falls.get(kind, 0.0))
+
+    @cached_property
+    def _most_falls(self) -> dict[str, float]:
+        least: defaultdict[tuple[str, str], float] = defaultdict(float)
+        for finer, shift in self._shifts.items():
+            if found := _FINER.match(finer):
+                least[found[1], found[2]] = min(least[found[1], found[2]], shift)
+        return {kind: least[kind, " "] + least[kind, ":"] for kind, _ in list(least)}
 
     def adapted(self, fixes: Iterable[tuple[str, str]]) -> "Prior":
         """With a course's own pairs of a faulty program and its fix."""
@@ -72,9 +87,13 @@ def learnt_prior() -> Prior:
     return Prior(json.loads(files(__package__).joinpath("prior.json").read_text("utf-8")))
 
 
+def _kind_of(fix: Fix, estimate: float) -> str:
+    """The estimate is part of it, so that what evidence made cheap is counted by itself."""
+    return f"{fix.name} {estimate:.1f}"
+
+
 def kinds_of(fix: Fix, edit: Edit, estimate: float, node: ast.AST, program: Program) -> Kinds:
-    """The estimate is part of each, so that what evidence made cheap is counted by itself."""
-    kind = f"{fix.name} {estimate:.1f}"
+    kind = _kind_of(fix, estimate)
     parent = program.parent.get(node)
     called = called_name(parent) if parent else None
     place = called if called in names.BUILTINS else type(getattr(parent, "op", parent)).__name__

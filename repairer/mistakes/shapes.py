@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import lru_cache
 
 from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS, changed_object
@@ -197,7 +198,11 @@ def neutral_start(program: Program, node: ast.AST) -> int | None:
 
 def is_hand_sorted(program: Program, node: ast.AST) -> bool:
     """Whether the function around a node puts items in order with loops of its own."""
-    function = node if isinstance(node, Function) else program.scope_of(node)
+    return _sorts(program, node if isinstance(node, Function) else program.scope_of(node))
+
+
+@lru_cache(maxsize=16)
+def _sorts(program: Program, function: Function | ast.Module) -> bool:
     loops = [n for n in program.within(function) if isinstance(n, ast.For | ast.While)]
     is_nested = any(loop_around(program, loop) for loop in loops)
     moves = (n for loop in loops for n in program.within(loop) if changed_object(n))

@@ -22,12 +22,14 @@ from repairer.source.program import ATOMS, Function, Program, is_docstring
 from repairer.source.project import locate
 
 _MOST_NAMES = 12
+_SAME_SCOPE = ast.Call | ast.BinOp | ast.BoolOp | ast.Compare | ast.Subscript | ast.Attribute
 
 
 class Site(Evidence):
     def __init__(self, program: Program, lead: Lead, task: Task = NO_TASK) -> None:
         super().__init__(program, lead, task)
         self._usable: dict[ast.AST, list[str]] = {}
+        self._kinds: dict[ast.expr, frozenset[str]] = {}
         self._variables: dict[ast.AST, list[str]] = {}
 
     def edits_at(self, node: ast.AST) -> Iterator[tuple[Fix, Edit, float]]:
@@ -37,9 +39,12 @@ class Site(Evidence):
             return
         string = self.strings.get(node)
         for fix in fixes_on(node):
-            offers: list[tuple[Edit, float]] = []
-            with contained(f"the fix {fix.name}"):
-                offers += fix.edits(node, self)
+            try:
+                offers = list(fix.edits(node, self))
+            except Exception:  # a `with` around every call would cost a tenth of the listing
+                with contained(f"the fix {fix.name}"):
+                    raise
+                continue
             for edit, cost in offers:
                 if edit.text != program.source[edit.start : edit.end]:
                     yield fix, _requoted(edit, program.text(string)[-1]) if string else edit, cost
@@ -123,8 +128,10 @@ class Site(Evidence):
 
     def variables_at(self, node: ast.AST) -> list[str]:
         """Those that may have a value when `node` runs."""
+        program = self.program
+        while isinstance(program.parent.get(node), _SAME_SCOPE):
+            node = program.parent[node]
         if node not in self._usable:
-            program = self.program
             around = [node, *program.ancestors(node)]
             loops = [up for up in around if isinstance(up, ast.For | ast.While)]
             last = getattr(loops[-1] if loops else node, "end_lineno", math.inf)
@@ -163,6 +170,11 @@ class Site(Evidence):
 
     def kinds(self, node: ast.expr) -> frozenset[str]:
         """The types that an expression may have; every built-in one where there is no telling."""
+        if node not in self._kinds:
+            self._kinds[node] = self._guess_kinds(node)
+        return self._kinds[node]
+
+    def _guess_kinds(self, node: ast.expr) -> frozenset[str]:
         if isinstance(node, ast.Name) and node.id in self._observed:
             return self.kinds_of_name(node.id)
         if kind := type_of(self.program, node):

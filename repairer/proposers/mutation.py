@@ -11,6 +11,7 @@ from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.mistakes.evidence import NO_TASK, Task
+from repairer.mistakes.kind import Fix
 from repairer.mistakes.prior import Prior, kinds_of, learnt_prior
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
@@ -44,23 +45,32 @@ class MutationProposer:
             is_root = isinstance(node, ast.stmt | ast.Module)
             own[node] = [] if is_root else own[program.parent[node]]
             own[node].append(node)
-        heap: list[tuple[float, int, Edit]] = []
         crashes = {failure.line for failure in site.failures}
+
+        def priced(fix: Fix, edit: Edit, estimate: float, node: ast.AST) -> float:
+            cost = prior.cost(kinds_of(fix, edit, estimate, node, program), estimate)
+            # The counts know nothing of runs.
+            return min(cost, estimate) if getattr(node, "lineno", 0) in crashes else cost
+
+        # Most edits are never reached, so each waits at its least cost, and is priced in its turn.
+        heap: list[tuple[float, int, Edit, tuple[float, Fix, float, ast.AST] | None]] = []
         order = count()
         seen: set[Edit] = set()
         places = [(program.tree, 0.0), *_statement_costs(site).items(), (None, math.inf)]
         for statement, floor in places:
             while heap and heap[0][0] <= floor:
-                cost, _, edit = heapq.heappop(heap)
-                if edit not in seen:
+                cost, position, edit, unpriced = heapq.heappop(heap)
+                if unpriced:
+                    base, fix, estimate, node = unpriced
+                    cost = base + priced(fix, edit, estimate, node)
+                    heapq.heappush(heap, (cost, position, edit, None))
+                elif edit not in seen:
                     seen.add(edit)
                     yield edit, cost
             for node in own[statement] if statement else ():
                 for fix, edit, estimate in site.edits_at(node):
-                    cost = prior.cost(kinds_of(fix, edit, estimate, node, program), estimate)
-                    if getattr(node, "lineno", 0) in crashes:  # the counts know nothing of runs
-                        cost = min(cost, estimate)
-                    heapq.heappush(heap, (floor + cost, next(order), edit))
+                    least = floor + min(prior.least_cost(fix, estimate), estimate)
+                    heapq.heappush(heap, (least, next(order), edit, (floor, fix, estimate, node)))
 
 
 def _statement_costs(site: Site) -> dict[ast.stmt, float]:

@@ -84,6 +84,20 @@ PROGRAMS = {
             account.charge(fee)
             return account.balance, account.fees
     """, [("after(3)", "(7, 3)"), ("after(0)", "(10, 0)")]),
+    "arguments": (5, """
+        def price(count, each, fee):
+            return count * each + fee
+
+        def order(each, fee, count):
+            return price(«each, fee, count|count, each, fee»)
+    """, [("order(2, 1, 5)", "11"), ("order(3, 0, 2)", "6")]),
+    "try-out code": (3, """
+        def first(xs):
+            return xs[0]
+
+        «print(first([]))|if __name__ == '__main__':
+            print(first([]))»
+    """, [("first([4, 5])", "4")]),
     "message": (3, """
         def label(name, n):
             return f«'{name} has {n} item'|'"{name}" has {n} items.'»
@@ -107,6 +121,12 @@ def test_the_right_fix_is_the_first_that_passes(name, sandbox):
     verdicts = sandbox.screen(tried, cases, steps=2000)
     passing = [source for source, verdict in zip(tried, verdicts, strict=True) if verdict.passed]
     assert passing[:1] == [example.right]
+
+
+def test_edits_come_cheapest_first():
+    lead = Lead(Example(code(PROGRAMS["attribute"][1])).wrong, (), Verdict(()))
+    costs = [round(one.cost, 6) for one in MutationProposer().propose(lead)]
+    assert len(costs) > 100 and costs == sorted(costs)
 
 
 def test_no_edit_is_code_that_nobody_writes():

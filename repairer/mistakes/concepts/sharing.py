@@ -37,20 +37,23 @@ MUTABLE_DEFAULT = MistakeKind(
     "def f(xs=«[]|None»):\n«|    if xs is None:\n        xs = []\n»    xs.append(1)\n"
 )
 def make_it_on_each_call(node: ast.FunctionDef, site: Site) -> Edits:
-    program, given = site.program, node.args
+    program = site.program
+    for name, default in _mutable_defaults(node).items():
+        code = f"if {name} is None:\n{program.step}{name} = {program.text(default)}"
+        edits = [program.replace(default, "None"), site.prepend(node, code)]
+        yield combine(program.source, edits), 0.3
+
+
+def _mutable_defaults(function: Function) -> dict[str, ast.expr]:
+    given = function.args
     positional = zip(given.args[::-1], given.defaults[::-1], strict=False)
-    for parameter, default in (*positional, *zip(given.kwonlyargs, given.kw_defaults, strict=True)):
-        if default and _is_mutable(default):
-            name = parameter.arg
-            code = f"if {name} is None:\n{program.step}{name} = {program.text(default)}"
-            edits = [program.replace(default, "None"), site.prepend(node, code)]
-            yield combine(program.source, edits), 0.3
+    pairs = (*positional, *zip(given.kwonlyargs, given.kw_defaults, strict=True))
+    return {parameter.arg: value for parameter, value in pairs if value and _is_mutable(value)}
 
 
 @MUTABLE_DEFAULT.recogniser()
 def _(old: Function, new: Function, found: Difference) -> Subject:
-    mine, theirs = (sum(map(_is_mutable, f.args.defaults)) for f in (old, new))
-    return theirs < mine
+    return len(_mutable_defaults(new)) < len(_mutable_defaults(old))
 
 
 SHARED_CLASS_ATTRIBUTE = MistakeKind(
@@ -218,8 +221,10 @@ ARGUMENT_CHANGED = MistakeKind(
 @ARGUMENT_CHANGED.fix("def f(xs):\n«|  xs = xs.copy()\n»  xs.pop()\n  return xs")
 def work_on_a_copy(node: ast.FunctionDef, site: Site) -> Edits:
     program = site.program
+    # A copy would also hide a shared default, which is a mistake of its own.
+    apart = {self_name(program, node), *_mutable_defaults(node)}
     for parameter in node.args.args:
-        changes = mutations(program, parameter) if parameter.arg != self_name(program, node) else ()
+        changes = () if parameter.arg in apart else mutations(program, parameter)
         if any(not isinstance(change, ast.Attribute) for change in changes):
             yield site.prepend(node, f"{parameter.arg} = {parameter.arg}.copy()"), 2
 

@@ -15,6 +15,7 @@ from repairer.mistakes.shapes import (
     updated_name,
 )
 from repairer.mistakes.site import Site
+from repairer.source.edits import Edit
 from repairer.source.program import (
     called_method,
     called_name,
@@ -23,21 +24,21 @@ from repairer.source.program import (
 _TYPES = (*sorted(NUMBERS), "str", "list", "tuple", "set", "eval")
 _TEXT = frozenset({"str"})
 _ITERABLES = CONTAINERS | {"range"}
-# A form, the types that it suits, its cost, and the exception that makes it likelier.
+# A form, the types that it suits, its cost, and whether a `TypeError` makes it likelier.
 _CONVERSIONS = [
-    ("int({})", _TEXT | {"float"}, 3.0, "TypeError"),
-    ("float({})", _TEXT | {"int"}, 3.3, "TypeError"),
-    ("str({})", NUMBERS, 3.6, "TypeError"),
-    ("len({})", CONTAINERS, 3.5, "TypeError"),
-    ("list({})", _ITERABLES - {"list"}, 3.6, "TypeError"),
-    ("tuple({})", frozenset({"list"}), 4.5, "TypeError"),
-    ("set({})", frozenset({"list"}), 5.0, ""),
-    ("[{}]", ANYTHING, 4.2, "TypeError"),
-    ("sorted({})", CONTAINERS - _TEXT, 4.0, ""),
-    ("abs({})", NUMBERS, 4.8, ""),
-    ("{}.lower()", _TEXT, 3.0, ""),
-    ("{}.strip()", _TEXT, 3.5, ""),
-    ("{}[::-1]", SEQUENCES, 4.0, ""),
+    ("int({})", _TEXT | {"float"}, 3.0, True),
+    ("float({})", _TEXT | {"int"}, 3.3, True),
+    ("str({})", NUMBERS, 3.6, True),
+    ("len({})", CONTAINERS, 3.5, True),
+    ("list({})", _ITERABLES - {"list"}, 3.6, True),
+    ("tuple({})", frozenset({"list"}), 4.5, True),
+    ("set({})", frozenset({"list"}), 5.0, False),
+    ("[{}]", ANYTHING, 4.2, True),
+    ("sorted({})", CONTAINERS - _TEXT, 4.0, False),
+    ("abs({})", NUMBERS, 4.8, False),
+    ("{}.lower()", _TEXT, 3.0, False),
+    ("{}.strip()", _TEXT, 3.5, False),
+    ("{}[::-1]", SEQUENCES, 4.0, False),
 ]
 
 
@@ -116,18 +117,20 @@ def convert(
         discount += 0.7
     if isinstance(getattr(parent, "op", None), ast.Add) and site.complaints("concatenate tuple"):
         yield program.replace(node, f"({program.text(node)},)"), 1
-    for form, suits, cost, exception in _CONVERSIONS:
-        is_repeated = form.partition("(")[0] in (called_name(parent), called_name(node))
-        is_bypass = form == "sorted({})" and is_hand_sorted(program, node)
-        is_unfit = form[0] != "{" and (
-            isinstance(parent, ast.Attribute) or called_name(parent) in NUMBERS
-        )
-        if kinds & suits and not (
-            is_repeated or is_bypass or (is_unfit and not site.raised("Exception", node))
+    present = {called_name(parent), called_name(node)}
+    is_unfit = isinstance(parent, ast.Attribute) or called_name(parent) in NUMBERS
+    takes_a_call = not is_unfit or site.raised("Exception", node)
+    evidence = 2.0 if site.raised("TypeError", node) else 0.0
+    whole, atom = program.replace(node, program.text(node)), program.atom(node)
+    for form, suits, cost, cures_crashes in _CONVERSIONS:
+        is_method = form[0] == "{"
+        if kinds.isdisjoint(suits) or form.partition("(")[0] in present:
+            continue
+        if (is_method or takes_a_call) and not (
+            form == "sorted({})" and is_hand_sorted(program, node)
         ):
-            text = program.atom(node) if form.startswith("{") else program.text(node)
-            evidence = 2.0 if site.raised(exception, node) else 0.0
-            yield program.replace(node, form.format(text)), max(cost - discount - evidence, 0.5)
+            edit = Edit(whole.start, whole.end, form.format(atom if is_method else whole.text))
+            yield edit, max(cost - discount - evidence * cures_crashes, 0.5)
 
 
 @MISSING_CONVERSION.recogniser(1)

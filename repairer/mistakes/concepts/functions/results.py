@@ -25,6 +25,7 @@ from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     Function,
+    called_method,
     called_name,
 )
 from repairer.source.project import is_project
@@ -198,6 +199,11 @@ def plain_result(node: ast.Return | ast.Pass | ast.Break, site: Site) -> Edits:
         size = name if "int" in site.kinds_of_name(name) else f"len({name})"
         for test in ("== 1", "== 0", "> 0"):
             yield program.replace(value, f"{size} {test}"), 3
+    # The function has collected things, and may be asked whether one of them is there.
+    for call in (n for n in program.within(program.scope_of(node)) if isinstance(n, ast.Call)):
+        if called_method(call) in ("append", "add") and isinstance(call.func, ast.Attribute):
+            for item in (a.id for a in call.args if isinstance(a, ast.Name)):
+                yield program.replace(value, f"{item} in {program.text(call.func.value)}"), 2.8
 
 
 @WRONG_RETURN_VALUE.fix(
@@ -270,7 +276,7 @@ def define_stubs(node: ast.Module, site: Site) -> Edits:
     if definitions[0] in program.places:
         block, index = program.places[definitions[0 if is_named else -1]]
         code = f"{code}\n\n" if is_named else f"\n\n{code}"
-        yield program.insert(block, index + (not is_named), code), 1.5
+        yield program.insert(block, index + (not is_named), code), 0.8
 
 
 @UNWRITTEN_FUNCTION.recogniser()

@@ -1,14 +1,16 @@
 """Variables that hold the wrong thing, or are used for one another."""
 
 import ast
+import re
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
 from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS
-from repairer.analysis.scopes import bindings_of, scope_around
+from repairer.analysis.scopes import Scope, bindings_of, scope_around
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.difference import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -24,7 +26,7 @@ from repairer.mistakes.shapes import (
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump, unparse
-from repairer.source.program import called_method, called_name
+from repairer.source.program import Program, called_method, called_name
 
 WRONG_VARIABLE = MistakeKind(
     "wrong_variable",
@@ -73,25 +75,29 @@ def _cost_of_mixing(node: ast.Name, name: str, site: Site) -> float:
         return 3
     program = site.program
     scope = scope_around(program, node)
-    mine, theirs = (
-        [program.parent.get(b) for b in owner.bindings[one]]
-        if (owner := scope.resolve(one))
-        else []
-        for one in (node.id, name)
-    )
-    around = set(program.ancestors(node))
+    (mine, my_loops), (theirs, their_loops) = (_binders(program, scope, n) for n in (node.id, name))
 
-    def is_spent(binders: list[ast.AST | None]) -> bool:
-        return bool(binders) and all(isinstance(b, ast.For) and b not in around for b in binders)
+    def is_spent(steps: frozenset[ast.AST | None], loops: frozenset[ast.AST]) -> bool:
+        """Only loops give it values, and none of them is running."""
+        return bool(loops) and steps == loops and loops.isdisjoint(program.ancestors(node))
 
-    if is_spent(theirs):
+    if is_spent(theirs, their_loops):
         return 4.2
-    if not site.read_names[name] or is_spent(mine):
+    if not site.read_names[name] or is_spent(mine, my_loops):
         return 1.2
-    are_counters = all(any(isinstance(b, ast.For) for b in binders) for binders in (mine, theirs))
-    if are_counters or not set(mine).isdisjoint(theirs):
+    if (my_loops and their_loops) or not mine.isdisjoint(theirs):
         return 1.8
     return 2.1 if len(name) > 1 and OSA.distance(name, node.id) <= 1 else 2.6
+
+
+@lru_cache(maxsize=128)
+def _binders(
+    program: Program, scope: Scope, name: str
+) -> tuple[frozenset[ast.AST | None], frozenset[ast.AST]]:
+    """What gives a variable its values, and the loops among that."""
+    owner = scope.resolve(name)
+    steps = frozenset(map(program.parent.get, owner.bindings[name] if owner else ()))
+    return steps, frozenset(step for step in steps if isinstance(step, ast.For))
 
 
 @WRONG_VARIABLE.fix("a = b = 0\nok = «a|b»[0] < «a|b»[1]")
@@ -106,10 +112,12 @@ def other_variable_throughout(node: ast.stmt, site: Site) -> Edits:
     firsts = {use.id: use for use in reversed(uses)}
     for name, count in Counter(use.id for use in uses).items():
         for other in site.variables_at(firsts[name]):
+            if other == name or (count == 1 and other not in firsts):
+                continue
             cost = _cost_of_mixing(firsts[name], other, site)
             if other in firsts and name < other and cost <= 3:
                 yield names.rename(program, uses, {name: other, other: name}), cost + 1
-            if other != name and count > 1 and cost <= 3:
+            if count > 1 and cost <= 3:
                 yield names.rename(program, uses, {name: other}), cost + 1.2
 
 
@@ -133,6 +141,19 @@ def variable_for_number(node: ast.Constant, site: Site) -> Edits:
                 yield site.program.replace(node, name), cost
 
 
+@WRONG_VARIABLE.fix("least = 0\nok = x == «min(xs)|least»")
+def variable_for_calculation(node: ast.Call | ast.Subscript, site: Site) -> Edits:
+    """A value is worked out afresh, and wrongly, where a variable was made to hold it."""
+    program, parent = site.program, site.program.parent[node]
+    if not (isinstance(parent, ast.Compare | ast.BinOp | ast.Return) and site.is_value(node)):
+        return
+    words = set(re.findall(r"[^\W_]+", program.text(node).lower()))
+    for name in site.variables_like(node, site.kinds(node)):
+        is_alike = "_" in name and words.issuperset(name.lower().split("_"))
+        if is_alike or not site.read_names[name]:
+            yield program.replace(node, name), 1.8 if is_alike else 2.5
+
+
 @WRONG_VARIABLE.fix("for i in range(3):\n  t = a[«0|i»]\n  a[«0|i»] = a[k]")
 def counter_for_position(node: ast.For, site: Site) -> Edits:
     """A fixed position, wherever the loop means its counter."""
@@ -152,6 +173,11 @@ def reverse_assignment(node: ast.Assign, site: Site) -> Edits:
     if isinstance(node.value, ast.Name | ast.Subscript):
         text = site.program.text
         yield site.program.replace(node, f"{text(node.value)} = {text(node.targets[0])}"), 2
+
+
+@WRONG_VARIABLE.recogniser(8)
+def _(old: ast.Call, new: ast.Name, found: Difference) -> Subject:
+    return is_known(found.before, new.id) and not holds(old, new) and found.text(old)
 
 
 @WRONG_VARIABLE.recogniser(3)
