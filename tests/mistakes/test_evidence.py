@@ -10,7 +10,7 @@ QUICK = Options(effort="quick")
 def test_names_that_cannot_be_imported_get_stubs_and_the_finished_work_is_repaired():
     source = """
         def double(n):
-            return n + 2
+            return n - n
     """
     tests = """
         from student import Basket, double, halve
@@ -26,7 +26,7 @@ def test_names_that_cannot_be_imported_get_stubs_and_the_finished_work_is_repair
     """
     record = repaired_under(source, tests, options=QUICK)
     assert record.partial.passed == 1
-    assert "n * 2" in record.partial.repaired_source
+    assert "n + n" in record.partial.repaired_source
     assert "halve" in record.unwritten
 
 

@@ -276,7 +276,7 @@ def define_stubs(node: ast.Module, site: Site) -> Edits:
     if definitions[0] in program.places:
         block, index = program.places[definitions[0 if is_named else -1]]
         code = f"{code}\n\n" if is_named else f"\n\n{code}"
-        yield program.insert(block, index + (not is_named), code), 0.8
+        yield program.insert(block, index + (not is_named), code), 0.5
 
 
 @UNWRITTEN_FUNCTION.recogniser()
