@@ -46,6 +46,8 @@ def module_name(source: Source, trees: Mapping[str, ast.Module], tests: Path | N
     # Tests are often kept in a folder named after the module, which makes it no package.
     if (tests / "__init__.py").exists() or own_name not in mentions:
         packages.add(own_name)
+    elif not any(name.partition(".")[0] == own_name for name in (*present, *withheld)):
+        packages.discard(own_name)  # seen from the repository's top, it looks like one under `src`
     # In `from a import b`, the module is `a`, unless `a` is a package or `b` the submission.
     modules = [
         name

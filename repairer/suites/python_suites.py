@@ -131,7 +131,7 @@ class _Reading:
             needed = [*needed, *[f"{self._root}/"] * bool(self._root)]
             if any(option == "--deselect" for option, _ in self._settings.options(text)):
                 return "", ""
-            levels = list(repository.levels_unneeded(self._within, needed, text))
+            levels = list(repository.levels_unneeded(self._within, needed, text, self._module))
             if "/".join(levels) != self._within:
                 return "".join(f"{level}/" for level in levels), ""
         # Tests that know their folder's name, or look above it, keep it, with the program outside.

@@ -111,12 +111,13 @@ def _names_folder(text: str, name: str) -> bool:
     return bool(re.search(rf"""{leads}["']{name}["']|/{name}["']|["'/]{name}/["'{{*%]""", text))
 
 
-def levels_unneeded(within: str, needed: Collection[str], text: str) -> Iterator[str]:
+def levels_unneeded(within: str, needed: Collection[str], text: str, module: str) -> Iterator[str]:
     """The folders on the way down to the tests that hold all they need, and that no code names."""
     prefix = ""
     for name in within.split("/"):
         prefix += f"{name}/"
-        if is_named_from_above(name, text) or not all(path.startswith(prefix) for path in needed):
+        is_named = name != module and is_named_from_above(name, text)
+        if is_named or not all(path.startswith(prefix) for path in needed):
             return
         yield name
 

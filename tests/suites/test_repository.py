@@ -43,6 +43,15 @@ LAYOUTS = {
         "programs/hw.py",
         {"conftest.py", "checks/tables.py", "checks/test_hw.py", "cases/hw.json"},
     ),
+    "a folder of tests that is named after the module": (
+        {
+            "pytest.ini": "[pytest]\naddopts = --import-mode importlib\n",
+            "suites/hw/test_hw.py": "from hw import f\ndef test_f():\n    assert f(5) == 10\n",
+        },
+        "suites/hw",
+        "answer.py",
+        {"test_hw.py", "pytest.ini"},
+    ),
     "a harness package": (
         {
             "kit/__init__.py": "",
