@@ -14,7 +14,7 @@ from repairer.core.suite import Suite
 from repairer.sandbox.child import limits, outcomes
 from repairer.sandbox.child.progress import NOWHERE
 from repairer.sandbox.child.wire import Channel
-from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, as_text, settings_of
+from repairer.sandbox.fork_server import GLANCE_SECONDS, ForkServer, settings_of
 from repairer.sandbox.isolation import Isolation
 
 Role = Literal["fast", "native", "runner"]
@@ -156,7 +156,9 @@ class Workers:
             "fatal": [(at - done, case, death) for (at, case), death in fatal.items()],
         }
         if worker.helpers != self.helpers:
-            message["helpers"], worker.helpers = as_text(self.helpers), self.helpers
+            # Their paths start beside the module and may climb. The child drops any that get out.
+            message["helpers"] = [(path, data.decode("latin-1")) for path, data in self.helpers]
+            worker.helpers = self.helpers
         if worker.suite is not self._suite:
             settings, worker.suite = settings_of(self._suite), self._suite
             message["tests"] = [settings.tests, settings.listed, settings.hidden]

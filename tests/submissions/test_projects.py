@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from repairer import InputError
+from repairer import InputError, load_assignment, repair
 from repairer.core.assignment import Assignment, Rules
 from repairer.core.record import PartialRepair
 from repairer.core.suite import Case, Suite
@@ -193,3 +193,11 @@ def test_a_classmates_project_is_never_taken_for_the_courses(tmp_path, monkeypat
 
     assert [part.name for part in work.parts] == ["shop/basket.py", "shop/prices.py"]
     assert not [path for path, _ in assignment.suite.files if "omar" in path]
+
+
+def test_files_above_the_tested_module_run_with_it(tmp_path):
+    tests = "from app.people.guest import NAME\ndef test_name():\n    assert NAME == 'Ada'\n"
+    assignment = load_assignment(tests=write(tmp_path / "tests", {"test_guest.py": tests}))
+    program = "NAME = open('app/name.txt').read()\n"
+    files = {"app/__init__.py": "", "app/name.txt": "Ada", "app/people/guest.py": program}
+    assert repair(files, assignment).status == "already_correct"
