@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from repairer.core.deadline import NEVER, Deadline
 from repairer.core.suite import Case
 from repairer.core.verdict import Trace, Verdict
 
@@ -23,6 +24,7 @@ class Lead:
     verdict: Verdict
     traces: tuple[Trace, ...] = ()  # one for each case; none where the program does not parse
     focus: str | None = None  # the one function under repair, where it can be treated alone
+    deadline: Deadline = NEVER  # for a proposer that waits; it leaves time to confirm a patch
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def build_proposers(
         examples = cache(lambda: build_examples(assignment, runner, mutants, deadline))
         samples = _SAMPLES[effort]
         asker = ModelProposer(
-            model, assignment, examples, seed=seed, samples=samples, deadline=deadline
+            model, assignment, examples, seed=seed, samples=samples, alone=set(names) == {"model"}
         )
         proposers += [asker, MixingProposer(asker.answers)]
     return proposers

@@ -306,6 +306,7 @@ class RepairProblem:
         tests = {case: outcome.passed for case, outcome in runs if not case.generated}
         gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
         is_earned = candidate.unlikelihood - self.start.cost <= _EARNED_BY_A_TEST * len(gained)
+        is_earned |= candidate.origin == "model"  # one of a few answers, and not of many edits
         if gained and is_earned and all(passed for case, passed in tests.items() if case in before):
             gained |= frozenset(c for c in self.goal.settled if not c.generated) - before
             if self.gains.is_new(gained, candidate) and self.is_plausible(candidate.source):

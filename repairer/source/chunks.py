@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from repairer.source.tokens import indent_width, indentation, row_tokens, rows
+from repairer.source.tokens import indent_width, indentation, row_tokens, rows, tokenize
 
 if TYPE_CHECKING:
     import libcst
@@ -28,6 +28,11 @@ class Chunk(NamedTuple):
     def text(self, source: str) -> str:
         """Moved to the left margin."""
         return reindent("\n".join(source.split("\n")[self.first - 1 : self.last]), "")
+
+
+def is_fragment(answer: str, source: str) -> bool:
+    """Whether it is so much shorter that it was probably not meant as the whole program."""
+    return 2 * len(tokenize(answer)) < len(tokenize(source))
 
 
 def reindent(text: str, margin: str) -> str:

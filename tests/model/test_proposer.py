@@ -7,6 +7,7 @@ from repairer.core.search import Example, Lead
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.proposers.model import ModelProposer
+from repairer.source.project import join_files
 
 HELPER = "def twice(x):\n    return 2 * x\n\n"
 FAULTY, FIXED = "def f(x):\n    return twice(x) - 1\n", "def f(x):\n    return twice(x) + 1\n"
@@ -46,6 +47,96 @@ def test_an_answer_without_code_gives_nothing(answer):
     assert proposals(ScriptedModel([answer])) == []
 
 
+BOX = """\
+import math
+
+
+class Box:
+    SIDES = 4
+
+    def f(self, x):
+        return x - 1
+
+    @property
+    def size(self):
+        return self._size
+
+    @size.setter
+    def size(self, value):
+        self._size = -value
+"""
+
+
+@pytest.mark.parametrize(
+    ("answer", "old", "new"),
+    [
+        ("def f(self, x):\n    return x + 1", "x - 1", "x + 1"),
+        ("return x + 1", "x - 1", "x + 1"),
+        ("class Box:\n    SIDES = 6\n    def f(self, x): ...", "4", "6"),
+        ("class Box(list):\n    def f(self, x): ...", "Box", "Box(list)"),
+        ("@size.setter\ndef size(self, value):\n    self._size = value", "-value", "value"),
+        (
+            "def g(self):\n    return 1",
+            "-value\n",
+            "-value\n\n    def g(self):\n        return 1\n",
+        ),
+        ("class Cube(Box):\n    pass", "-value\n", "-value\n\nclass Cube(Box):\n    pass\n"),
+    ],
+)
+def test_a_part_of_a_class_finds_its_place(answer, old, new):
+    assert proposals(ScriptedModel([fenced(answer)]), BOX)[0] == BOX.replace(old, new)
+
+
+PROJECT = {
+    "app/help.py": HELPER.rstrip() + "\n",
+    "app/main.py": "from app.help import *\n" + FAULTY,
+}
+TRIPLE = PROJECT["app/help.py"].replace("2", "3")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        fenced(f"# file: app/help.py\n{TRIPLE}\n# file: app/main.py\n{FIXED}"),
+        f"**help.py**\n{fenced(TRIPLE)}\nIn `app/main.py`:\n\n{fenced(FIXED)}",
+        fenced(f"# app/main.py\n{FIXED}")
+        + "\n"
+        + fenced(f"# app/new.py\nx = 1\n# help.py\n{TRIPLE}"),
+        f"{fenced(FIXED)}\n{fenced(TRIPLE)}",
+    ],
+)
+def test_an_answer_about_a_project_goes_into_the_right_files(answer):
+    model = ScriptedModel([answer])
+    fixed = {"app/help.py": TRIPLE, "app/main.py": "from app.help import *\n" + FIXED}
+    assert proposals(model, join_files(PROJECT))[0] == join_files(fixed)
+    assert "# file: app/main.py\nfrom app.help" in text_of(model.prompts[0])
+
+
+def test_beside_search_the_first_prompt_is_about_one_question_and_outlines_the_rest():
+    others = "".join(f"def other{i}(x):\n    return x * x + {i}\n" for i in range(12))
+    source = join_files({"box.py": BOX, "rest.py": others})
+    cases = tuple(Case(n, "native", f"t.py::{n}", text=f"def {n}(): ...") for n in ("one", "two"))
+    failed = Outcome("wrong", "19", expected="21", statement="assert box.f(20) == 21")
+    traces = (Trace(failed, frozenset({9})), Trace(failed, frozenset({20})))
+    statement = "Boxes.\n" + "Filler.\n" * 900 + "f adds one.\n" + "More.\n" * 2000
+    model = ScriptedModel()
+    proposer = proposer_for(model, statement=statement, alone=False)
+    for _ in range(2):
+        list(proposer.propose(Lead(source, cases, Verdict((failed, failed)), traces)))
+
+    first, second = map(text_of, model.prompts[:2])
+    for part in (
+        "# file: box.py\ndef f(self, x):\n    return x - 1\n```",
+        "class Box:\n    SIDES = 4\n",
+        "# file: rest.py\ndef other0(x): ...",
+        "At: assert box.f(20) == 21\nIt gets 19, and expects 21",
+        "f adds one.",
+        "Fix `Box.f`",
+    ):
+        assert part in first
+    assert "x * x" not in first and "def two" not in first and "x * x" in second
+
+
 def test_every_block_of_code_is_tried():
     answer = f"This:\n{fenced(FAULTY)}\nbecomes:\n{fenced(FIXED)}\nOutput:\n```text\n41\n```"
     assert HELPER + FIXED in proposals(ScriptedModel([answer]))
@@ -54,7 +145,7 @@ def test_every_block_of_code_is_tried():
 def test_a_lone_function_brings_its_imports_and_helpers():
     answer = "import math\ndef one():\n    return 1\ndef f(x):\n    return twice(x) + one()"
     first = proposals(ScriptedModel([fenced(answer)]))[0]
-    assert first.startswith("import math\ndef one():") and HELPER in first and "- 1" not in first
+    assert first.startswith("import math\n\ndef one():") and HELPER in first and "- 1" not in first
 
 
 def test_invented_input_prompts_are_tried_without():
@@ -111,7 +202,7 @@ def test_the_three_nearest_pairs_lead_the_prompt(few_shots, shown):
 def test_the_syntax_phase_shows_a_chunk_and_splices_the_answer():
     broken = "def f(x):\n    if x:\n        x = (x]\n    return x\n"
     model = ScriptedModel([fenced("if x:\n    x = (x)")])
-    assert proposals(model, HELPER + broken) == [HELPER + broken.replace("]", ")")]
+    assert proposals(model, HELPER + broken)[0] == HELPER + broken.replace("]", ")")
     with_error, alone = map(text_of, model.prompts)
     assert "SyntaxError" in with_error and "SyntaxError" not in alone and "twice" not in alone
 
@@ -157,7 +248,7 @@ def test_a_large_program_is_shown_by_its_suspect_and_what_that_uses():
     source = LARGE + FAULTY.replace("1", "BASE")
     assert proposals(model, source, traces=traces)[0] == LARGE + FIXED
     first = text_of(model.prompts[0])
-    assert "BASE = 1" in first and "2 * x" in first and "other" not in first
+    assert "BASE = 1" in first and "2 * x" in first and "x + 0" not in first
 
 
 def test_a_method_goes_back_into_its_class():

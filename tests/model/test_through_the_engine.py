@@ -1,5 +1,10 @@
 """The whole loop, with a scripted model behind a real HTTP server."""
 
+import json
+import re
+import subprocess
+import sys
+
 import pytest
 from scripted import ScriptedServer, fenced, refusal
 
@@ -85,3 +90,68 @@ def test_the_right_line_is_taken_from_a_wrong_answer(assignment):
     with ScriptedServer(lambda text: answer(half_right)) as server:
         record = repair(TOTAL + FAULTY, assignment, by_model(server))
     assert (record.repaired_source, record.origin) == (TOTAL + FIXED, "model")
+
+
+def questions(tmp_path, count):
+    """Functions that have nothing to do with each other, each with a test and a fault."""
+    tests = [f"def test_{n}():\n    assert q{n}('ab') == 'AB{n}'\n" for n in range(count)]
+    (tmp_path / "test_q.py").write_text("from student import *\n" + "".join(tests))
+    faulty = "".join(f"def q{n}(text):\n    return text + '{n}'\n" for n in range(count))
+    return load_assignment(tests=tmp_path / "test_q.py"), faulty
+
+
+def one_at_a_time(known):
+    def script(text):
+        asked = re.search(r"q(\d)\('ab'\) should", text)
+        if not asked or int(asked[1]) >= known:
+            return "I see no fault."
+        return fenced(f"def q{asked[1]}(text):\n    return text.upper() + '{asked[1]}'")
+
+    return script
+
+
+@pytest.mark.parametrize("known", [3, 4])
+def test_each_gain_is_kept_and_earns_another_round(assignment, tmp_path, known):
+    four, faulty = questions(tmp_path, 4)
+    with ScriptedServer(one_at_a_time(known)) as server:
+        record = repair(faulty, four, by_model(server))
+    patch = record.partial if known < 4 else record
+    assert patch.repaired_source == faulty.replace("text +", "text.upper() +", known)
+
+
+def test_a_whole_answer_to_a_question_about_a_part_is_not_lost(assignment):
+    filler = "".join(f"def other{i}(x):\n    return x + {i}\n" for i in range(100))
+    source = TOTAL + filler + FAULTY.replace("):", ")")
+    with ScriptedServer([answer(TOTAL + FIXED)], context_tokens=2048) as server:
+        record = repair(source, assignment, by_model(server))
+    assert record.repaired_source == TOTAL + filler + FIXED
+
+
+def test_a_small_answer_beats_a_rewrite_from_the_reference(assignment, tmp_path):
+    (tmp_path / "solution.py").write_text(
+        "from statistics import mean\nfrom math import fsum as total\n"
+    )
+    given = load_assignment(tests=tmp_path / "tests", reference=tmp_path / "solution.py")
+    student = TOTAL + "def mean(v):\n    s = 0\n    for x in v:\n        s += x\n    return s\n"
+    fixed = student.replace("return s\n", "return s / len(v)\n")
+    with ScriptedServer() as server:  # the first round brings nothing
+        server.script = lambda text: fenced(fixed) if len(server.requests) > 6 else "No."
+        options = Options(proposers=("transplant", "model"), base_url=server.url, effort="quick")
+        record = repair(student, given, options)
+    assert (record.repaired_source, record.origin) == (fixed, "model")
+
+
+def test_a_project_is_repaired_in_two_files_and_the_answer_is_minimised(assignment, tmp_path):
+    (project := tmp_path / "work").mkdir()
+    files = {
+        "student.py": "from sums import total\n" + FAULTY,
+        "sums.py": TOTAL.replace("sum", "max"),
+    }
+    for name, text in files.items():
+        (project / name).write_text(text)
+    chatty = "from sums import total\nimport math\n" + FIXED
+    with ScriptedServer([f"student.py\n{answer(chatty)}\nsums.py\n{fenced(TOTAL)}"]) as server:
+        arguments = [project, "--tests", tmp_path / "tests", "--base-url", server.url, "--json"]
+        command = [sys.executable, "-m", "repairer", *arguments, "--proposers", "model"]
+        record = json.loads(subprocess.check_output(command))
+    assert record["files"] == {"student.py": "from sums import total\n" + FIXED, "sums.py": TOTAL}

@@ -12,13 +12,16 @@ _LEAST_CHARGE = 20  # a repeated answer is nearly free, but asking must end
 
 class Allowance:
     def __init__(self, tokens: float) -> None:
-        self._left = tokens
+        self._left = self._tokens = tokens
         self._last_prompt = ""
         self._answers: set[str] = set()
 
     @property
     def is_spent(self) -> bool:
         return self._left <= 0
+
+    def renew(self) -> None:
+        self._left = self._tokens
 
     def complete(
         self, model: Model, prompts: Sequence[Prompt], deadline: Deadline

@@ -4,10 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
+from itertools import accumulate
 
-from repairer.core.search import Lead
+from repairer.core.search import Lead, function_of
 from repairer.core.suite import Case
-from repairer.core.verdict import Outcome
+from repairer.core.verdict import SKIPPED, Outcome, Verdict
 from repairer.proposers.model.privacy import anonymous
 from repairer.source.parsing import syntax_error
 
@@ -22,6 +24,36 @@ def clip(text: str, most: int = VALUE_CHARACTERS) -> str:
 def plain_statement(statement: str) -> str:
     lines = html.unescape(_MARKUP.sub("", statement)).splitlines()
     return "\n".join(line.rstrip() for line in lines if line.strip())
+
+
+def clip_statement(statement: str, code: str, most: int) -> str:
+    """A long statement keeps its opening, and then the lines that name what the code defines."""
+    names = set(re.findall(r"\b(?:def|class) +(?!__init__)(\w+)", code))
+    lines = statement.split("\n")
+    naming = {n for n, line in enumerate(lines) if not names.isdisjoint(re.findall(r"\w+", line))}
+    if len(statement) <= most or not naming:
+        return clip(statement, most)
+    # What is said of a function follows its name.
+    order = sorted(range(len(lines)), key=lambda n: n - max(m for m in {0, *naming} if m <= n))
+    sizes = accumulate(len(lines[n]) + 1 for n in order)
+    kept = sorted(n for n, size in zip(order, sizes, strict=True) if size <= most)
+    return "\n".join(lines[n] for n in kept) or clip(statement, most)
+
+
+def one_question(lead: Lead) -> Lead:
+    """The failures of every question but the first that fails are set aside."""
+    runs = list(zip(lead.cases, lead.verdict.outcomes, strict=False))
+    failed = [case for case, outcome in runs if outcome.result not in ("passed", "skipped")]
+    if not failed:
+        return lead
+    first = _question(min(failed, key=lambda case: case.hidden))
+    outcomes = (o if o.passed or _question(case) == first else SKIPPED for case, o in runs)
+    return replace(lead, verdict=Verdict(tuple(outcomes)))
+
+
+def _question(case: Case) -> str:
+    test = case.given.partition("[")[0] if case.kind == "native" else ""
+    return function_of(case) or case.question or test
 
 
 def failing(lead: Lead) -> list[tuple[Case, Outcome]]:
@@ -56,7 +88,7 @@ def diagnostics(lead: Lead) -> str:
     for _, outcome in failing(lead):
         if outcome.failure and outcome.failure.classes:
             return _describe(outcome) + _at(lead.source, outcome.failure.line)
-    outcomes = lead.verdict.outcomes
+    outcomes = [outcome for outcome in lead.verdict.outcomes if outcome.result != "skipped"]
     return f"It fails {sum(not o.passed for o in outcomes)} of {len(outcomes)} tests."
 
 
@@ -88,6 +120,10 @@ def _report(case: Case, outcome: Outcome | None) -> str:
         return report
     if case.kind == "stdin" and outcome.result == "wrong":
         return f"{report}\nActual output:\n{clip(outcome.actual.rstrip()) or '(nothing)'}"
+    if outcome.statement:
+        report += f"\nAt: {clip(outcome.statement)}"
+    if outcome.expected and outcome.actual:
+        return f"{report}\nIt gets {clip(outcome.actual)}, and expects {clip(outcome.expected)}"
     return f"{report}\nIt fails with {_describe(outcome)}"
 
 

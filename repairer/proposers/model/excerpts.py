@@ -1,84 +1,98 @@
-"""The part of a program that one prompt shows, and how an answer about it becomes a program."""
+"""The part of a program that one prompt shows, and what it asks for."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from repairer.core.search import Lead, tested_functions
-from repairer.proposers.model.answers import merge_functions, whole_programs
-from repairer.proposers.model.privacy import anonymous, header
-from repairer.proposers.model.suspects import surroundings, suspect_groups
-from repairer.source.chunks import Chunk, program_chunks, splice, syntax_chunk
-from repairer.source.distance import Ruler
+from repairer.proposers.model.privacy import anonymous, by_path, listing
+from repairer.proposers.model.suspects import suspect_groups
+from repairer.source.chunks import Chunk, program_chunks, syntax_chunk
+from repairer.source.project import file_starts, is_project, locate, split_files
 
 FIX_PROGRAM = "Fix the program."
-_FIX_PART = "Fix the {} above, and leave out the rest of the program."
+_FIX_PROJECT = (
+    f"{FIX_PROGRAM} Reply with only the files that change, each below its `# file:` line."
+)
+_FIX_CODE = "Fix the code above, and leave out the rest of the program."
+_FIX_FUNCTIONS = "Fix {}. Reply with only the functions or lines that change, and any new ones."
 _TOKENS_PER_LINE = 12
-_HEADER = re.compile(r"^def (\w+)\(.*\):", re.MULTILINE)
+_HEADING = re.compile(r"^( *)(?:def|class) (\w+).*:$|^# file: .*", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Excerpt:
     code: str
     request: str
-    programs: Callable[[str], Iterator[str]]  # from a block of an answer, best reading first
+    shown: tuple[Chunk, ...] = ()  # none for the whole program
     context: str = ""  # shown too, but not to be changed
 
 
 def whole_excerpt(lead: Lead) -> Excerpt:
-    opening = header(lead.source)
-
-    def programs(block: str) -> Iterator[str]:
-        for program in whole_programs(block, lead.source, lead.cases):
-            yield program if program.startswith(opening) else opening + program
-
-    return Excerpt(anonymous(lead.source), FIX_PROGRAM, programs)
+    return Excerpt(listing(lead.source), _FIX_PROJECT if is_project(lead.source) else FIX_PROGRAM)
 
 
 def blank_excerpt(lead: Lead) -> Excerpt:
-    """None of the student's code: only the headers of the functions that the tests call."""
+    """None of the student's code: only the headings of what the tests may call."""
+    if all(case.kind == "stdin" for case in lead.cases):
+        return Excerpt("", "Write the program. Read with input().")
+    knows_all = all(case.kind == "call" for case in lead.cases)
     tested = tested_functions(lead.cases)
-    headers = (match[0] for match in _HEADER.finditer(lead.source) if match[1] in tested)
-    code = "\n".join(f"{line}\n    ..." for line in dict.fromkeys(headers))
-    request = "Write the functions." if tested else "Write the program. Read with input()."
-    return Excerpt(code, request, whole_excerpt(lead).programs)
+    lines = (
+        f"{found[0]}\n{found[1]}    ..." if "def " in found[0] else found[0]
+        for found in _HEADING.finditer(listing(lead.source))
+        if not knows_all or found[2] in (None, *tested)
+    )
+    return Excerpt("\n".join(lines), "Write the functions." if knows_all else "Write the program.")
 
 
 def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:
-    chunk = syntax_chunk(lead.source, error.lineno or 1, max(2, most_tokens // _TOKENS_PER_LINE))
-    code, whole = anonymous(chunk.text(lead.source)), whole_excerpt(lead)
-
-    def programs(block: str) -> Iterator[str]:
-        ruler = Ruler(block)
-        if ruler.distance(whole.code) < ruler.distance(code):  # it answered with all of it
-            yield from whole.programs(block)
-        else:
-            yield splice(lead.source, [(chunk, block)])
-
-    return Excerpt(code, _FIX_PART.format("code"), programs)
+    path, line = locate(lead.source, error.lineno or 1)
+    text, above = _files(lead.source)[path or ""]
+    chunk = _lowered(syntax_chunk(text, line, _most_lines(most_tokens)), above)
+    return Excerpt(anonymous(chunk.text(lead.source)), _FIX_CODE, (chunk,))
 
 
 def suspect_excerpts(
-    lead: Lead, most_tokens: int, count_tokens: Callable[[str], int]
+    lead: Lead, most_tokens: int, count_tokens: Callable[[str], int], protected: Collection[str]
 ) -> Iterator[Excerpt]:
-    """Most suspicious first."""
+    """Most suspicious first, from any file but those that the course supplied."""
     source = lead.source
-    chunks = program_chunks(source, max(2, most_tokens // _TOKENS_PER_LINE))
+    chunks = [
+        _lowered(chunk, above)
+        for path, (text, above) in _files(source).items()
+        if path not in protected
+        for chunk in program_chunks(text, _most_lines(most_tokens))
+    ]
 
     def code_of(group: Sequence[Chunk]) -> str:
-        return "\n\n".join(anonymous(chunk.text(source)) for chunk in sorted(group))
+        files: dict[str, list[str]] = {}
+        for chunk in sorted(group):
+            path = locate(source, chunk.first)[0] or ""
+            files.setdefault(path, []).append(anonymous(chunk.text(source)))
+        return by_path({path: "\n\n".join(texts) for path, texts in files.items()})
 
-    def excerpt(group: Sequence[Chunk]) -> Excerpt:
-        def programs(block: str) -> Iterator[str]:
-            if not group[0].name:
-                yield splice(source, [(group[0], block)])
-            elif merged := merge_functions(block, source, chunks, group):
-                yield merged
+    def fits(group: Sequence[Chunk]) -> bool:
+        """Methods come back without their classes, so no two may have the same name."""
+        names = {chunk.name.rpartition(".")[2] for chunk in group}
+        return len(names) == len(group) and count_tokens(code_of(group)) <= most_tokens
 
-        context = surroundings(source, group, chunks, lambda t: count_tokens(t) <= most_tokens // 2)
-        noun = "code" if not group[0].name else "function" if len(group) == 1 else "functions"
-        return Excerpt(code_of(group), _FIX_PART.format(noun), programs, context)
+    for group in map(sorted, suspect_groups(lead, chunks, fits)):
+        if code := code_of(group):
+            names = ", ".join(f"`{chunk.name}`" for chunk in group)
+            request = _FIX_FUNCTIONS.format(names) if group[0].name else _FIX_CODE
+            yield Excerpt(code, request, tuple(group))
 
-    for group in suspect_groups(lead, chunks, lambda g: count_tokens(code_of(g)) <= most_tokens):
-        if code_of(group):
-            yield excerpt(group)
+
+def _files(source: str) -> dict[str, tuple[str, int]]:
+    """Each file's text, and how many lines lie above it."""
+    starts, files = file_starts(source), split_files(source) or {"": source}
+    return {p: (text, source.count("\n", 0, starts.get(p, 0))) for p, text in files.items()}
+
+
+def _lowered(chunk: Chunk, lines: int) -> Chunk:
+    return chunk._replace(first=chunk.first + lines, last=chunk.last + lines)
+
+
+def _most_lines(tokens: int) -> int:
+    return max(2, tokens // _TOKENS_PER_LINE)

@@ -7,7 +7,7 @@ from repairer.core.search import Candidate, Lead
 from repairer.proposers.transplant.grafts import Ingredients, grafts
 from repairer.source.program import read
 
-_MOST_ANSWERS = 16
+_MOST_ANSWERS = 24  # a round of a server's samples, some of them read in two ways
 
 
 class MixingProposer:

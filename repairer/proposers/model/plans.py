@@ -19,6 +19,7 @@ class Plan:
     semantic: tuple[Ask, ...]
     temperature: float
     chunks_small_programs: bool  # whether the syntax phase is worth a prompt of its own for them
+    focuses: bool  # the suspects are asked about first, even where the whole program would fit
     tests: int  # failing ones to show
     suspects: int  # prompts' worth of chunks to try in a large program
     excerpt_tokens: int
@@ -26,11 +27,11 @@ class Plan:
     shot_tokens: float
     spare_tokens: int  # an answer may be this much longer than the code that it was shown
     repairing_rounds: int  # after these, the model is also asked for a solution of its own
-    tokens: float  # for one submission; a count, so that a run repeats
+    tokens: float  # for one submission, or until more tests pass; a count, so that a run repeats
 
 
-def plan_for(model: Model, scale: int) -> Plan:
-    """`scale` is 1, 2 or 4 for quick, normal and thorough."""
+def plan_for(model: Model, scale: int, alone: bool) -> Plan:
+    """`scale` is 1, 2 or 4 for quick, normal and thorough. A server `alone` follows PyDex."""
     best, *others = SEMANTIC_POOL
     rounds = min(scale + 1, 3)
     if model.embedded:
@@ -39,6 +40,7 @@ def plan_for(model: Model, scale: int) -> Plan:
             semantic=(Ask(best, 3),),
             temperature=0.4,  # few samples must each be likely, and duplicates are redrawn
             chunks_small_programs=False,
+            focuses=True,
             tests=2,
             suspects=2,
             excerpt_tokens=250,
@@ -53,6 +55,7 @@ def plan_for(model: Model, scale: int) -> Plan:
         semantic=(Ask(best, 2 * scale), *(Ask(recipe, scale) for recipe in others)),
         temperature=0.8,
         chunks_small_programs=True,
+        focuses=not alone,
         tests=4,
         suspects=2 * scale + 1,
         excerpt_tokens=700,

@@ -1,7 +1,9 @@
 """Keeping out of prompts the parts of a program that say who wrote it."""
 
 import re
+from collections.abc import Mapping
 
+from repairer.source.project import split_files
 from repairer.source.tokens import Token, indentation, row_tokens, rows
 
 _EMAIL = r"[\w.+-]{1,64}@[\w-]+\.\w"
@@ -30,6 +32,17 @@ def anonymous(source: str, *, docstrings: bool = True) -> str:
         else:
             kept.append(row[: tokens[-1].end])
     return "\n".join(kept)
+
+
+def listing(source: str, *, docstrings: bool = True) -> str:
+    """As `anonymous`, with each of a project's files below its path."""
+    files = split_files(source) or {"": source}
+    return by_path({path: anonymous(text, docstrings=docstrings) for path, text in files.items()})
+
+
+def by_path(texts: Mapping[str, str]) -> str:
+    titled = (f"# file: {path}\n{text}" if path else text for path, text in texts.items() if text)
+    return "\n\n".join(titled)
 
 
 def header(source: str) -> str:

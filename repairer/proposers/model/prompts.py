@@ -9,7 +9,7 @@ from repairer.core.protocols import Model
 from repairer.core.search import Example, Lead
 from repairer.proposers.model import evidence
 from repairer.proposers.model.excerpts import FIX_PROGRAM, Excerpt
-from repairer.proposers.model.privacy import anonymous
+from repairer.proposers.model.privacy import listing
 from repairer.source.distance import Ruler
 
 Messages = tuple[tuple[str, str], ...]
@@ -19,6 +19,7 @@ _TURN_TOKENS = 6
 _USABLE_SHARE = 0.9  # of the context, since tokens are only estimated
 WRITER = "You write short, correct Python programs. Reply with code only."
 _ROLE = "You fix students' Python programs, changing as little as you can. Reply with code only."
+_OWN_APPROACH = "Keep the student's approach and names."
 
 
 class Recipe(NamedTuple):
@@ -68,7 +69,7 @@ class Draft:
     shots: tuple[Example, ...] = ()
     diagnostics: str = ""
     tests: tuple[str, ...] = ()
-    role: str = _ROLE
+    role: str = f"{_ROLE} {_OWN_APPROACH}"
 
     def messages(self) -> Messages:
         task = self.statement and f"The task:\n{self.statement}"
@@ -78,7 +79,8 @@ class Draft:
             turns.append(("assistant", _shot(shot.correct)))
         excerpt = self.excerpt
         question = _paragraphs(
-            excerpt.context and f"Elsewhere in the program:\n{_fenced(excerpt.context)}",
+            excerpt.context
+            and f"An outline of the rest of the program:\n{_fenced(excerpt.context)}",
             excerpt.code and _fenced(excerpt.code),
             self.diagnostics,
             *self.tests,
@@ -96,13 +98,13 @@ class Draft:
         return None
 
     def _ever_shorter(self) -> Iterator["Draft"]:
-        draft = self
+        draft, code = self, self.excerpt.code
         yield draft
         while draft.shots:
             yield (draft := replace(draft, shots=draft.shots[:-1]))
         yield (draft := replace(draft, tests=draft.tests[:1]))
         while len(draft.statement) > evidence.VALUE_CHARACTERS:
-            shorter = evidence.clip(draft.statement, len(draft.statement) // 2)
+            shorter = evidence.clip_statement(draft.statement, code, len(draft.statement) // 2)
             yield (draft := replace(draft, statement=shorter))
         yield (draft := replace(draft, excerpt=replace(draft.excerpt, context="")))
         yield (draft := replace(draft, statement=""))
@@ -110,7 +112,7 @@ class Draft:
 
 
 def _shot(program: str) -> str:
-    return _fenced(anonymous(program, docstrings=False))
+    return _fenced(listing(program, docstrings=False))
 
 
 def _fenced(code: str) -> str:

@@ -3,31 +3,33 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from repairer.core.assignment import Assignment
-from repairer.core.deadline import NEVER, Deadline
 from repairer.core.errors import ModelError
 from repairer.core.protocols import Model, Prompt, Role
 from repairer.core.search import Candidate, Example, Lead
 from repairer.proposers.model import evidence
 from repairer.proposers.model.allowance import Allowance
-from repairer.proposers.model.answers import code_blocks, without_input_prompts
+from repairer.proposers.model.answers import programs, without_input_prompts
 from repairer.proposers.model.excerpts import (
-    FIX_PROGRAM,
     Excerpt,
     blank_excerpt,
     suspect_excerpts,
     syntax_excerpt,
     whole_excerpt,
 )
+from repairer.proposers.model.outline import outline
 from repairer.proposers.model.plans import Ask, plan_for
-from repairer.proposers.model.privacy import anonymous
+from repairer.proposers.model.privacy import listing
 from repairer.proposers.model.prompts import WRITER, Draft, Recipe, describe_rules, nearest_examples
+from repairer.source.chunks import is_fragment
 from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
 _EXAMPLES = 3
+_SHORT_TOKENS = 120  # a dozen lines, whose outline would save next to nothing
 _OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
 _USAGE = ("\n# Test", "\n# test", "\n# Example", "\nprint(", "\nassert ")
 
@@ -48,20 +50,22 @@ class ModelProposer:
         samples: int,
         few_shots: bool = True,
         chunking: bool = True,
-        deadline: Deadline = NEVER,
+        alone: bool = True,
     ) -> None:
         self._model, self._assignment, self._examples = model, assignment, examples
         self._seed, self._few_shots, self._chunking = seed, few_shots, chunking
-        self._deadline = deadline
-        self._plan = plan_for(model, samples)
+        self._plan = plan_for(model, samples, alone)
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
+        self._most_passes = self._rounds = 0  # the rounds since that many first passed
         self._started_afresh = False
         self.answers: list[str] = []  # every program proposed so far
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
         # Asking nothing makes first contact, within the deadline, and so learns the context's size.
-        list(self._model.complete((), self._deadline))
+        list(self._model.complete((), lead.deadline))
+        self._note_gain(lead)
+        self._rounds += 1
         self._visits[lead.source] += 1
         seen = {lead.source}
         for shrinks in itertools.count():
@@ -78,29 +82,47 @@ class ModelProposer:
                 if self._model.context_tokens >= context or shrinks == MOST_SHRINKS:
                     raise
 
+    def _note_gain(self, lead: Lead) -> None:
+        """Each question that is put right earns the next one a whole budget."""
+        passes = lead.verdict.passes
+        if passes > self._most_passes:
+            self._most_passes, self._rounds = passes, 0
+            self._allowance.renew()
+
+    @property
+    def _most_tokens(self) -> int:
+        """Of an excerpt. The context must also hold the statement, the outline and the answer."""
+        return min(self._plan.excerpt_tokens, self._model.context_tokens // 6)
+
     def _phases(self, lead: Lead) -> Iterator[str]:
         plan, whole, context = self._plan, whole_excerpt(lead), self._model.context_tokens
-        most_tokens = min(plan.excerpt_tokens, context // 6)
+        most_tokens = self._most_tokens
         size = self._model.count_tokens(whole.code)
         is_large = self._chunking and size > min(2 * most_tokens, context // 4)
         error = syntax_error(lead.source)
         if error and self._chunking and (is_large or plan.chunks_small_programs):
             parsed = False
             for source in self._ask(lead, syntax_excerpt(lead, error, most_tokens), plan.syntax):
-                parsed |= syntax_error(source) is None
+                parsed |= not (syntax_error(source) or is_fragment(source, lead.source))
                 yield source
             if parsed or is_large:
                 return
-        if is_large and (
-            found := list(suspect_excerpts(lead, most_tokens, self._model.count_tokens))
-        ):
+        visits, question = self._visits[lead.source], evidence.one_question(lead)
+        protected = self._assignment.rules.protected_files
+        suspects = suspect_excerpts(question, most_tokens, self._model.count_tokens, protected)
+        if is_large and (found := list(suspects)):
             # A later visit moves on down the ranking, since the first suspects were no help.
-            start = (self._visits[lead.source] - 1) * plan.suspects % len(found)
+            start = (visits - 1) * plan.suspects % len(found)
             for rank, excerpt in enumerate(found[start : start + plan.suspects]):
-                yield from self._ask(lead, excerpt, plan.semantic[:1] if rank else plan.semantic)
+                yield from self._ask(question, excerpt, plan.semantic[: 1 if rank else None])
             return
+        if plan.focuses and visits == 1 and size > _SHORT_TOKENS and not error:
+            first = next(suspects, None)
+            if first and first.shown[0].name and 2 * self._model.count_tokens(first.code) <= size:
+                yield from self._ask(question, first, plan.semantic[:1])
+                return
         yield from self._ask(lead, whole, plan.semantic)
-        had_its_chance = self._allowance.is_spent or self._visits.total() >= plan.repairing_rounds
+        had_its_chance = self._allowance.is_spent or self._rounds >= plan.repairing_rounds
         if had_its_chance and not self._started_afresh:
             self._started_afresh = True
             yield from self._start_afresh(lead)
@@ -126,22 +148,31 @@ class ModelProposer:
             seed = self._seed * SEED_STRIDE
             samples, stops = plan.semantic[0].samples, _stops(lead, excerpt)
             prompt = Prompt(messages, answer_tokens, samples, seed=seed, stops=stops)
-            yield from self._programs(lead, excerpt, model.complete([prompt], self._deadline))
+            yield from self._programs(lead, excerpt, model.complete([prompt], lead.deadline))
 
     def _ask(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> Iterator[str]:
         if self._allowance.is_spent:
             return
+        if excerpt.shown:
+            rest = outline(
+                lead.source, excerpt.shown, self._most_tokens // 2, self._model.count_tokens
+            )
+            excerpt = replace(excerpt, context=rest)
         prompts = self._prompts(lead, excerpt, asks)
-        answers = self._allowance.complete(self._model, prompts, self._deadline)
+        answers = self._allowance.complete(self._model, prompts, lead.deadline)
         yield from self._programs(lead, excerpt, answers)
 
     def _programs(self, lead: Lead, excerpt: Excerpt, answers: Iterator[str]) -> Iterator[str]:
+        protected = self._assignment.rules.protected_files
+        seen = set()
         for answer in answers:
-            for block in code_blocks(answer):
-                for program in excerpt.programs(block):
-                    if any(case.kind == "stdin" for case in lead.cases):
-                        yield without_input_prompts(program)
-                    yield program
+            if answer in seen:
+                continue
+            seen.add(answer)
+            for program in programs(answer, lead, excerpt.shown, protected):
+                if any(case.kind == "stdin" for case in lead.cases):
+                    yield without_input_prompts(program)
+                yield program
 
     def _prompts(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> list[Prompt]:
         model = self._model
@@ -175,9 +206,9 @@ class ModelProposer:
         tests = evidence.failure_reports(lead, plan.tests) if recipe.tests else []
         return Draft(
             excerpt,
-            statement=evidence.clip(statement, plan.statement_characters),
+            statement=evidence.clip_statement(statement, excerpt.code, plan.statement_characters),
             rules=describe_rules(assignment.rules),
-            shots=self._shots(lead) if recipe.shots and excerpt.request == FIX_PROGRAM else (),
+            shots=self._shots(lead) if recipe.shots and not excerpt.shown else (),
             diagnostics=evidence.diagnostics(lead) if recipe.diagnostics else "",
             tests=tuple(tests),
         )
@@ -185,7 +216,7 @@ class ModelProposer:
     def _shots(self, lead: Lead) -> tuple[Example, ...]:
         shots, room = [], self._plan.shot_tokens
         for example in nearest_examples(self._examples(), lead) if self._few_shots else []:
-            room -= self._model.count_tokens(anonymous(f"{example.faulty}\n{example.correct}"))
+            room -= self._model.count_tokens(listing(example.faulty) + listing(example.correct))
             if room < 0:
                 break
             shots.append(example)

@@ -1,17 +1,21 @@
 """Iterating with a model: an answer that gets closer is where the next question starts."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from repairer.analysis.rewrites import is_rewrite
 from repairer.core.search import Candidate, Lead
+from repairer.core.verdict import Verdict
 from repairer.search.budget import EFFORTS
 from repairer.search.closeness import mean_closeness
+from repairer.search.confidence import confidence_in
 from repairer.search.evaluator import HEAVY_STEPS
-from repairer.search.patch import BORROWED_PER_TOKEN
+from repairer.search.patch import BORROWED_PER_TOKEN, Patch
 from repairer.search.problem import RepairProblem, Start
 from repairer.search.result import is_most_of_the_program
 from repairer.search.strategy import Strategy
+from repairer.source.chunks import is_fragment
 from repairer.source.parsing import syntax_error
 
 _A_FEW_TOKENS = 4
@@ -19,14 +23,23 @@ _WORK_TO_FOLLOW_UP = 150_000  # for small edits to finish what an answer began
 _WORK_TO_MIX = 500_000
 
 
+@dataclass(frozen=True, order=True)
+class _Progress:
+    parses: bool
+    passes: int
+    closeness: float  # or, until it parses, how far the parser gets
+    verdict: Verdict = field(default=Verdict(()), compare=False)  # on the cases that are scored
+
+
 class AskModel(Strategy):
-    """It is slow, so it goes last, and only if the others have no small patch."""
+    """It is slow, so it goes last, and only if the others have no small, sure patch."""
 
     name = "model"
     direction = "first"
 
     def __init__(self, problem: RepairProblem) -> None:
         super().__init__(problem)
+        self._poor: dict[Patch, bool] = {}
         self._steps = self._conversation()
         self._is_done = not problem.context.with_role("ask")
 
@@ -38,13 +51,20 @@ class AskModel(Strategy):
         return is_last and not self._is_done and not self._is_good_enough()
 
     def _is_good_enough(self) -> bool:
-        problem, best = self.problem, self.problem.best
-        if best is None or best.objection:
-            return False
-        if problem.context.embedded_model and problem.size > _A_FEW_TOKENS:
-            is_large = is_most_of_the_program(problem.context.ruler, best.distance)
-            return not (is_large or is_rewrite(problem.start.source, best.source))
-        return problem.size <= _A_FEW_TOKENS
+        problem = self.problem
+        is_small = problem.context.embedded_model or problem.size <= _A_FEW_TOKENS
+        return is_small and not self._is_poor(problem.best)
+
+    def _is_poor(self, patch: Patch | None) -> bool:
+        """A rewrite, or a patch that may not be the fix which the student needs."""
+        if patch is None:
+            return True
+        if patch not in self._poor:
+            problem = self.problem
+            rewrite = is_most_of_the_program(problem.context.ruler, patch.distance)
+            rewrite = rewrite or is_rewrite(problem.start.source, patch.source)
+            self._poor[patch] = confidence_in(problem, patch, rewrite, None) == "low"
+        return self._poor[patch]
 
     def step(self) -> None:
         self._is_done = not next(self._steps, False)
@@ -54,28 +74,37 @@ class AskModel(Strategy):
         problem = self.problem
         first = start = next((c.source for c in problem.gains.largest(1)), problem.start.source)
         progress = self._progress(start)
-        for _ in range(problem.effort.model_rounds + bool(syntax_error(start))):
-            best_before, parsed_before = problem.best, not syntax_error(start)
+        rounds = problem.effort.model_rounds + (not progress.parses)
+        while rounds:
+            before = progress
             for answer in chain(*problem.context.proposals("ask", self._lead(start))):
-                self._take(answer)
+                reached = self._take(answer, start)
                 yield True
-                if (reached := self._progress(answer.source)) > progress:
+                if reached and reached > progress:
                     start, progress = answer.source, reached
-                    if not parsed_before and not syntax_error(start):
-                        break  # the syntax phase is over
             self._mix([first, start])
             yield True
-            best = problem.best
-            if best and (best.objection is None or best is best_before) and parsed_before:
+            # A rewrite from a donor leaves the model all its rounds in which to do better.
+            has_passed = any(p.origin == "model" and not p.objection for p in problem.patches)
+            if has_passed or (before.parses and not self._is_poor(problem.best)):
                 return
+            # A gain is kept, and the round that brought it is free.
+            rounds -= not (before.parses and progress.passes > before.passes)
 
-    def _take(self, answer: Candidate) -> None:
+    def _take(self, answer: Candidate, asked: str) -> _Progress | None:
+        """How far it gets, unless it is no program to go on from."""
         problem = self.problem
         [program] = problem.measure([answer], per_token=BORROWED_PER_TOKEN)
         problem.context.meter.candidates += 1
         patch = problem.consider_borrowed(program)
-        if (patch is None or patch.objection) and not syntax_error(answer.source):
+        if patch is None and is_fragment(answer.source, asked):
+            return None
+        progress = self._progress(answer.source)
+        if progress.parses and (patch is None or patch.objection):
             problem.starts.append(Start([program], _WORK_TO_FOLLOW_UP))
+            runs = zip(problem.evaluator.scored, progress.verdict.outcomes, strict=True)
+            problem.note_outcomes(program, runs)
+        return progress
 
     def _mix(self, sources: list[str]) -> None:
         """The answers have brought new pieces to try in the programs that were asked about."""
@@ -91,12 +120,11 @@ class AskModel(Strategy):
         passes = problem.goal.generated and evaluator.passing_tests([source])
         if passes and (found := evaluator.objection(source)):
             cases += (found[0],)
-        return problem.lead(source, cases)
+        return replace(problem.lead(source, cases), deadline=problem.context.meter.deadline)
 
-    def _progress(self, source: str) -> tuple[bool, float]:
-        """Parsing comes first; before that, how far the parser gets."""
+    def _progress(self, source: str) -> _Progress:
         if error := syntax_error(source):
-            return False, error.lineno or 0
+            return _Progress(False, 0, error.lineno or 0)
         evaluator = self.problem.evaluator
         [verdict] = evaluator.run([source], evaluator.scored, steps=HEAVY_STEPS)
-        return True, mean_closeness(evaluator.scored, verdict)
+        return _Progress(True, verdict.passes, mean_closeness(evaluator.scored, verdict), verdict)
