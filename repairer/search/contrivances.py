@@ -112,11 +112,21 @@ def _empty_branch(node: ast.If) -> bool:
     return all(isinstance(statement, ast.Pass) for statement in node.body)
 
 
+def _overwrites_parameter(function: ast.FunctionDef) -> bool:
+    """The first step throws away what the caller gave."""
+    first = next((step for step in function.body if not is_docstring(step)), None)
+    if not isinstance(first, ast.Assign):
+        return False
+    unread = set(variables(function.args.args)).difference(uses(ast.walk(first)))
+    return not unread.isdisjoint(variables(first.targets))
+
+
 _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]] = [
     (ast.For, "loop over one item", _loops_once),
     (ast.For | ast.While, "idle else", _else_for_nothing),
     (ast.BoolOp | ast.If, "repeated condition", _tests_again),
     (ast.If, "empty branch", _empty_branch),
+    (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
     (ast.Call, "early exit", exits),
     (ast.UnaryOp | ast.BinOp, "idle arithmetic", _changes_nothing),
 ]

@@ -256,7 +256,7 @@ UNWRITTEN_FUNCTION = MistakeKind(
 
 
 @UNWRITTEN_FUNCTION.fix(
-    "def one():\n  return 1\n«|\n\ndef two():\n  raise NotImplementedError\n»",
+    "def one():\n  return 1\n«|\n\ndef two(*args):\n  raise NotImplementedError\n»",
     raised="ImportError: cannot import name 'two'",
 )
 def define_stubs(node: ast.Module, site: Site) -> Edits:
@@ -264,7 +264,7 @@ def define_stubs(node: ast.Module, site: Site) -> Edits:
     program = site.program
     if not (site.unimportable_names and node.body) or is_project(program.source):
         return
-    function, step = "def {}():\n{}raise NotImplementedError", program.step
+    function, step = "def {}(*args):\n{}raise NotImplementedError", program.step
     stubs = (
         ("class {}:\n{}pass" if name[0].isupper() else function).format(name, step)
         for name in site.unimportable_names
