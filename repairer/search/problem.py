@@ -273,7 +273,7 @@ class RepairProblem:
         """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
         tidy = self._cleanup.tidied(patch.source, may_delete)
         extra = _DOUBTED * self.evaluator.fails_doubtful(patch.source)
-        if tidy == patch.source:
+        if tidy == patch.source or (tidy and self.naturalness.is_contrived(tidy)):
             return replace(patch, penalty=patch.penalty + extra, cost=patch.cost + extra)
         if tidy is not None and self.evaluator.passing_tests([tidy]):
             objection = self._objection(tidy)

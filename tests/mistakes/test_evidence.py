@@ -1,6 +1,6 @@
-"""What only a real suite tells the fixes: the names that it imports, and those that it asks for."""
+"""Fixes that rest on a real suite: on what it imports, asks for, or carries between tests."""
 
-from repairing import repaired_under
+from repairing import repaired, repaired_under
 
 from repairer.engine.options import Options
 
@@ -45,3 +45,13 @@ def test_hasattr_names_the_attribute_that_is_wanted():
             assert hasattr(Lamp(40), name)
     """
     assert "self.power = watts" in repaired_under(source, tests, options=QUICK).repaired_source
+
+
+def test_a_shared_default_is_mended_though_no_test_passes_that_argument():
+    source = """
+        def tagged(tag, tags=[]):
+            tags.append(tag)
+            return tags
+    """
+    record = repaired(source, [("tagged(1)", "[1]"), ("tagged(2)", "[2]")], options=QUICK)
+    assert "tags=None):\n    if tags is None:\n        tags = []\n" in record.repaired_source
