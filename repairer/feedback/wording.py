@@ -18,6 +18,9 @@ from repairer.source.tokens import indent_width
 _LONGEST = 140  # characters; what is longer is unlikely to be shared, and has only to be distinct
 _STRING = '"..."'
 _STRING_PIECE = re.compile(r"\w+|.", re.DOTALL)
+_BRACKETS = re.compile(
+    r"(add|remove) `([^`]*[(\[{])`, \1 `([)\]}][^`]*)`"
+)  # one change, in two places
 _NO_SPACE_BEFORE = frozenset(")]}.,:")
 _NO_SPACE_AFTER = frozenset("([{.")
 
@@ -31,7 +34,7 @@ def _describe(hunk: Hunk) -> str:
     if hunk.kind == "changed":
         [old], [new] = hunk.old, hunk.new
         statement = f" in `{new.words[0]}`" if keyword.iskeyword(new.words[0]) else ""
-        return ", ".join(_token_changes(old, new)) + statement
+        return _BRACKETS.sub(r"\1 `\2...\3`", ", ".join(_token_changes(old, new))) + statement
     if hunk.kind == "indented":
         shift = indent_width(hunk.new[0].text) - indent_width(hunk.old[0].text)
         verb = "indent" if shift > 0 else "unindent" if shift else "respace"

@@ -15,19 +15,21 @@ from repairer.submissions.files import read_text
 _CANVAS_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 _POINTS_POSSIBLE = "Points Possible"
+_NUMBER = re.compile(r" *[0-9]+(?:[.,][0-9]+)? *")
 
 
 class Gradebook:
     """A downloaded sheet. Its first line names the columns."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, text = path, read_text(path)
+        self.delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
         try:
-            lines = [line for line in csv.reader(io.StringIO(read_text(path))) if any(line)]
+            lines = list(filter(any, csv.reader(io.StringIO(text), delimiter=self.delimiter)))
         except csv.Error as error:
             raise InputError(f"{path}: is not a CSV file: {error}") from None
         if len(lines) < 2 or len(lines[0]) < 3:
-            raise InputError(f"{path}: is not a grade sheet with commas, as it was downloaded")
+            raise InputError(f"{path}: is not a grade sheet as it was downloaded")
         self.header = [name.strip() for name in lines[0]]
         self.lines = [line + [""] * (len(self.header) - len(line)) for line in lines[1:]]
 
@@ -36,11 +38,23 @@ class Gradebook:
             raise InputError(f"{self.path}: has no column {name!r}")
         return self.header.index(name)
 
-    def maximum(self, text: str) -> float | None:
-        try:
-            return float(text.replace(",", ".")) if text.strip() else None
-        except ValueError:
-            raise InputError(f"{self.path}: {text!r} is not a number of points") from None
+
+class _Scale:
+    """From our points to a sheet's, given the cell that should hold its maximum."""
+
+    def __init__(self, rows: Sequence[StudentResult], cell: str) -> None:
+        total, self._point = _total(rows), "," if "," in cell else "."
+        self._factor = 1.0
+        self.notes: list[str] = []
+        maximum = float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+        if total and not maximum:
+            self.notes.append(f"the sheet gives no maximum, so marks are out of {rounded(total)}")
+        elif total and maximum and total != maximum:
+            self._factor = maximum / total
+            self.notes.append(f"marks out of {rounded(total)} were scaled to {rounded(maximum)}")
+
+    def mark(self, row: StudentResult) -> str:
+        return str(rounded((row.mark or 0) * self._factor)).replace(".", self._point)
 
 
 def canvas_sheet(
@@ -59,14 +73,14 @@ def canvas_sheet(
         return _csv(lines), [] if _CANVAS_ASSIGNMENT.fullmatch(title) else notes
     ids, target = book.column("ID"), _canvas_column(book, column or rows[0].assignment)
     kept = [n for n, name in enumerate(book.header) if name in _CANVAS_IDENTITY]
-    possible = [line for line in book.lines if line[0].strip() == _POINTS_POSSIBLE]
-    scale, notes = _scale(rows, book.maximum(possible[0][target]) if possible else None)
+    possible = [line for line in book.lines if _POINTS_POSSIBLE in map(str.strip, line)]
+    scale = _Scale(rows, possible[0][target] if possible else "")
     lines = [[line[n] for n in (*kept, target)] for line in (book.header, *possible)]
     for line in book.lines:
         row = marked.pop(line[ids].strip(), None)
         if row and line[target].strip() != "EX":  # the student is excused
-            lines.append([*(line[n] for n in kept), rounded((row.mark or 0) * scale)])
-    return _csv(lines), notes + _left_out(book, list(marked.values()))
+            lines.append([*(line[n] for n in kept), scale.mark(row)])
+    return _csv(lines, book.delimiter), scale.notes + _left_out(book, list(marked.values()))
 
 
 def _canvas_column(book: Gradebook, wanted: str) -> int:
@@ -128,30 +142,21 @@ def moodle_sheet(
     if column is None and "Grade" not in book.header:
         raise InputError(f"{book.path}: has no column 'Grade'. Give its name there as --column")
     target = book.column(column or "Grade")
-    beside = book.lines[0][target + 1 : target + 2]  # the maximum, whatever its heading
-    has_maximum = beside and re.fullmatch(r"\d+(?:[.,]\d+)?", beside[0].strip())
     if "Scale" in book.header:
         raise InputError(f"{book.path}: is graded on a scale, and our marks are points")
-    scale, notes = _scale(rows, book.maximum(beside[0]) if has_maximum else None)
-    comma = "," if has_maximum and "," in beside[0] else "."
+    beside = book.lines[0][target + 1 : target + 2]  # the maximum, whatever its heading
+    scale = _Scale(rows, "".join(beside))
     lines = [book.header]
     for line in book.lines:
         if one := marked.get(participant_id(line)):
-            mark = str(rounded((one.mark or 0) * scale)).replace(".", comma)
-            lines.append([*line[:target], mark, *line[target + 1 :]])
+            lines.append([*line[:target], scale.mark(one), *line[target + 1 :]])
     reached = {row.student.id for row in by_participant.values()}
-    return _csv(lines), notes + _left_out(book, [r for r in rows if r.student.id not in reached])
+    missed = [row for row in rows if row.student.id not in reached]
+    return _csv(lines, book.delimiter), scale.notes + _left_out(book, missed)
 
 
 def _total(rows: Sequence[StudentResult]) -> float | None:
     return max((row.points.total for row in rows if row.points), default=None)
-
-
-def _scale(rows: Sequence[StudentResult], maximum: float | None) -> tuple[float, list[str]]:
-    total = _total(rows)
-    if not (total and maximum) or total == maximum:
-        return 1, []
-    return maximum / total, [f"marks out of {rounded(total)} were scaled to {rounded(maximum)}"]
 
 
 def _left_out(book: Gradebook, rows: Sequence[StudentResult]) -> list[str]:
@@ -164,7 +169,7 @@ def _letters(name: str) -> str:
     return "".join(re.findall(r"[^\W_]", fold(name)))
 
 
-def _csv(lines: Sequence[Sequence[Cell]]) -> bytes:
+def _csv(lines: Sequence[Sequence[Cell]], delimiter: str = ",") -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(lines)
+    csv.writer(text, delimiter=delimiter).writerows(lines)
     return text.getvalue().encode()

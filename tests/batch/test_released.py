@@ -44,7 +44,7 @@ def test_its_database_gives_the_records_and_the_sheet_that_it_gave_then(course):
     assert holds(records(course.out), records(RELEASED))
     assert [line[:12] for line in sheet(course.out)] == sheet(RELEASED)
     assert "Hint 2. Look at line 3" in (course.out / "feedback/leap-year/ada.txt").read_text()
-    assert "add `int(`" in (course.out / "report.html").read_text()
+    assert "add `int(...)`" in (course.out / "report.html").read_text()
 
 
 def test_its_record_is_read_whole():

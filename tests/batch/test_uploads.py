@@ -142,6 +142,15 @@ def test_a_canvas_gradebook_gets_one_column_scaled_and_keeps_the_excused(tmp_pat
         canvas_sheet(rows, None, book(tmp_path, CANVAS))
 
 
+@pytest.mark.parametrize(
+    ("maximum", "mark", "note"), [("7,50", "1,5", "scaled to 7.5"), ("", "2", "are out of 10")]
+)
+def test_a_sheet_keeps_its_separators_and_a_missing_maximum_is_told(tmp_path, maximum, mark, note):
+    text = f"ID;Student;Week 1 (8)\n;Points Possible;{maximum}\n101;Ash, Zoë;\n"
+    data, notes = canvas_sheet([row("101")], "Week 1", book(tmp_path, text))
+    assert data.decode().endswith(f"101;Ash, Zoë;{mark}\r\n") and note in notes[0]
+
+
 def test_a_moodle_worksheet_in_another_language_is_filled_in(tmp_path):
     text = 'ID,Name,Bewertung,Bestwertung,Geändert\nTeilnehmer/in11,Zoë Ash,,"25,00",-\n'
     rows = [replace(row("11", "Zoe Ash"), platform="moodle")]

@@ -21,7 +21,7 @@ def fixes(before, after, *mistakes, errors=(), **fields):
     [
         ("if NAME < 3:\n  pass", "if NAME <= 3:\n  pass", "change `<` to `<=` in `if`"),
         ("return NAME[len(NAME)]", "return NAME[len(NAME) - 1]", "add `- 1` in `return`"),
-        ("NAME = input()", "NAME = int(input())", "add `int(`, add `)`"),
+        ("NAME = input()", "NAME = int(input())", "add `int(...)`"),
         ("NAME.append(1)", "NAME.extend(1)", "change `append` to `extend`"),
         ("print(NAME)", "print(other)", "use another name"),
         ("print('NAME, you')", "print('Hello, you')", 'write `"Hello"` in a string'),
