@@ -3,8 +3,8 @@
     python bench/hints.py CORPUS [--track alone|reference] [--every N] [--records DIR] [--read]
 
 CORPUS has a folder for each assignment, with `tests/`, `statement.txt`, a reference, `wrong/` and
-`correct/`. Once a program is repaired, every second test is marked hidden, so that there is
-something to leak. --records keeps the repairs, so that a later run makes only the hints.
+`correct/`. Leaks are also looked for in a second ladder, made with every second test marked
+hidden, so that there is something to leak. --records keeps the repairs, so that a later run makes only the hints.
 """
 
 import argparse
@@ -12,8 +12,6 @@ import difflib
 import json
 import pickle
 import re
-import statistics
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -49,7 +47,6 @@ class Result(NamedTuple):
     own_fix: str | None
     leaks: list[str]
     control: bool  # whether the same check finds a leak in the patched program itself
-    seconds: float
 
 
 def squeeze(text: str) -> str:
@@ -100,19 +97,18 @@ def results(folder: Path, programs: list[Path], args: argparse.Namespace) -> Ite
             submission = read_submission(program, assignment=assignment)
             engine.prepared.assignment = whole
             record = repaired(engine, submission, args.records and args.records / args.track / name)
-            engine.prepared.assignment = half_hidden
-            started = time.perf_counter()
-            ladder = build_ladder(engine, submission, record)
-            seconds = time.perf_counter() - started
-            patched = submission.with_patch(record.partial or record).source
-            secret = secrets(submission.source, patched, half_hidden)
-            texts = [hint.text for hint in ladder.hints]
-            shown = squeeze("\0".join([ladder.diagnosis.message if texts else "", *texts]))
-            leaks = sorted(text for text in secret if text in shown)
+            patched, leaks = submission.with_patch(record.partial or record).source, []
+            for version in (half_hidden, whole):
+                engine.prepared.assignment = version
+                ladder = build_ladder(engine, submission, record)
+                secret = secrets(submission.source, patched, version)
+                texts = [hint.text for hint in ladder.hints]
+                shown = squeeze("\0".join([ladder.diagnosis.message if texts else "", *texts]))
+                leaks += sorted(text for text in secret if text in shown)
             control = any(text in squeeze(patched) for text in secret)
             fixed = folder / "correct" / program.name
             own_fix = read_submission(fixed, assignment=assignment).source if has_fixes else None
-            yield Result(name, submission, record, ladder, own_fix, leaks, control, seconds)
+            yield Result(name, submission, record, ladder, own_fix, leaks, control)
 
 
 def fixed_places(result: Result) -> set[tuple[int, str | None]]:
@@ -165,7 +161,6 @@ def report(found: list[Result]) -> None:
         print(f"  with confidence {confidence}: {share(hits)}")
     wrong = [shows_a_value(one) for one in taught if is_wrong_answer(one)]
     print(f"ladders for a visible wrong answer that show a value of the run: {share(wrong)}")
-    print(f"a ladder takes: median {1000 * statistics.median(r.seconds for r in found):.0f} ms")
 
 
 def show(result: Result) -> None:

@@ -13,6 +13,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from hints import repaired
+
 from repairer.core.deadline import NEVER
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
@@ -36,7 +38,7 @@ def test_files(program: dict) -> dict[str, str]:
     return {"test_student.py": program.get("suite", "from student import *\n" + "".join(checks))}
 
 
-def ladder(program: dict, search: bool) -> tuple[Repair, list[str]]:
+def ladder(program: dict, search: bool, kept: Path | None) -> tuple[Repair, list[str]]:
     with tempfile.TemporaryDirectory() as folder:
         for name, text in test_files(program).items():
             Path(folder, name).write_text(text)
@@ -44,7 +46,7 @@ def ladder(program: dict, search: bool) -> tuple[Repair, list[str]]:
     submission = Submission.from_text("student.py", program["source"])
     with Engine(assignment) as engine:
         if search:
-            record = engine.repair(submission, NEVER)
+            record = repaired(engine, submission, kept)
         else:
             diagnosis = engine.examine(submission, NEVER).diagnosis
             record = Repair("student.py", "not_repaired", TestCounts(0, 0, 0), diagnosis)
@@ -71,12 +73,14 @@ def main() -> None:
     parser.add_argument("--no-patch", action="store_true", help="hints from the run alone")
     parser.add_argument("--blind", nargs=2, type=Path, metavar=("SHEET", "KEY"))
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--records", type=Path, metavar="DIR", help="keep the repairs here")
     parser.add_argument("--programs", type=Path, default=Path(__file__).with_suffix(".toml"))
     args = parser.parse_args()
     programs, coin = parse_toml(args.programs), random.Random(args.seed)
     sheet, key = [], {}
     for name in args.names or programs:
-        record, ours = ladder(programs[name], not args.no_patch)
+        kept = args.records and args.records / name
+        record, ours = ladder(programs[name], not args.no_patch, kept)
         patch = (record.partial or record).diff or ""
         added = [line for line in patch.splitlines()[2:] if line[0] in "+-"]
         print(f"== {name} ({record.confidence}) {added}\n{numbered(ours)}", flush=True)

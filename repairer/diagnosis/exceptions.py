@@ -11,6 +11,7 @@ _QUOTED_CHARACTERS = 200
 _MISSING = re.compile(
     r"name '(\w+)' is not defined|cannot import name '(\w+)'|module '.+' has no attribute '(\w+)'"
 )
+_MODULE_FILE = re.compile(r" \(/.*\.(py|so)\)$")
 
 _MEANING = {
     "UnboundLocalError": "A variable is used here before this function has given it a value",
@@ -48,11 +49,15 @@ def explain_exception(failure: Failure, source: str, *, hidden: bool) -> str:
     if hidden:
         builtin = next((name for name in failure.classes if hasattr(builtins, name)), "Exception")
         return f"{meaning} ({builtin}, on a hidden test)."
-    text = shorten(failure.message.partition("\n")[0])
-    detail = ": ".join(filter(None, (*failure.classes[:1], text)))
-    undefined = _MISSING.match(text)
+    undefined = _MISSING.match(failure.message)
     advice = _near(undefined[1], source, *dir(builtins)) if undefined and undefined[1] else ""
-    return f"{meaning} ({detail}).{advice}"
+    return f"{meaning} ({headline(failure)}).{advice}"
+
+
+def headline(failure: Failure) -> str:
+    """The last line of a traceback, without the place of a module on the grader's machine."""
+    text = _MODULE_FILE.sub("", failure.message.partition("\n")[0])
+    return ": ".join(filter(None, (*failure.classes[:1], shorten(text))))
 
 
 def shorten(text: str) -> str:

@@ -11,7 +11,15 @@ _BLOCK_OPENERS = frozenset(
     {"if", "elif", "else", "for", "while", "def", "class", "try", "except", "finally", "with"}
 )
 _NAMED_CHARACTER = re.compile(r"invalid .*character.*U\+([0-9A-F]+)")
-_INCREMENT = re.compile(r"[\w\]](\+\+|--)(?:[;):]|$)")
+# Operators of other languages, and of mathematics.
+_FOREIGN = {
+    r"(?<=[\w\]])\s*(\+\+|--)\s*(?:[;):]|$)": (
+        "Python has no `++` or `--`. Changing a variable by one takes an assignment."
+    ),
+    r"(&&|\|\|)": "Python has no `&&` or `||`. It joins conditions with words.",
+    r"(!)(?![=\s]*=)": "Python has no `!` by itself. It turns a condition round with a word.",
+    r"(=[<>]|<>|===)": "Python spells its comparisons `<=`, `>=`, `==` and `!=`.",
+}
 # Python counts lines over the whole program, which in a notebook are not the student's.
 _OTHER_LINE = re.compile(r" \(detected at line \d+\)| on line \d+")
 
@@ -52,14 +60,24 @@ def explain_syntax(error: SyntaxError, source: str) -> str:
         return "The >>> was pasted from the Python shell. It is the shell's prompt, not code."
     if complaint.startswith("unterminated") and (curly := set(line) & _CURLY_QUOTES.keys()):
         return _explain_character(min(curly))
-    if _INCREMENT.search("".join(words)):
-        return "Python has no `++` or `--`. Changing a variable by one takes an assignment."
+    if foreign := foreign_operator(line):
+        return foreign[1]
     if words[:2] == ["else", "if"]:
         return "Python spells `else if` as `elif`."
     for pattern, plain in _PLAIN.items():
         if match := re.match(pattern, complaint):
             return match.expand(plain)
     return _explain_line(words) or f"Python cannot read this line: {complaint.rstrip('.')}."
+
+
+def foreign_operator(line: str) -> tuple[tuple[int, int], str] | None:
+    """Where in the line it stands, and what is wrong with it."""
+    code = [" "] * len(line)
+    for token in row_tokens(line):
+        is_text = token.kind == "string"
+        code[token.start : token.end] = "_" * len(token.text) if is_text else token.text
+    found = ((re.search(pattern, "".join(code)), words) for pattern, words in _FOREIGN.items())
+    return next(((match.span(1), words) for match, words in found if match), None)
 
 
 def _is_stray(word: str) -> bool:

@@ -13,11 +13,12 @@ from repairer.core.faults import contained
 from repairer.core.hints import Hint, Ladder, Review, Wording
 from repairer.core.record import Diagnosis, Repair, is_undecodable
 from repairer.core.suite import Case
+from repairer.diagnosis.syntax import foreign_operator
 from repairer.engine.engine import Engine
 from repairer.engine.explainer import PatchExplainer
 from repairer.engine.interpreter import room_to_recurse
 from repairer.hints import ladder
-from repairer.hints.agenda import Topic, agenda
+from repairer.hints.agenda import Topic, agenda, more
 from repairer.hints.bug import Bug, fingerprint
 from repairer.hints.evidence import with_evidence
 from repairer.hints.examples import Failing, describe, failures
@@ -107,7 +108,7 @@ class _Teacher:
                 yield self._ladder(topic._replace(bug=bug), with_model)
 
     def _is_safe(self, text: str) -> bool:
-        return self._secrets.leak_in(text) is None
+        return self._secrets.leak_in(text, ours=True) is None
 
     def _with_evidence(self, bug: Bug) -> Bug:
         if not self._is_safe(ladder.example_of(bug)):  # a program can print what it should not know
@@ -163,8 +164,9 @@ class _Teacher:
     def _hints(self, topic: Topic, wording: Wording, review: Review | None) -> tuple[Hint, ...]:
         bug, name_line = topic.bug, self._explainer.name_line
         example = ladder.example_of(bug)
+        remaining = topic.remaining or more(bug.other_places, "thing to fix", "things to fix")
         if wording.off:
-            return (Hint(1, f"{example} {topic.remaining}".rstrip()),)
+            return (Hint(1, f"{example} {remaining}".rstrip()),)
         draft = review.accepted if review else None
         asked = " ".join(draft.questions) if draft else wording.question or ladder.question(bug)
         trial = ladder.experiment(bug)
@@ -173,7 +175,7 @@ class _Teacher:
         if bug.line:
             place = (*self._submission.place(bug.line), *_columns(bug))
         return (
-            Hint(1, f"{example} {asked} {topic.remaining}".rstrip()),
+            Hint(1, f"{example} {asked} {remaining}".rstrip()),
             Hint(2, ladder.place(bug, name_line), *place),
             Hint(3, wording.idea or idea, *place),
         )
@@ -197,6 +199,8 @@ def _columns(bug: Bug) -> tuple[int, int] | tuple[()]:
     """The part of its line that failed or was seen, counted from 1, with the end left out."""
     program, seen = read(bug.source), bug.observation
     if program is None:
+        if foreign := foreign_operator(bug.source.split("\n")[(bug.line or 1) - 1]):
+            return foreign[0][0] + 1, foreign[0][1] + 1
         error = syntax_error(bug.source)
         if error is None or not error.offset or not error.lineno == error.end_lineno == bug.line:
             return ()

@@ -20,6 +20,7 @@ from repairer.hints.choosing import choose_bug, parse_bug
 from repairer.hints.examples import UNREADABLE, Failing, failures, visible
 from repairer.hints.runs import Runs
 from repairer.mistakes import CONCEPTS, KINDS
+from repairer.source.hunks import apply, parts_of
 from repairer.source.program import Function, Program, read
 
 _WORD = re.compile(r"\w+")
@@ -49,7 +50,7 @@ def agenda(
         unstarted = Verdict((Outcome("raised"),) * len(runs.cases))
         example = next(iter(visible(failures(runs.cases, unstarted))), None)
         later = sum(one.label in UNREADABLE for one in findings.errors[1:])
-        remaining = _more(later, "place that Python cannot read", "places that Python cannot read")
+        remaining = more(later, "place that Python cannot read", "places that Python cannot read")
         yield Topic(parse_bug(source, error, findings, example), "", remaining)
         return
     verdict = runs.verdict(source)
@@ -81,12 +82,10 @@ def agenda(
         own = replace(findings, faults=tuple(faults))
         bug = choose_bug(source, error, own, shown, runs)
         sure = [fault for fault in faults if fault.name in KINDS and not fault.doubtful]
-        lines = {fault.line for fault in sure if fault.name != bug.mistake} - {bug.line}
-        remaining = _more(len(groups) - 1, "question that fails", "questions that fail") or _more(
-            len(lines) if bug.shape else 0, "thing to fix", "things to fix"
-        )
+        remaining = more(len(groups) - 1, "question that fails", "questions that fail")
         title = question if len(groups) > 1 else ""
-        yield Topic(bug, title, remaining)
+        places = 0 if remaining else _other_places(bug, sure, runs)
+        yield Topic(replace(bug, other_places=places), title, remaining)
         concepts = {CONCEPTS[f.name]: f for f in sure if CONCEPTS[f.name] != CONCEPTS[bug.mistake]}
         if bug.error.label == "logic":  # behind a crash, no other mistake can be seen at work
             others += [(fault, shown, title, remaining) for fault in concepts.values()]
@@ -99,7 +98,18 @@ def _line(failing: Failing) -> int | None:
     return failing.outcome.failure.line if failing.outcome.failure else None
 
 
-def _more(count: int, one: str, several: str) -> str:
+def _other_places(bug: Bug, faults: Sequence[Fault], runs: Runs) -> int:
+    """None if this one is enough for the tests, since the rest is then only the patch's taste."""
+    lines = {fault.line for fault in faults} - {bug.line}
+    if not (bug.shape and lines):
+        return 0
+    own = dict.fromkeys(fault.hunk for fault in faults if fault.line == bug.line and fault.hunk)
+    alone = apply(bug.source, parts_of(own)).source
+    verdict = runs.verdict(alone) if read(alone) else None
+    return 0 if verdict and verdict.passed else len(lines)
+
+
+def more(count: int, one: str, several: str) -> str:
     if not count:
         return ""
     return f"(There is 1 more {one}.)" if count == 1 else f"(There are {count} more {several}.)"

@@ -40,9 +40,21 @@ class Bug:
     shape: Kind | None = None  # what a sure patch does at `line`; if None, the trouble shows there
     after_block: str = ""  # the keyword of a block that ends at `line`, if the patch adds beyond it
     suspect: int | None = None  # a line that a doubtful patch changes: worth watching, and no more
+    other_places: int = 0  # where a sure patch corrects further mistakes
     observation: Observation | None = None
     passing: Case | None = None  # like the example, and it works
     calls: str = ""  # those that a native example makes
+
+    def doubted(self) -> "Bug":
+        """Without what the patch says, but for a line to watch."""
+        return Bug(
+            self.source,
+            self.error,
+            self.example,
+            self.hidden_only,
+            line=self.error.line,
+            suspect=self.line,
+        )
 
     @property
     def omission(self) -> bool:

@@ -16,10 +16,15 @@ BY_SHAPE = {
 }
 
 # Where there is no patch either, the way to find the mistake.
+PRINT_VALUES = "Print your variables on the way, and find the first that surprises you."
+OWN_INPUTS = (
+    "Make up inputs of your own: the smallest that is allowed, equal values, and values right on"
+    " a limit. Work each out by hand, and then run it."
+)
 BY_LABEL: dict[Label, str] = {
     "logic": (
         "Either {line} is wrong, or the program gets there when it should not, or with the wrong"
-        " values. Print your variables on the way, and find the first that surprises you."
+        f" values. {PRINT_VALUES}"
     ),
     "syntax": "{line}, or the line before it, has to be written in a form that Python can read.",
     "name": "Each name has to get a value, under exactly that spelling, before it is used.",

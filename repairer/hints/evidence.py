@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
+from repairer.analysis.names import BUILTINS
 from repairer.hints.bug import Bug
 from repairer.hints.divergence import parting_step
 from repairer.hints.examples import nearest_passing
@@ -12,7 +13,7 @@ from repairer.hints.observations.base import call_text, listed
 from repairer.hints.observations.statements import describe_state, describe_step, is_starting_value
 from repairer.hints.recording import Step
 from repairer.hints.runs import Runs
-from repairer.mistakes import KINDS, UNKNOWN
+from repairer.mistakes import UNKNOWN
 from repairer.source.program import Function, Program
 
 _MOST_CALLS = 5
@@ -22,10 +23,12 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     """A patched run may choose the moment, and only the student's own values are shown."""
     run = runs.watch(*bug.example) if bug.example and bug.mistake != "unwritten_function" else None
     if run is None:
-        return bug
+        return _from_a_passing_test(bug, runs, is_safe) if bug.hidden_only else bug
     verdict = runs.verdict(bug.source)
     passing = nearest_passing(run.case, runs.cases, verdict) if verdict else None
     odd = [one for one in oddities(run) if _is_sayable(one, is_safe)]
+    if bug.shape and bug.line and _only_makes_up_for(odd, bug.line, run, runs):
+        bug = bug.doubted()
     if bug.shape and bug.line:
         seen = _beside_the_patch(bug.line, bug, run, odd, runs)
     else:
@@ -36,13 +39,40 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     bug = replace(bug, observation=seen, passing=passing, calls=_calls(run, is_safe))
     if bug.shape:
         return bug
-    proved = seen.weight == Weight.CERTAIN and seen.mistake in KINDS and seen.is_proof
-    mistake = seen.mistake if proved and bug.mistake == UNKNOWN else bug.mistake
+    mistake = seen.mistake if seen.proves and bug.mistake == UNKNOWN else bug.mistake
     return replace(bug, line=seen.node.lineno, mistake=mistake)
+
+
+def _from_a_passing_test(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
+    """With no failure to show, what nobody means may still happen on a test that passes."""
+    case = next((one for one in runs.cases if not one.hidden), None)
+    run = runs.watch(case) if case and not bug.line else None
+    for seen in oddities(run) if run else ():
+        if seen.weight == Weight.CERTAIN and _is_sayable(seen, is_safe):
+            seen = seen._replace(facts=f"This is from a test that passes. {seen.facts}")
+            return replace(bug, observation=seen._replace(prediction=""), line=seen.node.lineno)
+    return bug
 
 
 def _is_sayable(seen: Observation, is_safe: Callable[[str], bool]) -> bool:
     return all(map(is_safe, (seen.prediction, seen.facts, seen.question, seen.idea)))
+
+
+def _only_makes_up_for(odd: list[Observation], line: int, run: Run, runs: Runs) -> bool:
+    """Whether the patch leaves a proved mistake in place, and bends a use of its variable."""
+    statement = _statement_at(run.program, line)
+    proved = [one for one in odd if one.proves and line not in one.lines]
+    patched = runs.watch_patched(run.case) if proved and run.outcome.result == "wrong" else None
+    if statement is None or patched is None or not patched.outcome.passed:
+        return False
+    lasting = set(map(_sense, oddities(patched)))
+    used = _names(getattr(statement, "test", statement))
+    return any(_sense(one) in lasting and used & _names(one.node) for one in proved)
+
+
+def _names(node: ast.AST) -> set[str]:
+    names = (getattr(one, "id", None) or getattr(one, "attr", "") for one in ast.walk(node))
+    return set(filter(None, names)) - BUILTINS - {"self"}
 
 
 def _beside_the_patch(

@@ -11,7 +11,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.diagnosis.answers import explain_answer
 from repairer.diagnosis.assertions import test_name
-from repairer.diagnosis.exceptions import missing_name, shorten
+from repairer.diagnosis.exceptions import headline, missing_name, shorten
 
 UNREADABLE = ("syntax", "indentation", "tab")
 
@@ -77,12 +77,11 @@ def describe(example: Failing | None, label: Label) -> str:
         return f"{_occasion(example)}, your program does not finish."
     if outcome.result == "stopped":
         return f"{_occasion(example)}, your program was stopped: {failure.message}."
-    detail = ": ".join(filter(None, (*failure.classes[:1], failure.message.partition("\n")[0])))
     if not failure.lines and outcome.statement:
         statement = shorten(" ".join(outcome.statement.split()))
-        return f"{_occasion(example)}, `{statement}` ends in an error ({shorten(detail)})."
+        return f"{_occasion(example)}, `{statement}` ends in an error ({headline(failure)})."
     note = outcome.note and f' The test says: "{" ".join(outcome.note.split())}"'
-    return f"{_occasion(example)}, your program stops with an error ({shorten(detail)}).{note}"
+    return f"{_occasion(example)}, your program stops with an error ({headline(failure)}).{note}"
 
 
 def _occasion(example: Failing) -> str:

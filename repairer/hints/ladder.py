@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from repairer.diagnosis.exceptions import shorten
+from repairer.diagnosis.syntax import foreign_operator
 from repairer.hints import changes, questions
 from repairer.hints.bug import VAGUE, Bug, row_at
 from repairer.hints.contrast import contrast
@@ -28,6 +29,8 @@ def example_of(bug: Bug) -> str:
 
 
 def question(bug: Bug) -> str:
+    if bug.hidden_only and bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
+        return questions.UNTRIED
     return (bug.observation and bug.observation.prediction) or concept_question(bug)
 
 
@@ -80,7 +83,9 @@ def _follow_up(bug: Bug) -> str:
 def _no_place(bug: Bug) -> str:
     if bug.mistake == "unwritten_function" or bug.error.label == "name":
         return "Look at your `def` lines, and compare them with the names in the task."
-    return "Follow your program from its first line, and note each value that it works out."
+    if bug.hidden_only:
+        return "Go through your conditions and loops. Which case of the task does each stand for?"
+    return "Follow your program on that test, and note each value that it works out."
 
 
 def idea(bug: Bug, name_line: NameLine) -> str:
@@ -92,10 +97,12 @@ def idea(bug: Bug, name_line: NameLine) -> str:
         return _change(bug, name_line)
     if seen.weight < Weight.SUSPECT and (bug.shape or _contrast(bug)):
         return _change(bug, name_line)
-    elsewhere = bug.shape and bug.line != seen.node.lineno
-    adds = bug.mistake != seen.mistake and bug.mistake not in VAGUE
-    if bug.shape and (elsewhere or adds) and bug.mistake in KINDS:
-        return f"{seen.idea} {_change(bug, name_line)}"
+    # Where what was seen is the whole story, the patch's account would only repeat it or blur it.
+    is_whole = seen.proves or (bug.line == seen.node.lineno and seen.weight == Weight.CERTAIN)
+    is_news = bug.mistake != seen.mistake and bug.mistake not in VAGUE
+    if bug.shape and bug.mistake in KINDS and not is_whole:
+        if is_news or (bug.line != seen.node.lineno and seen.weight == Weight.CERTAIN):
+            return f"{seen.idea} {_change(bug, name_line)}"
     return seen.idea
 
 
@@ -106,6 +113,11 @@ def experiment(bug: Bug) -> str:
         names.reverse()
     elif bug.mistake in KINDS and bug.mistake not in VAGUE:
         del names[1:]
+    if seen and seen.weight == Weight.CERTAIN and not seen.mistake:
+        return ""  # the patch's experiment would be about something else
+    if not (bug.row and "range" in bug.row.words):  # which its experiment is about
+        indexes = bug.row is not None and "[" in bug.row.words
+        names = ["wrong_index" * indexes if name == "off_by_one" else name for name in names]
     own = (KINDS[name].experiment for name in names if name in KINDS)
     return next(filter(None, own), "")
 
@@ -118,6 +130,11 @@ def _contrast(bug: Bug) -> str | None:
 def _change(bug: Bug, name_line: NameLine) -> str:
     if difference := _contrast(bug):
         return difference
+    if bug.mistake == UNKNOWN and bug.line is None and bug.error.label == "logic":
+        return changes.OWN_INPUTS if bug.hidden_only else changes.PRINT_VALUES
+    foreign = foreign_operator(bug.row.code) if bug.row and bug.error.label == "syntax" else None
+    if foreign and bug.mistake in (UNKNOWN, "malformed_operator", "extra_punctuation"):
+        return foreign[1]
     line = name_line(bug.line) if bug.line else "the step that gives the result"
     quotable = 0 < len(bug.subject) <= _LONGEST_SUBJECT and "\n" not in bug.subject
     template = changes.BY_LABEL[bug.error.label]

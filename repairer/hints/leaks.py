@@ -32,10 +32,14 @@ class Secrets:
     def __init__(self, source: str, patched: str, assignment: Assignment) -> None:
         self._source, self._patched, self._assignment = source, patched, assignment
 
-    def leak_in(self, text: str) -> str | None:
-        """What the text gives away, if anything."""
-        spelt = _spell(text)
+    def leak_in(self, text: str, *, ours: bool = False) -> str | None:
+        """What the text gives away, if anything.
+
+        In our own sentences, an "and" between two pieces of code does not join them into the patch.
+        """
+        whole, apart = _spell(text), "\n".join(map(_spell, text.split("`")))
         for what, secrets in self._secrets.items():
+            spelt = apart if ours and what == "the patch" else whole
             if any(secret in spelt and secret not in self._public for secret in secrets):
                 return what
         return None

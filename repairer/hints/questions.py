@@ -8,6 +8,7 @@ _TYPES = "What type of value does each of your variables hold, and what can be d
 _INDENT = "How does Python know which lines belong to a block, and where the block ends?"
 _TRACE = "If you follow the program by hand, where does it first do something you did not intend?"
 
+UNTRIED = "Which kinds of input does the task allow that the visible tests never try?"
 
 # Where no mistake has a name.
 BY_LABEL: dict[Label, str] = {

@@ -51,6 +51,10 @@ class Observation(NamedTuple):
     is_proof: bool = True  # of `mistake`, if it is certain. A crash mostly has other causes too
 
     @property
+    def proves(self) -> bool:
+        return self.weight == Weight.CERTAIN and self.is_proof and bool(self.mistake)
+
+    @property
     def lines(self) -> set[int]:
         return {node.lineno for node in (self.node, *self.related)}
 

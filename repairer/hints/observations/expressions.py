@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from repairer.analysis.effects import is_pure
 from repairer.diagnosis.values import literal
 from repairer.hints.observations.base import (
     Observation,
@@ -87,7 +88,17 @@ def comparisons(run: Run) -> Iterator[Observation]:
         ordered = isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
         digits = [_is_digits(left), _is_digits(right)]
         mixed = any(digits) and (left.type in _NUMBERS or right.type in _NUMBERS)
-        if mixed or (ordered and all(digits) and left.length != right.length):
+        twice = ast.dump(node.left) == ast.dump(node.comparators[0])
+        if twice and left.type != "float" and is_pure(run.program, node):  # a float may be NaN
+            yield Observation(
+                node,
+                f"For which values do you expect {code} to be true?",
+                f"Both sides of {code} are {shown(left)}, since they are one and the same thing.",
+                "Which two things did you mean to compare?",
+                "Comparing a value with itself always gives the same answer, and so asks nothing.",
+                weight=Weight.CERTAIN,
+            )
+        elif mixed or (ordered and all(digits) and left.length != right.length):
             yield Observation(
                 node,
                 prediction,

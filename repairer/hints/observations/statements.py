@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from repairer.diagnosis.values import literal
 from repairer.hints.observations.base import (
+    MOST_PASSES,
     Observation,
     Run,
     assigned,
@@ -68,6 +69,7 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     own = [name for name in own if name != "_"]
     changing = [name for step in loop.steps if not step.opens_pass for name in step.changed]
     kept = sorted(dict.fromkeys(changing), key=lambda name: name not in head.before)
+    asked = names
     names = [name for name in names or kept if name not in own][:2]
     taken = listed(_column(name, [steps[0] for steps in loop.passes], "takes") for name in own)
     after = listed(_column(name, [steps[-1] for steps in loop.passes], "is") for name in names)
@@ -79,7 +81,7 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     if isinstance(last, ast.Return | ast.Break):
         facts += f" Then {run.line(last)} ends the loop."
     counts = isinstance(node, ast.For) and called_name(node.iter) == "range"
-    if own and not (names and not counts):
+    if own and not (names and (asked or not counts)):
         prediction = f"Which values do you expect `{own[0]}` to take?"
     else:
         prediction = f"What do you expect `{names[0]}` to be after each pass?" if names else ""
@@ -106,7 +108,9 @@ def _loop_that_changes(run: Run, step: Step) -> Loop | None:
 
 
 def _on_each_pass(step: Step) -> list[Step]:
-    return [one for one in step.loop.steps if one.node is step.node] if step.loop else [step]
+    """The step alone, if it lies in the middle of a series, which is left out."""
+    repeats = [one for one in step.loop.steps if one.node is step.node] if step.loop else [step]
+    return [step] if step in repeats[MOST_PASSES:-1] else repeats
 
 
 def _updates(run: Run, step: Step, repeats: list[Step]) -> Observation:

@@ -124,7 +124,7 @@ PRECEDENCE = MistakeKind(
     "Operations happen in the wrong order",
     question="In a long expression, which operation does Python do first?",
     change="The operations in {it} happen in the wrong order. Think about how they group.",
-    experiment="Try `2 + 6 / 2` and `(2 + 6) / 2`. Which operation comes first in each?",
+    experiment="Try `9 - 6 * 4` and `(9 - 6) * 4`. Which operation comes first in each?",
     examples=["x = «a + b|(a + b)» / 2"],
 )
 

@@ -78,7 +78,7 @@ WRONG_BLOCK = MistakeKind(
     "A statement is indented into the wrong block",
     question="How often, and in which cases, should each step run? How often does it?",
     change="The code at {line} is in the wrong block. Think about how far it is indented.",
-    experiment='Try `for k in "ab": print("in")`. How often does a step inside a block run?',
+    experiment='Try `for k in "ab": print(k)` and `if 1 > 2: print(3)`. How often does each print?',
     examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
 )
 

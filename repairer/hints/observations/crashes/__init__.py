@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from repairer.hints.observations.base import Observation, Run
-from repairer.hints.observations.crashes import lookups, types, values
+from repairer.hints.observations.crashes import lookups, outside, types, values
 from repairer.hints.observations.crashes.site import Crash
 
 _BY_CLASS = {
@@ -12,6 +12,8 @@ _BY_CLASS = {
     "NameError": lookups.name_error,
     "AttributeError": lookups.attribute_error,
     "EOFError": lookups.out_of_input,
+    "ImportError": outside.import_error,
+    "FileNotFoundError": outside.missing_file,
     "TypeError": types.type_error,
     "ValueError": values.value_error,
     "ZeroDivisionError": values.zero_division,
@@ -24,4 +26,6 @@ def crashed(run: Run) -> Iterator[Observation]:
     if run.outcome.result == "raised" and failure and failure.lines:
         crash = Crash(run, failure)
         own = [_BY_CLASS[name] for name in failure.classes if name in _BY_CLASS]
-        yield from filter(None, (explain(crash) for explain in (*own, values.any_error)))
+        yield from filter(
+            None, (explain(crash) for explain in (*own, values.no_such_item, values.any_error))
+        )

@@ -9,7 +9,8 @@ from repairer.analysis.names import BUILTINS
 from repairer.analysis.scopes import bindings_of, module_scope, visible_names
 from repairer.analysis.spelling import close_names
 from repairer.hints.observations.base import Observation, counted, kind_of, listed, shown
-from repairer.hints.observations.crashes.site import Crash
+from repairer.hints.observations.crashes.outside import FAMILIAR_MODULES
+from repairer.hints.observations.crashes.site import SPELLING, Crash
 from repairer.hints.observations.crashes.types import none_used
 from repairer.hints.recording import Value
 from repairer.source.program import Function, Located
@@ -29,7 +30,6 @@ _SYNONYMS = (
 )
 _FUNCTIONS = {"length": "len", "size": "len", "sort": "sorted", "reverse": "reversed"}
 _FOREIGN = {"null": "None", "nil": "None", "length": "len", "raw_input": "input", "xrange": "range"}
-_MODULES = ("math", "random")
 
 
 def index_error(crash: Crash) -> Observation | None:
@@ -88,23 +88,23 @@ def key_error(crash: Crash) -> Observation | None:
     holds = f"whose {'keys are' if keys[1:] else 'only key is'} {few}" if keys else "which is empty"
     facts = f"The key {shown(key)} is not in {name}, {holds}."
     question, idea = "What should happen then?", "Looking a key up does not create it."
+    mistake = "missing_key"
     bare = {one.strip("'"): one for one in keys}
     word = key.text.strip("'")
     if word in bare:
         facts += f" The nearest is {bare[word]}, which is of another type."
         question, idea = "Are the two equal?", "A number and a string of digits are different keys."
+        mistake = ""
     elif close := close_names(word, bare) * (key.type == "str"):
         facts += f" The nearest is {bare[close[0]]}."
-        question, idea = (
-            "How do the two differ?",
-            "A key must match exactly, in capitals and spaces too.",
-        )
+        question, mistake = SPELLING[0], ""
+        idea = "A key must match exactly, in capitals and spaces too."
     elif crash.step.node is crash.node or _stores_the_same(crash.step.node, node):
         question = "What should happen the first time that a key turns up?"
         idea = "An update reads the old value before it stores the new, and a new key has none yet."
     prediction = f"Which keys do you expect {name} to hold when you first look one up?"
     return crash.observed(
-        prediction, facts, question, idea, mistake="missing_key", blames=(node.value,), node=node
+        prediction, facts, question, idea, mistake=mistake, blames=(node.value,), node=node
     )
 
 
@@ -157,8 +157,7 @@ def name_error(crash: Crash) -> Observation | None:
         idea = "What lives in a module has to be imported before it is used."
     elif close := _nearest_name(crash, node):
         facts += f" The nearest name that has one is `{close}`."
-        question, mistake = "How do the two differ?", "misspelt_name"
-        idea = "A name must be spelt in just the same way each time. Capitals count too."
+        (question, idea), mistake = SPELLING, "misspelt_name"
     else:
         known = [f"`{one}`" for one in run.recording.final_variables if "." not in one]
         facts += f" The variables here are {listed(known[:_MOST_KEYS])}." if known else ""
@@ -173,7 +172,7 @@ def _is_method(crash: Crash, name: str) -> bool:
 
 
 def _module_with(name: str) -> str | None:
-    return next((module for module in _MODULES if hasattr(__import__(module), name)), None)
+    return next((one for one in FAMILIAR_MODULES if hasattr(__import__(one), name)), None)
 
 
 def _nearest_name(crash: Crash, node: ast.Name) -> str | None:
@@ -205,12 +204,11 @@ def attribute_error(crash: Crash) -> Observation | None:
         idea += f" This job is done by `{function}`, which is a function and no method."
     elif close := close_names(name, members):
         facts += f" The nearest that it has is `{close[0]}`."
-        question, mistake = "How do the two differ?", "misspelt_name"
-        idea = "A name must be spelt in just the same way each time. Capitals count too."
+        (question, idea), mistake = SPELLING, "misspelt_name"
     elif owner.identity and owner.type not in _BUILT_IN_TYPES:
         question, mistake = f"Which line was meant to give the object its `{name}`?", ""
         idea = "An object has only the attributes that have been assigned to it, in code that ran."
-    prediction = f"What type of value do you expect {code(node.value)} to be?"
+    prediction = f"Which methods and attributes do you expect {code(node.value)} to have?"
     if code(node.value) == "`self`":
         prediction = f"Where do you expect {code(node)} to get its value?"
     return crash.observed(

@@ -20,6 +20,11 @@ _PROVED = (
     "missing_self",
     "shadowed_builtin",
 )
+# The question and the idea, wherever a name is nearly one that exists.
+SPELLING = (
+    "How do the two differ?",
+    "A name must be spelt in just the same way each time. Capitals count too.",
+)
 
 
 @dataclass(frozen=True)
@@ -121,6 +126,10 @@ class Crash:
     ) -> Observation:
         """`blames` are the expressions whose values may be the cause."""
         related = tuple(step.node for one in blames if (step := self.maker(one)))
+        if blames and all(isinstance(one, ast.Constant) for one in blames):
+            prediction = ""  # there is nothing to foresee about a literal
+        if node is None and isinstance(self.node, ast.stmt) and len(blames) == 1:
+            node = blames[0]  # a whole statement is too much to mark
         texts = (prediction, facts.strip().replace(".  ", ". "), question, idea)
         return Observation(
             node or self.node, *texts, mistake, Weight.CERTAIN, related, mistake in _PROVED

@@ -6,9 +6,11 @@ import re
 from repairer.analysis.names import BUILTINS
 from repairer.hints.observations.base import Observation, counted, kind_of, listed
 from repairer.hints.observations.crashes.site import Crash
+from repairer.hints.recording import Value
 from repairer.source.program import Function, called_method, called_name
 
 _ARGUMENTS = re.compile(r"positional argument|takes no arguments|keyword argument|multiple values")
+_ARITY = re.compile(r"(?:takes|expected) ([a-z ]*\w+ arguments?)\b")
 _COLLECTIONS = ("list", "tuple", "set", "dict")
 
 
@@ -16,8 +18,10 @@ def type_error(crash: Crash) -> Observation | None:
     node = crash.node
     if isinstance(node, ast.Call) and "not callable" in crash.message:
         return _not_callable(crash, node)
-    if isinstance(node, ast.Call) and _ARGUMENTS.search(crash.message):
+    if isinstance(node, ast.Call) and (_ARGUMENTS.search(crash.message) or _arity(crash)):
         return _arguments(crash, node)
+    if isinstance(node, ast.Call) and called_method(node) == "join" and "item" in crash.message:
+        return _joined(crash, node)
     operands = _operands(node)
     for one in operands:
         if (value := crash.value(one)) and value.text == "None" and "NoneType" in crash.message:
@@ -34,6 +38,11 @@ def type_error(crash: Crash) -> Observation | None:
     idea = "Check what type is needed there, and where this value was given another."
     if "not iterable" in crash.message or "non-iterable" in crash.message:
         cannot, idea = "has no items to go through", "Only a collection, or a range, has items."
+    elif "unhashable" in crash.message:
+        cannot = "cannot be a key of a dictionary, or an item of a set"
+        idea = "Those must be values that cannot change, such as numbers, strings and tuples."
+    elif isinstance(node, ast.UnaryOp):
+        cannot, idea = "can have no sign", "Only a number can be made negative."
     elif "as an integer" in crash.message:
         idea = "Only a whole number will do there. `/` gives a float, and `input` a string."
     return crash.observed(
@@ -76,7 +85,7 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
 def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     kinds = {side: value.type for side in (left, right) if (value := crash.value(side))}
     variable = [side for side in kinds if not isinstance(side, ast.Constant)]
-    variable.sort(key=lambda side: (not crash.origin(side), kinds[side] != "str"))
+    variable.sort(key=lambda x: (not crash.origin(x), isinstance(x, ast.BinOp), kinds[x] != "str"))
     origin = crash.origin(variable[0]) if variable else ""
     question, mistake = "Can this operator work on those two types?", "missing_conversion"
     idea = "Python does not turn one type into another by itself. One side has to be converted."
@@ -88,8 +97,11 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     elif {*kinds.values()} & {"function", "method", "builtin_function_or_method"}:
         mistake, idea = "not_called", "Naming a function does not run it. Only a call does."
     elif {*kinds.values()} & {*_COLLECTIONS}:
-        mistake, idea = "wrong_container", "A collection is not the same as one of its items."
-    asked = listed(map(crash.run.code, [side for side in kinds if side in variable]))
+        mistake, idea = "wrong_container", "Two kinds of collection do not mix."
+        if not {*kinds.values()} <= {*_COLLECTIONS}:
+            mistake = "item_for_list" if isinstance(getattr(crash.node, "op", 0), ast.Add) else ""
+            idea = "A collection is not the same as one of its items, or as its length."
+    asked = crash.run.code(variable[0]) if variable else ""
     return crash.observed(
         asked and f"What type of value do you expect {asked} to be?",
         f"{crash.typed(left)}, and {crash.typed(right)}. {origin}",
@@ -158,15 +170,43 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
     )
 
 
-def _arguments(crash: Crash, node: ast.Call) -> Observation | None:
+def _joined(crash: Crash, node: ast.Call) -> Observation | None:
+    found = re.search(r"item (\d+): .* (\w+) found", crash.message)
+    if not (found and node.args):
+        return None
+    items, kind = node.args[0], kind_of(Value("", found[2]))
+    return crash.observed(
+        f"What type do you expect each item of {crash.run.code(items)} to have?",
+        f"{crash.typed(items)}, and its item at index {found[1]} is {kind}.",
+        "What can be joined into one text?",
+        "`join` takes only strings, and converts nothing by itself.",
+        mistake="missing_conversion",
+        blames=(items,),
+    )
+
+
+def _arity(crash: Crash) -> str:
+    found = _ARITY.search(crash.message)
+    return found[1] if found else ""
+
+
+def _arguments(crash: Crash, node: ast.Call) -> Observation:
     run, called = crash.run, re.match(r"(?:[\w<>]+\.)*(\w+)\(\)", crash.message)
     own = (n for n in run.program.statements if isinstance(n, Function))
     function = next((n for n in own if called and n.name == called[1]), None)
+    given = counted(len(node.args) + len(node.keywords), "argument")
+    question = "Which argument goes to which parameter?"
     if function is None:
-        return None
+        code = run.code(node.func)
+        return crash.observed(
+            f"How many values do you expect {code} to take?",
+            f"This call gives {given}. Python says that {code} takes {_arity(crash) or 'others'}.",
+            question,
+            "Each function takes its own arguments, in its own order. `help` lists them.",
+            mistake="wrong_arguments",
+        )
     names = [f"`{one.arg}`" for one in (*function.args.posonlyargs, *function.args.args)]
     is_method = isinstance(run.program.parent[function], ast.ClassDef)
-    given = counted(len(node.args) + len(node.keywords), "argument")
     facts = (
         f"This call gives {given}{', and Python adds the object itself' * is_method}."
         f" The `def` on {run.line(function)} has {listed(names) or 'no parameters'}."
@@ -174,6 +214,5 @@ def _arguments(crash: Crash, node: ast.Call) -> Observation | None:
     idea = "A call has to give one argument for each parameter, in the same order."
     idea += " A method's first parameter takes the object." * is_method
     prediction = f"How many values do you expect `{function.name}` to be given?"
-    question = "Which argument goes to which parameter?"
     found = crash.observed(prediction, facts, question, idea, mistake="wrong_arguments")
     return found._replace(related=(function,))

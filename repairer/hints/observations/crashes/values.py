@@ -6,7 +6,7 @@ from collections import Counter
 from repairer.hints.observations.base import Observation, call_text, counted, listed, shown
 from repairer.hints.observations.crashes.site import Crash
 from repairer.hints.observations.statements import parts
-from repairer.source.program import called_name
+from repairer.source.program import called_method, called_name
 
 _CALLS_SHOWN = 4
 
@@ -91,6 +91,38 @@ def recursion_error(crash: Crash) -> Observation | None:
     if len(tests) == 1:
         found = found._replace(question=f"Will {stops} ever come out differently?")
     return found._replace(related=(*tests, *chain[0].node.body[:1]))
+
+
+def no_such_item(crash: Crash) -> Observation | None:
+    """A call that looks for an item which is not there, or needs one and has none."""
+    node, run = crash.node, crash.run
+    if not isinstance(node, ast.Call) or "TypeError" in crash.failure.classes:
+        return None
+    seeks = called_method(node) in ("index", "remove", "pop")
+    within = [getattr(node.func, "value", node.func)] * seeks or node.args[:1]
+    items = crash.value(within[0]) if within else None
+    if items is None or items.length is None:
+        return None
+    name, function = run.code(within[0]), called_method(node) or called_name(node)
+    if items.length == 0 and (seeks or "empty" in crash.message):
+        return crash.observed(
+            f"How short do you expect {name} ever to be?",
+            f"{name} is {shown(items)}, and `{function}` needs an item. {crash.origin(within[0])}",
+            f"Should {name} be empty here? If so, what should happen?",
+            "An empty value has no items, so that case has to be settled before any is asked for.",
+            mistake="missing_empty_case",
+            blames=(within[0],),
+        )
+    if not (seeks and node.args and (sought := crash.value(node.args[0]))):
+        return None
+    role = "index " * ("IndexError" in crash.failure.classes)
+    return crash.observed(
+        f"What do you expect {name} to hold when `{function}` looks in it?",
+        f"{name} is {shown(items)}, which has no {role}{shown(sought)}.",
+        "Should it be there? If not, what should happen?",
+        f"`{function}` fails if it does not find what it is asked for, so that must be sure first.",
+        blames=(within[0], node.args[0]),
+    )
 
 
 def any_error(crash: Crash) -> Observation | None:

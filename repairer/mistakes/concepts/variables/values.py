@@ -192,7 +192,7 @@ WRONG_INITIAL_VALUE = MistakeKind(
     question="What should each variable hold before the loop has run at all?",
     change="{it} starts from the wrong value on {line}.",
     experiment=(
-        "Try `0 * 4 * 5` and `1 + 4 + 5`. Which start leaves a product, or a sum, as it should be?"
+        "Try `0 * 4 * 5`, `1 + 4 + 5` and `max(0, -4, -5)`. What does the first value do to each?"
     ),
     examples=["t = «1|0»\nfor x in xs:\n  t += x"],
 )
