@@ -4,7 +4,8 @@
 
 CORPUS has a folder for each assignment, with `tests/`, `statement.txt`, a reference, `wrong/` and
 `correct/`. Leaks are also looked for in a second ladder, made with every second test marked
-hidden, so that there is something to leak. --records keeps the repairs, so that a later run makes only the hints.
+hidden, so that there is something to leak. --records keeps the repairs, so that a later run makes
+only the hints.
 """
 
 import argparse

@@ -57,7 +57,8 @@ def choose_bug(
     hidden_only = not failing and len({case.hidden for case in runs.cases}) == 2
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
     if faults and faults[0].doubtful:
-        return from_symptoms(replace(bug, suspect=faults[0].line), runs)
+        is_lead = len(findings.hunks) == 1 or _cures(source, faults[0], bug.example, runs)
+        return from_symptoms(replace(bug, suspect=faults[0].line if is_lead else None), runs)
     bug = _about(bug, faults[0]) if faults else from_symptoms(bug, runs)
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
     never_returns = bug.mistake == "wrong_return_value" and error.label != "logic"
@@ -79,6 +80,17 @@ def _crash_line(failing: Failing) -> tuple[bool, int | None]:
     return crashed, failure.line if failure and crashed else None
 
 
+def _outcomes(source: str, hunks: Iterable[Hunk], runs: Runs) -> dict[Case, Outcome]:
+    text = apply(source, parts_of(hunks)).source
+    verdict = None if syntax_error(text) else runs.verdict(text)
+    return dict(zip(runs.cases, verdict.outcomes, strict=True)) if verdict else {}
+
+
+def _cures(source: str, fault: Fault, example: Failing | None, runs: Runs) -> bool:
+    alone = _outcomes(source, [fault.hunk], runs) if fault.hunk and example else {}
+    return example is not None and alone.get(example.case, example.outcome).passed
+
+
 def _best_shown(
     source: str,
     faults: list[Fault],
@@ -90,16 +102,10 @@ def _best_shown(
 
     Failing that, if it fails without that hunk, and in just the way that it does now.
     """
-
-    def outcomes(chosen: Iterable[Hunk]) -> dict[Case, Outcome]:
-        text = apply(source, parts_of(chosen)).source
-        verdict = None if syntax_error(text) else runs.verdict(text)
-        return dict(zip(runs.cases, verdict.outcomes, strict=True)) if verdict else {}
-
     ranked = []
     for fault in faults[:_MOST_CONSIDERED]:
-        alone = outcomes(hunk for hunk in hunks if hunk is fault.hunk)
-        without = outcomes(hunk for hunk in hunks if hunk is not fault.hunk)
+        alone = _outcomes(source, (hunk for hunk in hunks if hunk is fault.hunk), runs)
+        without = _outcomes(source, (hunk for hunk in hunks if hunk is not fault.hunk), runs)
         for one in failing:
             enough = alone.get(one.case, one.outcome).passed
             left = without.get(one.case, one.outcome)

@@ -9,11 +9,12 @@ from repairer.hints.bug import Bug
 from repairer.hints.divergence import parting_step
 from repairer.hints.examples import nearest_passing
 from repairer.hints.observations import Observation, Run, Weight, how_it_ended, oddities
-from repairer.hints.observations.base import call_text, listed
+from repairer.hints.observations.base import call_text, listed, variables_in
 from repairer.hints.observations.statements import describe_state, describe_step, is_starting_value
 from repairer.hints.recording import Step
 from repairer.hints.runs import Runs
 from repairer.mistakes import UNKNOWN
+from repairer.source.parsing import parse
 from repairer.source.program import Function, Program
 
 _MOST_CALLS = 5
@@ -40,7 +41,7 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     if bug.shape:
         return bug
     mistake = seen.mistake if seen.proves and bug.mistake == UNKNOWN else bug.mistake
-    return replace(bug, line=seen.node.lineno, mistake=mistake)
+    return replace(bug, line=seen.node.lineno if seen.is_placed else None, mistake=mistake)
 
 
 def _from_a_passing_test(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
@@ -99,7 +100,22 @@ def _beside_the_patch(
     step = parting_step(run.recording, patched.recording if patched else None, statement)
     if bug.omission:
         return _where_code_is_missing(run, bug, statement, step)
-    return describe_step(run, step) if step else _why_not_reached(run, statement)
+    if step is None:
+        return _why_not_reached(run, statement)
+    seen = describe_step(run, step)
+    return seen and seen._replace(facts=f"{seen.facts} {_origin(run, step, bug.subject)}".rstrip())
+
+
+def _origin(run: Run, step: Step, code: str) -> str:
+    """A wrong use of a variable can often be mended just as well where it is worked out."""
+    tree = parse(code)
+    made = ((run.source_of(name, step), name) for name in variables_in(tree, step)) if tree else ()
+    for source, name in made:
+        node = source.node if source else None
+        is_sum = isinstance(node, ast.Assign) and not is_starting_value(node)
+        if node and is_sum and node is not step.node and "input" not in run.program.text(node):
+            return f"`{name}` comes from {run.line(node)}."
+    return ""
 
 
 def _sense(seen: Observation) -> tuple[str, str]:
@@ -121,7 +137,7 @@ def _where_code_is_missing(
 def _why_not_reached(run: Run, statement: ast.stmt) -> Observation | None:
     if isinstance(statement, Function | ast.ClassDef):
         return None
-    for guard in run.program.ancestors(statement):
+    for guard in run.program.ancestors(statement) if run.recording.complete else ():
         steps = run.recording.steps_at(guard)
         if steps and (seen := describe_step(run, steps[0])):
             return seen._replace(facts=f"{seen.facts} So {run.line(statement)} never runs.")

@@ -42,7 +42,7 @@ def concept_question(bug: Bug) -> str:
 def place(bug: Bug, name_line: NameLine) -> str:
     row, seen = bug.row, bug.observation
     if row is None or bug.line is None:
-        return _no_place(bug)
+        return f"{seen.facts} {seen.question}" if seen else _no_place(bug)
     within = f", in `{bug.function}`" if bug.function and row.words[0] != "def" else ""
     where = f"{name_line(bug.line)}{within}: {_quoted(row)}"
     crash = bug.error.line if bug.error.label != "logic" else None
@@ -57,7 +57,7 @@ def place(bug: Bug, name_line: NameLine) -> str:
         return f"Python gets stuck at {where}. The cause is there or just before it."
     else:
         text = f"{'The error shows at' if crash == bug.line else 'Watch'} {where}."
-    shows_at = row_at(bug.source, seen.node.lineno if seen else crash or 0)
+    shows_at = row_at(bug.source, seen.node.lineno * seen.is_placed if seen else crash or 0)
     if shows_at and shows_at != row and bug.shape:
         subject = "The error itself shows at" if crash else "Then watch"
         text += f" {subject} {name_line(shows_at.line)}: {_quoted(shows_at)}."
@@ -98,11 +98,11 @@ def idea(bug: Bug, name_line: NameLine) -> str:
     if seen.weight < Weight.SUSPECT and (bug.shape or _contrast(bug)):
         return _change(bug, name_line)
     # Where what was seen is the whole story, the patch's account would only repeat it or blur it.
-    is_whole = seen.proves or (bug.line == seen.node.lineno and seen.weight == Weight.CERTAIN)
+    is_whole = seen.proves or (bug.line == seen.node.lineno and bug.mistake == "off_by_one")
     is_news = bug.mistake != seen.mistake and bug.mistake not in VAGUE
-    if bug.shape and bug.mistake in KINDS and not is_whole:
-        if is_news or (bug.line != seen.node.lineno and seen.weight == Weight.CERTAIN):
-            return f"{seen.idea} {_change(bug, name_line)}"
+    is_elsewhere = bug.line != seen.node.lineno and seen.weight == Weight.CERTAIN
+    if bug.shape and bug.mistake in KINDS and not is_whole and (is_news or is_elsewhere):
+        return f"{seen.idea} {_change(bug, name_line)}"
     return seen.idea
 
 

@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from repairer.analysis.effects import changed_object
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
 from repairer.diagnosis.values import abridge, literal
@@ -49,6 +50,7 @@ class Observation(NamedTuple):
     weight: Weight = Weight.PLAIN
     related: tuple[Located, ...] = ()  # where else its cause may lie
     is_proof: bool = True  # of `mistake`, if it is certain. A crash mostly has other causes too
+    is_placed: bool = True  # whether there is any reason to look at the line of `node`
 
     @property
     def proves(self) -> bool:
@@ -153,6 +155,15 @@ def targets(node: ast.AST) -> list[ast.expr]:
     else:
         whole = list(node.targets) if isinstance(node, ast.Assign | ast.Delete) else []
     return [part for one in whole for part in (one.elts if isinstance(one, ast.Tuple) else [one])]
+
+
+def written(node: ast.stmt) -> list[ast.expr]:
+    """What a statement assigns to, or changes in place."""
+    own = [*targets(node), *([node.value] if isinstance(node, ast.Expr) else [])]
+    changed = list(filter(None, map(changed_object, own)))
+    for one in changed:  # `grid[y][x] = 0` changes `grid` too
+        changed += [one.value] if isinstance(one, ast.Subscript) else []
+    return [*own, *changed]
 
 
 def assigned(step: Step) -> list[str]:

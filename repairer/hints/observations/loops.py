@@ -3,7 +3,6 @@
 import ast
 from collections.abc import Iterator
 
-from repairer.analysis.effects import changed_object
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -13,12 +12,12 @@ from repairer.hints.observations.base import (
     listed,
     series,
     shown,
-    targets,
     variables_in,
+    written,
 )
 from repairer.hints.observations.results import is_discarded
 from repairer.hints.observations.statements import describe_loop, describe_step, is_starting_value
-from repairer.hints.recording import Loop, Step, Value
+from repairer.hints.recording import Loop, Step
 
 _ENDLESS = 20  # passes, in a run that was then stopped
 _SHOWN = 3
@@ -72,12 +71,7 @@ def endless(run: Run) -> Iterator[Observation]:
 
 def _writers(loop: ast.For | ast.While, name: str) -> list[ast.stmt]:
     inner = [node for top in loop.body for node in ast.walk(top) if isinstance(node, ast.stmt)]
-    return [node for node in inner if name in map(ast.unparse, _written(node))]
-
-
-def _written(node: ast.stmt) -> list[ast.expr]:
-    written = [*targets(node), *([node.value] if isinstance(node, ast.Expr) else [])]
-    return [*written, *filter(None, map(changed_object, written))]
+    return [node for node in inner if name in map(ast.unparse, written(node))]
 
 
 def no_passes(run: Run) -> Iterator[Observation]:
@@ -175,9 +169,12 @@ def reset(run: Run) -> Iterator[Observation]:
 
 
 def _is_read_after(run: Run, loop: Loop, name: str) -> bool:
-    later = _steps_after(loop)
-    first = next((step for step in later if name in variables_in(step.node, step)), None)
-    return first is not None and not (name in assigned(first) and is_starting_value(first.node))
+    for step in _steps_after(loop):
+        if name in map(ast.unparse, step.values):
+            return True
+        if name in assigned(step):
+            return isinstance(step.node, ast.AugAssign)
+    return False
 
 
 def _steps_after(loop: Loop) -> list[Step]:
@@ -224,22 +221,3 @@ def never_changes(run: Run) -> Iterator[Observation]:
 def _is_on_a_boundary(step: Step, test: ast.expr) -> bool:
     sides = (test.left, *test.comparators) if isinstance(test, ast.Compare) else ()
     return len(sides) == 2 and step.value(sides[0]) == step.value(sides[1])
-
-
-def prints_on_each_pass(run: Run) -> Iterator[Observation]:
-    """Only the last of the things that a loop prints is wanted."""
-    for loop in run.recording.loops if run.case.kind == "stdin" else ():
-        steps = [step for step in loop.steps if step.printed]
-        texts = [run.outcome.actual[step.printed.start : step.printed.stop] for step in steps]
-        unwanted = run.outcome.actual.replace("".join(texts[:-1]), "", 1)
-        if len(steps) > 1 and unwanted.split() == run.expected.split():
-            values = [Value(repr(text.strip()), "str") for text in texts]
-            yield Observation(
-                steps[0].node,
-                "How many times do you expect your program to print?",
-                f"It runs {len(steps)} times, inside the loop, and prints {series(values)}.",
-                "When is the answer ready?",
-                "What is indented under a loop runs on every pass. The rest runs once, after it.",
-                "wrong_block",
-                Weight.SUSPECT,
-            )

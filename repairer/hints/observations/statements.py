@@ -73,7 +73,9 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     names = [name for name in names or kept if name not in own][:2]
     taken = listed(_column(name, [steps[0] for steps in loop.passes], "takes") for name in own)
     after = listed(_column(name, [steps[-1] for steps in loop.passes], "is") for name in names)
-    facts = f"The loop makes {counted(len(loop.passes), 'pass', 'passes')}{taken and ': ' + taken}."
+    is_cut = not run.recording.complete and head.call.steps[-1] is loop.passes[-1][-1]
+    passes = "at least " * is_cut + counted(len(loop.passes), "pass", "passes")
+    facts = f"The loop makes {passes}{taken and ': ' + taken}."
     if len(names) == 1 and names[0] in head.before:
         facts += f" `{names[0]}` starts as {shown(head.before[names[0]])}."
     facts += after and f" After {'each' if loop.passes[1:] else 'that'} pass, {after}."

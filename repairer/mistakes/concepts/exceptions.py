@@ -184,7 +184,7 @@ UNCAUGHT_EXCEPTION = MistakeKind(
     "A step fails on input that the task allows, and nothing catches the exception",
     question="Which of your steps can fail even when the program is right, and what should follow?",
     change="{line} can raise an exception that your program has to deal with itself.",
-    experiment='Try `int("7")` and `int("seven")`. Could you tell beforehand which is typed?',
+    experiment='Try `int("7")` and `int("seven")`. Could you foresee the error?',
 )
 
 

@@ -34,7 +34,7 @@ def import_error(crash: Crash) -> Observation | None:
     else:
         return None
     if close:
-        facts += f" The nearest that there is, is `{close[0]}`."
+        facts += f" The nearest name is `{close[0]}`."
         question, idea = SPELLING
     return crash.observed(prediction, facts, question, idea, mistake="wrong_import")
 
@@ -56,5 +56,5 @@ def missing_file(crash: Crash) -> Observation | None:
         "A file has to exist before it is read, and its folder before it is written. A path is"
         " counted from the folder where the tests run.",
         mistake="wrong_path",
-        blames=(node.args[0],),
+        blames=(node.args[0],) if state else (),
     )

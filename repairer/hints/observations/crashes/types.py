@@ -30,6 +30,11 @@ def type_error(crash: Crash) -> Observation | None:
         return _indexing(crash, subscript)
     if isinstance(node, ast.BinOp | ast.Compare | ast.AugAssign):
         return _two_types(crash, *operands[:2])
+    return _one_type(crash, operands)
+
+
+def _one_type(crash: Crash, operands: list[ast.expr]) -> Observation | None:
+    node = crash.node
     named = [x for x in operands if (v := crash.value(x)) and v.type in crash.message]
     if not named:
         return None

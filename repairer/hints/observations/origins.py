@@ -1,0 +1,128 @@
+"""With nothing odd to show: how the wrong result came to be."""
+
+import ast
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Prefix
+
+from repairer.hints.observations.base import (
+    Observation,
+    Run,
+    listed,
+    shown,
+    variables_in,
+    written,
+)
+from repairer.hints.observations.statements import describe_loop, describe_step, is_starting_value
+from repairer.hints.recording import Step
+from repairer.source.program import Function
+
+# Of more statements than these, the one that gives the result is seldom the one at fault.
+_FEW_STATEMENTS = 8
+_MOST_INGREDIENTS = 4
+
+
+def how_it_ended(run: Run) -> Observation | None:
+    step = _result_step(run)
+    if step is None:
+        return _ingredients(run, run.recording.last)
+    calls = [call for call in run.recording.calls if call.outermost is step.call.outermost]
+    ran = {one.node for call in calls for one in call.steps if not isinstance(one.node, Function)}
+    if len(ran) > _FEW_STATEMENTS:
+        return _ingredients(run, step) or _last_work(run, step)
+    return _last_work(run, step)
+
+
+def _last_work(run: Run, step: Step) -> Observation | None:
+    """The loop or the statement that made the result, and not those that hand it on."""
+    while not (step.loop and step.printed) and (source := _source(run, step)) is not None:
+        if source.loop and source.loop is not step.loop:
+            return describe_loop(run, source.loop, source.changed)
+        if not isinstance(_given(step), ast.Name | ast.Attribute):
+            break
+        step = source
+    return describe_step(run, step)
+
+
+def _ingredients(run: Run, step: Step) -> Observation | None:
+    """The variables that lead to the result, so that the student can halve the search."""
+    names = [name for name in _leading_to(run, step) if step.after[name].text[0] != "<"]
+    names = names[:_MOST_INGREDIENTS][::-1]
+    if not names:
+        return None
+    scope = step.call.name and f", in `{step.call.name}`"
+    state = listed(f"`{name}` is {shown(step.after[name])}" for name in names)
+    return Observation(
+        step.node,
+        f"What do you expect `{names[0]}` to be at the end?",
+        f"When the result is given{scope}, {state}.",
+        "Which of these differ from what you get by hand?" if names[1:] else "Is that right?",
+        "Take the earliest value that is wrong, and print it each time that it changes. If none"
+        " is wrong, the mistake is in what you do with them at the end.",
+        is_placed=False,
+    )
+
+
+def _leading_to(run: Run, step: Step) -> list[str]:
+    """Nearest first. The input is known already, and a loop's own variables hold only leftovers."""
+    program, scope = run.program, run.program.scope_of(step.node)
+    own = [one for one in program.statements if program.scope_of(one) is scope]
+
+    def reads(statement: ast.stmt) -> Iterator[str]:
+        around = (statement, *program.ancestors(statement))
+        heads = (getattr(x, "test", None) or getattr(x, "iter", None) for x in around if x in own)
+        for node in filter(None, (getattr(statement, "value", None), *heads)):
+            yield from variables_in(node, step)
+
+    found, given, passing = list(dict.fromkeys(reads(step.node))), [], []
+    for name in found:  # which grows
+        writers = [one for one in own if name in map(ast.unparse, written(one))]
+        found += [n for n in dict.fromkeys(n for x in writers for n in reads(x)) if n not in found]
+        if not writers or any(
+            "input" in program.text(one) for one in writers if not _is_block(one)
+        ):
+            given.append(name)
+        elif all(_is_block(x) or _is_looped(run, x, step) for x in writers):
+            passing.append(name)
+    return [n for n in found if n not in given + passing] or [n for n in found if n not in passing]
+
+
+def _is_block(node: ast.stmt) -> bool:
+    return hasattr(node, "body")
+
+
+def _is_looped(run: Run, node: ast.stmt, step: Step) -> bool:
+    """Whether it stands in a loop that is over by this step."""
+    loops = (x for x in run.program.ancestors(node) if isinstance(x, ast.For | ast.While))
+    return not set(loops) <= set(run.program.ancestors(step.node))
+
+
+def _result_step(run: Run) -> Step | None:
+    if run.case.kind != "stdin":
+        calls = [call for call in run.outer_calls if call.steps]
+        return calls[-1].steps[-1] if calls and run.recording.complete else None
+    agreed = Prefix.similarity(run.outcome.actual, run.case.expected)
+    writers = [step for step in run.steps if step.printed and step.printed.start <= agreed]
+    if not run.recording.complete and not (writers and agreed in writers[-1].printed):
+        return None
+    return writers[-1] if writers else next(reversed(run.steps), None)
+
+
+def _given(step: Step) -> ast.AST | None:
+    value: ast.AST | None = getattr(step.node, "value", None)
+    is_shown = step.printed and isinstance(value, ast.Call) and len(value.args) == 1
+    return value.args[0] if is_shown and isinstance(value, ast.Call) else value
+
+
+def _source(run: Run, step: Step) -> Step | None:
+    """The latest step that made a value which this one uses, in any call."""
+    if isinstance(step.node, ast.If | ast.For | ast.While):
+        return None
+    names = set(variables_in(getattr(step.node, "value", None) or step.node, step))
+    earlier = reversed(run.steps[: run.steps.index(step)])
+    own = (s for s in earlier if any(s.call is step.call or "." in n for n in names & {*s.changed}))
+    source = next(own, None)
+    if source and is_starting_value(source.node):  # so the loop that was to change it says more
+        later = (s for s in reversed(step.call.steps) if s.loop and s.loop is not step.loop)
+        return next(later, None)
+    return source
