@@ -9,8 +9,13 @@ from repairer.hints.bug import Bug
 from repairer.hints.divergence import parting_step
 from repairer.hints.examples import nearest_passing
 from repairer.hints.observations import Observation, Run, Weight, how_it_ended, oddities
-from repairer.hints.observations.base import call_text, listed, variables_in
-from repairer.hints.observations.statements import describe_state, describe_step, is_starting_value
+from repairer.hints.observations.base import call_text, listed, reads_input, variables_in
+from repairer.hints.observations.statements import (
+    describe_part,
+    describe_state,
+    describe_step,
+    is_starting_value,
+)
 from repairer.hints.recording import Step
 from repairer.hints.runs import Runs
 from repairer.mistakes import UNKNOWN
@@ -18,6 +23,7 @@ from repairer.source.parsing import parse
 from repairer.source.program import Function, Program
 
 _MOST_CALLS = 5
+_MOST_ORIGINS = 2  # as many as a comparison or a range has ends
 
 
 def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
@@ -102,20 +108,24 @@ def _beside_the_patch(
         return _where_code_is_missing(run, bug, statement, step)
     if step is None:
         return _why_not_reached(run, statement)
-    seen = describe_step(run, step)
-    return seen and seen._replace(facts=f"{seen.facts} {_origin(run, step, bug.subject)}".rstrip())
+    seen = describe_step(run, step, is_at_fault=bug.shape == "changed")
+    if seen is None:
+        return None
+    is_told = f"`{bug.subject}`" in seen.facts or isinstance(statement, ast.For)
+    part = "" if is_told else describe_part(run, step, bug.subject)
+    facts = (seen.facts, part, _origin(run, step, bug.subject))
+    return seen._replace(facts=" ".join(filter(None, facts)))
 
 
 def _origin(run: Run, step: Step, code: str) -> str:
     """A wrong use of a variable can often be mended just as well where it is worked out."""
-    tree = parse(code)
-    made = ((run.source_of(name, step), name) for name in variables_in(tree, step)) if tree else ()
-    for source, name in made:
-        node = source.node if source else None
-        is_sum = isinstance(node, ast.Assign) and not is_starting_value(node)
-        if node and is_sum and node is not step.node and "input" not in run.program.text(node):
-            return f"`{name}` comes from {run.line(node)}."
-    return ""
+    tree, origins = parse(code), []
+    for name in variables_in(tree, step) if tree else ():
+        node = getattr(run.source_of(name, step), "node", step.node)
+        is_worked_out = isinstance(node, ast.Assign) and not is_starting_value(node)
+        if is_worked_out and node is not step.node and not reads_input(run, node):
+            origins.append(f"`{name}` comes from {run.line(node)}")
+    return f"{listed(origins[-_MOST_ORIGINS:])}." if origins else ""
 
 
 def _sense(seen: Observation) -> tuple[str, str]:
@@ -157,7 +167,9 @@ def _with_no_sure_patch(
     steps = run.recording.steps_at(statement) if statement and _does_work(statement) else []
     if steps and (seen := describe_step(run, steps[-1])):
         return seen
-    return odd[0] if odd else how_it_ended(run) if run.outcome.result == "wrong" else None
+    ending = how_it_ended(run) if run.outcome.result == "wrong" else None
+    is_long = ending is not None and not ending.is_placed  # so something is bound to be notable
+    return odd[0] if odd and not is_long else ending
 
 
 def _does_work(statement: ast.stmt) -> bool:

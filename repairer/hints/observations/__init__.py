@@ -16,6 +16,7 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     loops.endless,
     loops.changed_while_looping,
     expressions.always_true,
+    expressions.set_against_itself,
     loops.left_on_first_pass,
     loops.reset,
     results.discarded,

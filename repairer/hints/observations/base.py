@@ -1,6 +1,7 @@
 """What an observation is, what it is made from, and how its code and values are worded."""
 
 import ast
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -18,6 +19,7 @@ _LONGEST_CODE = 60
 _LONGEST_VALUE = 60
 _LONGEST_SERIES = 120
 MOST_PASSES = 6
+_INPUT = re.compile(r"\b(input|stdin|readline)\b")
 
 _TYPES = {
     "int": "a whole number",
@@ -116,6 +118,9 @@ class Run:
 def shown(value: Value) -> str:
     if value.text.startswith("<"):
         return kind_of(value)
+    if not value.whole and len(value.text) > _LONGEST_VALUE:  # its end is not the value's end
+        head = value.text[:_LONGEST_VALUE]
+        return f"{head.rpartition(', ')[0]}, ..." if ", " in head else f"{head}..."
     return abridge(value.text, _LONGEST_VALUE)
 
 
@@ -164,6 +169,10 @@ def written(node: ast.stmt) -> list[ast.expr]:
     for one in changed:  # `grid[y][x] = 0` changes `grid` too
         changed += [one.value] if isinstance(one, ast.Subscript) else []
     return [*own, *changed]
+
+
+def reads_input(run: Run, node: ast.stmt) -> bool:
+    return bool(_INPUT.search(run.program.text(node))) and not hasattr(node, "body")
 
 
 def assigned(step: Step) -> list[str]:

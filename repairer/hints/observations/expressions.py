@@ -51,6 +51,27 @@ def always_true(run: Run) -> Iterator[Observation]:
                 )
 
 
+def set_against_itself(run: Run) -> Iterator[Observation]:
+    for step, node in evaluated(run):
+        if isinstance(node, ast.Compare):
+            left, right = node.left, node.comparators[0]
+        elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+            left, right = node.left, node.right
+        else:
+            continue
+        value = step.values.get(left)
+        is_same = value and value == step.values.get(right) and ast.dump(left) == ast.dump(right)
+        if value and is_same and value.type != "float" and is_pure(run.program, node):  # or NaN
+            yield Observation(
+                node,
+                f"Which values do you expect {run.code(node)} to have?",
+                f"Both sides of {run.code(node)} are {shown(value)}, and they are always the same.",
+                "Which two things did you mean?",
+                "Setting a value against itself gives the same answer every time.",
+                weight=Weight.CERTAIN,
+            )
+
+
 def earlier_branch(run: Run) -> Iterator[Observation]:
     """A later branch of the same `if` holds the expected result, and is never asked."""
     for step in run.steps:
@@ -88,17 +109,7 @@ def comparisons(run: Run) -> Iterator[Observation]:
         ordered = isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
         digits = [_is_digits(left), _is_digits(right)]
         mixed = any(digits) and (left.type in _NUMBERS or right.type in _NUMBERS)
-        twice = ast.dump(node.left) == ast.dump(node.comparators[0])
-        if twice and left.type != "float" and is_pure(run.program, node):  # a float may be NaN
-            yield Observation(
-                node,
-                f"For which values do you expect {code} to be true?",
-                f"Both sides of {code} are {shown(left)}, since they are one and the same thing.",
-                "Which two things did you mean to compare?",
-                "Comparing a value with itself always gives the same answer, and so asks nothing.",
-                weight=Weight.CERTAIN,
-            )
-        elif mixed or (ordered and all(digits) and left.length != right.length):
+        if mixed or (ordered and all(digits) and left.length != right.length):
             yield Observation(
                 node,
                 prediction,

@@ -9,6 +9,7 @@ from repairer.hints.observations.base import (
     Observation,
     Run,
     listed,
+    reads_input,
     shown,
     variables_in,
     written,
@@ -78,17 +79,12 @@ def _leading_to(run: Run, step: Step) -> list[str]:
     for name in found:  # which grows
         writers = [one for one in own if name in map(ast.unparse, written(one))]
         found += [n for n in dict.fromkeys(n for x in writers for n in reads(x)) if n not in found]
-        if not writers or any(
-            "input" in program.text(one) for one in writers if not _is_block(one)
-        ):
+        is_fixed = not writers[1:] and all(map(is_starting_value, writers))
+        if is_fixed or any(reads_input(run, one) for one in writers):
             given.append(name)
-        elif all(_is_block(x) or _is_looped(run, x, step) for x in writers):
+        elif all(isinstance(x, ast.For) or _is_looped(run, x, step) for x in writers):
             passing.append(name)
     return [n for n in found if n not in given + passing] or [n for n in found if n not in passing]
-
-
-def _is_block(node: ast.stmt) -> bool:
-    return hasattr(node, "body")
 
 
 def _is_looped(run: Run, node: ast.stmt, step: Step) -> bool:

@@ -12,6 +12,7 @@ from repairer.hints.observations.base import (
     Weight,
     assigned,
     call_text,
+    reads_input,
     shown,
     variables_in,
 )
@@ -62,18 +63,19 @@ def discarded(run: Run) -> Iterator[Observation]:
             )
         else:
             still = f", and afterwards `{name}` is still {shown(step.after[name])}" if name else ""
-            idle = isinstance(getattr(node.value, "operand", None), ast.UnaryOp)
+            asks = isinstance(node.value, ast.Compare)
+            idea = "This makes a new value and leaves the old one as it was. Nothing keeps it."
+            if asks:
+                idea = "A comparison only asks a question. It stores nothing."
+            elif isinstance(getattr(node.value, "operand", None), ast.UnaryOp):
+                idea = "Python has no `++` or `--`: they read as two signs, and change nothing."
             yield Observation(
                 node,
                 f"What do you expect `{name}` to be after {code}?" if name else "",
                 f"{code} gives {shown(value)}{still}.",
                 "Where does that value go?",
-                "Python has no `++` or `--`: it reads them as two signs, which change nothing."
-                if idle
-                else "This makes a new value and leaves the old one as it was. Nothing keeps it.",
-                "assignment_for_comparison"
-                if isinstance(node.value, ast.Compare)
-                else "result_discarded",
+                idea,
+                "assignment_for_comparison" if asks else "result_discarded",
                 Weight.CERTAIN,
             )
 
@@ -159,7 +161,7 @@ def never_read(run: Run) -> Iterator[Observation]:
                 Weight.SUSPECT,
                 tuple(one.node for one in _between(step, overwriter)),
             )
-        elif not overwriter and _is_wanted(run, value):
+        elif not overwriter and _is_wanted(run, value) and not reads_input(run, node):
             yield Observation(
                 node,
                 f"What do you expect `{name}` to hold at the end, and what should happen to it?",

@@ -28,7 +28,8 @@ _STEP_BY_STEP = "Work this step out on paper, one operation at a time, and compa
 _BOTH_PARTS = "Must both parts hold, or is one enough?"
 
 
-def describe_step(run: Run, step: Step) -> Observation | None:
+def describe_step(run: Run, step: Step, *, is_at_fault: bool = False) -> Observation | None:
+    """Unless it is known to be at fault, a statement with no variables tells how it was reached."""
     node = step.node
     if isinstance(node, ast.For | ast.While):
         own = (loop for loop in run.recording.loops if loop.node is node)
@@ -41,7 +42,7 @@ def describe_step(run: Run, step: Step) -> Observation | None:
         return found._replace(node=node, related=(loop.node,))
     if step.loop and len(repeats := _on_each_pass(step)) > 1 and step.changed:
         return _updates(run, step, repeats)
-    return _once(run, step)
+    return _once(run, step, is_at_fault)
 
 
 def is_starting_value(node: ast.AST) -> bool:
@@ -138,6 +139,19 @@ def _series_of(run: Run, node: ast.expr, steps: list[Step]) -> str:
     return f"{run.code(node)} is {'always ' + shown(values[0]) if steady else series(values)}"
 
 
+def describe_part(run: Run, step: Step, code: str) -> str:
+    """The values of one expression within a statement."""
+    own = (n for n in step.values if isinstance(n, ast.expr) and run.program.text(n) == code)
+    node = next(own, None)
+    if node is None or literal(code) or step.values[node].text in ("None", "True", "False"):
+        return ""
+    if node is getattr(step.node, "value", None):  # which has been shown as the result
+        return ""
+    repeats = _on_each_pass(step)
+    text = _series_of(run, node, repeats) if repeats[1:] else run.state(step, [node])
+    return text and f"{text}."
+
+
 def _condition(run: Run, step: Step, test: ast.expr) -> Observation | None:
     if step.value(test) is None:
         return None
@@ -156,7 +170,7 @@ def _condition(run: Run, step: Step, test: ast.expr) -> Observation | None:
     return Observation(step.node, prediction, facts, question, idea, _topic(test))
 
 
-def _once(run: Run, step: Step) -> Observation | None:
+def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
     node = step.node
     inputs = _readable(step, parts(node))
     state, value = run.state(step, inputs), step.value(getattr(node, "value", None))
@@ -166,7 +180,7 @@ def _once(run: Run, step: Step) -> Observation | None:
     elif step.printed and run.case.kind == "stdin":
         text = run.outcome.actual[step.printed.start : step.printed.stop].removesuffix("\n")
         changes += [f"it prints {shown(step.value(ast.Constant(text)) or value)}"] if value else []
-    if not state and (decided := _last_decision(step)):
+    if not (state or is_at_fault) and (decided := _last_decision(step)):
         way = _condition(run, decided, decided.node.test) if type(decided.node) is ast.If else None
         if way:
             facts = f"It is reached from {run.line(decided.node)}. {way.facts}"

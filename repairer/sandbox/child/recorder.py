@@ -76,9 +76,9 @@ class Recorder:
         self._begin_statement("state", node, sys._getframe(1))
 
     def leave(self, node: int) -> None:
-        call = self._calls.pop(sys._getframe(1), None)
-        if call is not None:
-            self._note("leave", node, call)
+        frame = sys._getframe(1)
+        self._note("leave", node, self._call(frame))
+        del self._calls[frame]
 
     def begin(self, node: int) -> tuple[int, _Call | None]:
         call = self._around(sys._getframe(1))
@@ -108,6 +108,12 @@ class Recorder:
         self._note(kind, node, call)
 
     def _call(self, frame: FrameType) -> _Call:
+        if frame not in self._calls and frame.f_code.co_name == "<module>":
+            # A module may be run a few statements at a time, each lot in a frame of its own.
+            for old in list(self._calls):
+                if old.f_code.co_name == "<module>" and old.f_globals is frame.f_globals:
+                    self._calls[frame] = self._calls.pop(old)
+                    self._calls[frame].frame = frame
         if frame not in self._calls:
             if not self._count:
                 sys.settrace(None)  # coverage of a program with probes is of no use, and slow
