@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import groupby
 
 from repairer.analysis.calls import function_at
 from repairer.core.record import Diagnosis
@@ -12,9 +13,9 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.diagnosis.masked_errors import Run, Uncovered, Uncovering
 from repairer.diagnosis.reading import Obstacle, read_through
-from repairer.mistakes import UNKNOWN, PatchNames, name_parse_error
+from repairer.mistakes import UNKNOWN, Naming, PatchNames, name_parse_error
 from repairer.mistakes.shapes import same
-from repairer.source.alignment import code_rows
+from repairer.source.alignment import Row, code_rows
 from repairer.source.distance import token_distance
 from repairer.source.hunks import Hunk, Version, apply, cut
 from repairer.source.parsing import parse
@@ -120,6 +121,7 @@ def _run_faults(
     faults = []
     names = PatchNames(before, after, hunks, (one.failure for one in uncovered))
     reworked = _reworked(hunks, before)
+    reordered = _reordered(hunks, before, names)
     for hunk in hunks:
         if _only_respells(hunk, before):
             continue
@@ -128,8 +130,10 @@ def _run_faults(
         failure = uncovered[cured[0]].failure if cured else None
         sole_cure = failure is not None and uncovered[cured[0]].cure == (hunk,)
         afresh = rewrite or (hunk in reworked and not (sole_cure and not hunk.is_heavy()))
-        namings = names.of(hunk, failure, rewrite=afresh)
-        lines = (version.origin(line) for line in range(names.line_of(hunk), 0, -1))
+        namings, first = names.of(hunk, failure, rewrite=afresh), names.line_of(hunk)
+        if hunk in reordered and not rewrite:
+            namings, first = [reordered[hunk][0]], reordered[hunk][1]
+        lines = (version.origin(line) for line in range(first, 0, -1))
         line = next(filter(None, lines), None)
         error = first_index + cured[0] if cured else None
         faults += [
@@ -140,6 +144,28 @@ def _run_faults(
         _doubting_deletions(faults, before),
         key=lambda f: (last if f.error is None else f.error, f.name == UNKNOWN),
     )
+
+
+def _reordered(
+    hunks: Sequence[Hunk], program: Program, names: PatchNames
+) -> dict[Hunk, tuple[Naming, int]]:
+    """Hunks of one function that only trade its rows among them share one name and one line."""
+
+    def rows(own: Iterable[Row]) -> Counter[tuple[str, ...]]:
+        return Counter(tuple("if" if w == "elif" else w for w in row.words) for row in own)
+
+    found = {}
+    for _, group in groupby(hunks, lambda hunk: function_at(program, hunk.line)):
+        near = [hunk for hunk in group if rows(hunk.old) != rows(hunk.new)]
+        gone, come = rows(r for h in near for r in h.old), rows(r for h in near for r in h.new)
+        own = [hunk for hunk in near if rows(hunk.old) <= come and rows(hunk.new) <= gone]
+        old = [row for hunk in own for row in hunk.old]
+        is_known = len({names.line_of(hunk) for hunk in own}) < 2  # as the work of one fix
+        if not is_known and rows(old) == rows(row for hunk in own for row in hunk.new):
+            heads = [row for row in old if row.words[0] in ("if", "elif")]
+            naming = Naming("branch_order" if heads else "wrong_order")
+            found |= dict.fromkeys(own, (naming, (heads or old)[0].line))
+    return found
 
 
 def _only_respells(hunk: Hunk, program: Program) -> bool:

@@ -16,11 +16,10 @@ from repairer.core.verdict import Outcome, Verdict
 from repairer.diagnosis.exceptions import missing_name
 from repairer.diagnosis.findings import Fault, Findings
 from repairer.hints.bug import Bug
-from repairer.hints.choosing import choose_bug, parse_bug
+from repairer.hints.choosing import choose_bug, hunks_at, outcomes_with, parse_bug
 from repairer.hints.examples import UNREADABLE, Failing, failures, visible
 from repairer.hints.runs import Runs
 from repairer.mistakes import CONCEPTS, KINDS
-from repairer.source.hunks import apply, parts_of
 from repairer.source.program import Function, Program, read
 
 _WORD = re.compile(r"\w+")
@@ -103,10 +102,8 @@ def _other_places(bug: Bug, faults: Sequence[Fault], runs: Runs) -> int:
     lines = {fault.line for fault in faults} - {bug.line}
     if not (bug.shape and lines):
         return 0
-    own = dict.fromkeys(fault.hunk for fault in faults if fault.line == bug.line and fault.hunk)
-    alone = apply(bug.source, parts_of(own)).source
-    verdict = runs.verdict(alone) if read(alone) else None
-    return 0 if verdict and verdict.passed else len(lines)
+    alone = outcomes_with(bug.source, hunks_at(bug.line, faults), runs).values()
+    return 0 if alone and all(outcome.passed for outcome in alone) else len(lines)
 
 
 def more(count: int, one: str, several: str) -> str:

@@ -57,7 +57,8 @@ def choose_bug(
     hidden_only = not failing and len({case.hidden for case in runs.cases}) == 2
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
     if faults and faults[0].doubtful:
-        is_lead = len(findings.hunks) == 1 or _cures(source, faults[0], bug.example, runs)
+        own = hunks_at(faults[0].line, findings.faults)
+        is_lead = len(own) == len(findings.hunks) or _cures(bug, own, runs)
         return from_symptoms(replace(bug, suspect=faults[0].line if is_lead else None), runs)
     bug = _about(bug, faults[0]) if faults else from_symptoms(bug, runs)
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
@@ -80,14 +81,20 @@ def _crash_line(failing: Failing) -> tuple[bool, int | None]:
     return crashed, failure.line if failure and crashed else None
 
 
-def _outcomes(source: str, hunks: Iterable[Hunk], runs: Runs) -> dict[Case, Outcome]:
+def hunks_at(line: int | None, faults: Iterable[Fault]) -> list[Hunk]:
+    """The hunks of one fix, such as a reordering, share a line."""
+    return list(dict.fromkeys(fault.hunk for fault in faults if fault.hunk and fault.line == line))
+
+
+def outcomes_with(source: str, hunks: Iterable[Hunk], runs: Runs) -> dict[Case, Outcome]:
     text = apply(source, parts_of(hunks)).source
     verdict = None if syntax_error(text) else runs.verdict(text)
     return dict(zip(runs.cases, verdict.outcomes, strict=True)) if verdict else {}
 
 
-def _cures(source: str, fault: Fault, example: Failing | None, runs: Runs) -> bool:
-    alone = _outcomes(source, [fault.hunk], runs) if fault.hunk and example else {}
+def _cures(bug: Bug, hunks: Sequence[Hunk], runs: Runs) -> bool:
+    example = bug.example
+    alone = outcomes_with(bug.source, hunks, runs) if example else {}
     return example is not None and alone.get(example.case, example.outcome).passed
 
 
@@ -104,8 +111,9 @@ def _best_shown(
     """
     ranked = []
     for fault in faults[:_MOST_CONSIDERED]:
-        alone = _outcomes(source, (hunk for hunk in hunks if hunk is fault.hunk), runs)
-        without = _outcomes(source, (hunk for hunk in hunks if hunk is not fault.hunk), runs)
+        own = hunks_at(fault.line, faults)
+        alone = outcomes_with(source, own, runs)
+        without = outcomes_with(source, (hunk for hunk in hunks if hunk not in own), runs)
         for one in failing:
             enough = alone.get(one.case, one.outcome).passed
             left = without.get(one.case, one.outcome)

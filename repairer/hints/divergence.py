@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from repairer.hints.observations.base import assigned
 from repairer.hints.recording import Recording, Step
 
 
@@ -25,7 +26,8 @@ def _names(recording: Recording) -> set[str]:
 def _effects(recording: Recording, names: set[str]) -> Iterator[tuple[int, object]]:
     """What each step did. Lines are no part of it, so that added or moved ones do not matter."""
     for index, step in enumerate(recording.steps):
-        changes = [(name, step.after[name].text) for name in step.changed if name in names]
+        touched = assigned(step) if step.opens_pass else step.changed
+        changes = [(n, step.after[n].text) for n in touched if n in names and n in step.after]
         result = step.value(step.node.value) if isinstance(step.node, ast.Return) else None
         if changes or result or step.printed:
             yield index, (changes, result and result.text, len(step.printed))

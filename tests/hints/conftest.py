@@ -8,6 +8,7 @@ from repairer.engine.engine import Engine
 from repairer.engine.explainer import PatchExplainer
 from repairer.engine.teaching import build_ladder
 from repairer.submissions.submission import Submission
+from repairer.suites import load_suite
 
 DOUBLE = [("3\n", "6\n"), ("5\n", "10\n"), ("12\n", "24\n")]
 TOTAL = [("total([1, 2])", "3"), ("total([4])", "4"), ("total([5, 5, 1])", "11")]
@@ -19,23 +20,25 @@ class Classroom:
     def __init__(self, engine):
         self.engine = engine
 
-    def record(self, source, patched=None):
-        submission = Submission.from_text("student.py", code(source))
+    def record(self, source, patched=None, **fields):
+        is_text = isinstance(source, str)
+        submission = Submission.from_text("student.py", code(source)) if is_text else source
         diagnosis = self.engine.examine(submission, NEVER).diagnosis
-        status = "repaired" if patched else "not_repaired"
-        counts = TestCounts(0, 0, 0)
-        return submission, Repair(
-            "student.py", status, counts, diagnosis, patched and code(patched)
-        )
+        status, counts = "repaired" if patched else "not_repaired", TestCounts(0, 0, 0)
+        patched = patched and code(patched)
+        return submission, Repair("student.py", status, counts, diagnosis, patched, **fields)
 
-    def diagnosis(self, source, patched=None):
-        submission, record = self.record(source, patched)
+    def diagnosis(self, source, patched=None, **fields):
+        submission, record = self.record(source, patched, **fields)
         return PatchExplainer(self.engine.prepared, submission, record, NEVER).completed(
             record.diagnosis
         )
 
-    def ladder(self, source, patched=None, deadline=None):
-        return build_ladder(self.engine, *self.record(source, patched), deadline)
+    def ladder(self, source, patched=None, deadline=None, **fields):
+        return build_ladder(self.engine, *self.record(source, patched, **fields), deadline)
+
+    def texts(self, source, patched=None, **fields):
+        return [hint.text for hint in self.ladder(source, patched, **fields).hints]
 
 
 @pytest.fixture(scope="session")
@@ -48,6 +51,15 @@ def doubling(private_environment):
 def totalling(private_environment):
     with Engine(Assignment(suite_of(TOTAL))) as engine:
         yield Classroom(engine)
+
+
+@pytest.fixture
+def under_pytest(classroom, tmp_path):
+    def opened(tests):
+        (tmp_path / "test_student.py").write_text(code(tests))
+        return classroom(Assignment(load_suite(tmp_path)))
+
+    return opened
 
 
 @pytest.fixture

@@ -63,6 +63,8 @@ def index_error(crash: Crash) -> Observation | None:
             "An empty value has no items, so that case has to be settled before any is looked at."
         )
         facts += f" {crash.origin(node.value)}"
+    elif maker is None and isinstance(node.slice, ast.Name):
+        facts += f" {crash.origin(node.slice).replace('It was', 'That index was')}"
     prediction = f"What is the highest index that you expect your program to use in {name}?"
     if isinstance(node.slice, ast.Constant | ast.UnaryOp):
         prediction = f"How short do you expect {name} ever to be?"
