@@ -5,9 +5,10 @@ import json
 import os
 import sqlite3
 import sys
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any, TypeVar
 
 from repairer.core.batch import AssignmentSummary
 from repairer.core.cache import content_key
@@ -17,6 +18,10 @@ from repairer.store.schema import migrate
 
 DATABASE = "batch.sqlite"
 LOCK = ".lock"
+
+_START_AGAIN = "Move it away, and `repair batch` starts again"
+
+Value = TypeVar("Value")
 
 
 class Store:
@@ -28,6 +33,7 @@ class Store:
             stack.enter_context(_locked(folder))
             with self._explained():
                 self._connection = sqlite3.connect(self._path)
+                self._connection.text_factory = bytes.decode  # or damage reads as a passing fault
                 stack.callback(self._connection.close)
                 migrate(self._connection, str(self._path))
             self._stack = stack.pop_all()
@@ -52,12 +58,12 @@ class Store:
             connection.executemany("INSERT INTO assignments VALUES (?,?)", texts)
 
     def summaries(self) -> dict[str, AssignmentSummary]:
-        rows = self._select("SELECT * FROM assignments")
-        return {row["name"]: summary_from_text(row["summary"]) for row in rows}
+        query = "SELECT name, summary FROM assignments"
+        return dict(self._select(lambda name, text: (name, summary_from_text(text)), query))
 
     def entries(self) -> list[Entry]:
-        rows = self._select(f"SELECT {', '.join(Entry._fields)} FROM submissions ORDER BY position")
-        return [Entry(*row)._replace(warnings=tuple(json.loads(row["warnings"]))) for row in rows]
+        query = f"SELECT {', '.join(Entry._fields)} FROM submissions ORDER BY position"
+        return self._select(_entry, query)
 
     def save_results(self, results: Mapping[str, Stored]) -> None:
         rows = [
@@ -67,17 +73,14 @@ class Store:
         self._write("INSERT OR REPLACE INTO results VALUES (?,?,?,?,?,?)", rows)
 
     def result(self, key: str) -> Stored | None:
-        for row in self._select("SELECT * FROM results WHERE key = ?", key):
-            result = from_text(row["result"], bool(row["retryable"]))
-            return Stored(result, row["donors"], row["seconds"], row["examples"])
-        return None
+        query = "SELECT result, retryable, donors, seconds, examples FROM results WHERE key = ?"
+        return next(iter(self._select(_stored, query, key)), None)
 
     def save_grades(self, grades: Mapping[str, bool]) -> None:
         self._write("INSERT OR REPLACE INTO grades VALUES (?,?)", grades.items())
 
     def grade(self, key: str) -> bool | None:
-        rows = self._select("SELECT passes FROM grades WHERE key = ?", key)
-        return bool(rows[0]["passes"]) if rows else None
+        return next(iter(self._select(bool, "SELECT passes FROM grades WHERE key = ?", key)), None)
 
     def save_donors(self, programs: Collection[str]) -> str:
         """The key by which a result says that it could draw on these programs."""
@@ -86,17 +89,19 @@ class Store:
         return key
 
     def donors(self, key: str) -> frozenset[str]:
-        [row] = self._select("SELECT programs FROM donors WHERE key = ?", key)
-        return frozenset(json.loads(row["programs"]))
+        lists = self._select(json.loads, "SELECT programs FROM donors WHERE key = ?", key)
+        return frozenset(program for programs in lists for program in programs)
 
     def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         with self._explained(), self._connection as connection:
             connection.executemany(statement, rows)
 
-    def _select(self, query: str, *values: str) -> list[sqlite3.Row]:
-        with self._explained():
-            self._connection.row_factory = sqlite3.Row
-            return self._connection.execute(query, values).fetchall()
+    def _select(self, build: Callable[..., Value], query: str, *values: str) -> list[Value]:
+        try:
+            with self._explained():
+                return [build(*row) for row in self._connection.execute(query, values)]
+        except (TypeError, ValueError):  # SQLite checks its pages, and not the text within them
+            raise InputError(f"{self._path}: is damaged. {_START_AGAIN}") from None
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -107,9 +112,16 @@ class Store:
                 f"{self._path}: {error}. Once that is mended, the same command goes on from here"
             ) from None
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self._path}: {error}. Move it away, and `repair batch` starts again"
-            ) from None
+            raise InputError(f"{self._path}: {error}. {_START_AGAIN}") from None
+
+
+def _entry(*row: Any) -> Entry:
+    stored = Entry(*row)
+    return stored._replace(warnings=tuple(json.loads(str(stored.warnings))))
+
+
+def _stored(text: str, retryable: int, *circumstances: Any) -> Stored:
+    return Stored(from_text(text, bool(retryable)), *circumstances)
 
 
 @contextlib.contextmanager

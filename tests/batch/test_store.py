@@ -54,6 +54,14 @@ def test_a_damaged_database_is_named(tmp_path):
         Store(tmp_path)
 
 
+@pytest.mark.parametrize("damage", ["substr(result, 9)", "CAST(x'ff' AS TEXT)", "'{}'"])
+def test_damage_within_a_row_gets_the_same_advice(folder, damage):
+    with contextlib.closing(sqlite3.connect(folder / DATABASE)) as connection, connection:
+        connection.execute(f"UPDATE results SET result = {damage}")
+    with Store(folder) as store, pytest.raises(InputError, match=r"is damaged\. Move it away"):
+        store.result("key")
+
+
 def test_a_full_disk_loses_nothing_that_was_stored(folder):
     with Store(folder) as store:
         store._connection.execute("PRAGMA max_page_count = 1")  # no more than it has now
