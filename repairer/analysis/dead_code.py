@@ -35,12 +35,17 @@ def _unreachable(program: Program) -> Iterator[Dead]:
     for block in program.blocks:
         ended = False
         defined: dict[str, ast.stmt] = {}
+        imported: dict[object, ast.stmt] = {}
         for statement in block.statements:
             is_idle = isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
             # A `yield` that never runs still makes its function a generator.
             if ended and not is_idle and not isinstance(getattr(statement, "value", 0), ast.Yield):
                 yield "unreachable", statement
             ended = ended or _always_leaves(statement)
+            if isinstance(statement, ast.Import | ast.ImportFrom):
+                key = _file_of(program, statement), program.text(statement)
+                if imported.setdefault(key, statement) is not statement:
+                    yield "imported again", statement
             if not isinstance(statement, Function | ast.ClassDef):
                 for name in names.uses(program.within(statement)) if defined else ():
                     defined.pop(name, None)
@@ -63,6 +68,9 @@ def _is_note(statement: ast.stmt, block: Sequence[ast.stmt]) -> bool:
 def _always_leaves(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.If):
         return all(any(map(_always_leaves, body)) for body in (statement.body, statement.orelse))
+    if isinstance(statement, ast.Try):
+        bodies = (statement.body + statement.orelse, *(one.body for one in statement.handlers))
+        return all(any(map(_always_leaves, body)) for body in bodies)
     return isinstance(statement, _JUMPS)
 
 

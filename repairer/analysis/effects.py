@@ -62,7 +62,7 @@ def _hooks(program: Program) -> frozenset[str]:
     """The program's methods that run without being called by name."""
     methods = (m for c in classes(program).values() for m in c.methods.values())
     found = {m.name for m in methods if is_property(m) or is_dunder(m.name)}
-    return frozenset(found - {"__init__"})
+    return frozenset(found - {"__init__", "__post_init__"})
 
 
 def _is_pure_call(program: Program, call: ast.Call) -> bool:

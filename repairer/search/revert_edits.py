@@ -138,7 +138,7 @@ def statements_out(pair: Comparison) -> Iterator[Edit]:
         for stop in patched.runs(first):
             yield Edit(*patched.span(first, stop), "")
         stop, indent = patched.after(first), patched.rows[first].indent
-        if stop > first + 1:
+        if stop > first + 1 and first + 1 not in patched.continued:
             yield Edit(*patched.span(first, stop), patched.shifted(first + 1, stop, indent))
 
 
@@ -153,6 +153,8 @@ def statements_back(pair: Comparison) -> Iterator[Edit]:
         settings = [patched.enclosing(first, indent_width(indent)) for indent in indents]
         ends = patched.runs(first) if first < len(patched.rows) else []
         for start in (index for index in pair.near(first) if index < len(student.rows)):
+            if (start in student.continued) != (first in patched.continued) and student.continued:
+                continue
             home = student.enclosing(start, student.rows[start].width)
             at_home = [i for i, setting in zip(indents, settings, strict=True) if setting == home]
             for stop in student.runs(start):
@@ -169,9 +171,9 @@ def nesting_back(pair: Comparison) -> Iterator[Edit]:
     """The same statements at another depth, or under one of the student's headers."""
     patched, student = pair.patched, pair.student
     present = {row.words for row in patched.rows} - {("else", ":")}
-    for first in pair.changed_rows:
+    for first in (index for index in pair.changed_rows if index not in patched.continued):
         own = patched.rows[first].indent
-        outer = {row.indent for row in patched.rows[:first] if row.width < len(own)}
+        outer = {row.indent for row in patched.statements_before(first) if row.width < len(own)}
         opening = patched.rows[first].words[0]
         headers = [
             header.code

@@ -1,12 +1,14 @@
 """A patched program beside the student's, as rows of tokens."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source.alignment import code_rows, differences
+from repairer.source.alignment import Row, code_rows, differences
+from repairer.source.tokens import bracket_depth
 
 _NEAR = 22  # tokens between two places that may stand for each other
 _LONGEST_RUN = 3
@@ -23,16 +25,21 @@ class Outline:
         self._runs: dict[int, list[int]] = {}
         self.words = [word for row in self.rows for word in (*row.words, "\n")]
 
+    @cached_property
+    def continued(self) -> frozenset[int]:
+        """The rows that go on with a statement inside its brackets. None if those do not match."""
+        depths = list(accumulate(sum(map(bracket_depth, row.words)) for row in self.rows))
+        if min(depths, default=0) < 0 or any(depths[-1:]):
+            return frozenset()
+        return frozenset(index + 1 for index, depth in enumerate(depths) if depth)
+
     def after(self, index: int) -> int:
-        """The row after this one and all that is indented under it."""
+        """The row after this one and all that is indented under it, or continues it."""
         stop, width = index + 1, self.rows[index].width
-        while stop < len(self.rows) and (self.rows[stop].width > width or self._closes(stop)):
+        inside = frozenset() if index in self.continued else self.continued
+        while stop < len(self.rows) and (self.rows[stop].width > width or stop in inside):
             stop += 1
         return stop
-
-    def _closes(self, index: int) -> bool:
-        """It ends a statement of several rows, and so may lie as far out as the first."""
-        return self.rows[index].words[0] in (")", "]", "}")
 
     @cached_property
     def definitions(self) -> dict[str, range]:
@@ -75,10 +82,14 @@ class Outline:
         chosen = self.rows[first:stop]
         return "".join(indent + row.indent[margin:] + row.code + "\n" for row in chosen)
 
+    def statements_before(self, index: int) -> Iterator[Row]:
+        """The first row of each, nearest first."""
+        return (self.rows[at] for at in reversed(range(index)) if at not in self.continued)
+
     def enclosing(self, index: int, width: int) -> tuple[str, ...]:
         """The keywords of the blocks that hold a statement of this width, put before this row."""
         found = []
-        for row in reversed(self.rows[:index]):
+        for row in self.statements_before(index):
             if not width:
                 break
             if row.width < width:
@@ -91,7 +102,7 @@ class Outline:
         floor = self.rows[index].width if index < len(self.rows) else 0
         found = [self.rows[index].indent if index < len(self.rows) else ""]
         ceiling = float("inf")
-        for row in reversed(self.rows[:index]):
+        for row in () if index in self.continued else self.statements_before(index):
             if row.width <= floor:
                 break
             if row.width < ceiling:

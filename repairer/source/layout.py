@@ -47,21 +47,29 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
     for index, row in enumerate(new):
         if index in partner:
             mine = partner[index]
-            follows_import = index and index - 1 not in partner and "import" in new[index - 1].words
-            if follows_import and row.words[0] in _DEFINING and not (notes[mine] or row.width):
-                lines += ["", ""]
+            came_first = not mine or old[mine - 1].words[-1] == ":"
+            if index - 1 not in partner and came_first and not notes[mine]:
+                lines += _parting(new, index)
             lines += [*remains(mine), *notes[mine], indents[index] + _merge(old[mine], row)]
             done = mine + 1
             continue
         if done < len(old) and done not in partner.values():
             lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
-        elif row.words[0] in _DEFINING and lines and lines[-1].strip():
-            lines += [line for line in new_notes[index] if not line.strip()]
+        elif lines and lines[-1].strip():
+            lines += _parting(new, index)
         fresh = (note for note in new_notes[index] if note.strip() not in known_comments)
         lines += [note for note in fresh if _is_kept_code(note, old)]
         lines.append(indents[index] + row.code)
     return "\n".join([*lines, *remains(len(old)), *notes[-1]])
+
+
+def _parting(found: list[Row], index: int) -> list[str]:
+    """The blank lines that set a definition off from the code above it."""
+    row, above = found[index], found[index - 1].words
+    if not index or row.words[0] not in _DEFINING or above[0] == "@" or above[-1] == ":":
+        return []
+    return [""] if row.width else ["", ""]
 
 
 def _is_kept_code(comment: str, old: list[Row]) -> bool:

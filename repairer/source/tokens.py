@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 Kind = Literal["name", "number", "string", "operator", "newline", "indent", "dedent"]
 
 TAB_WIDTH = 8
+_BRACKETS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 
 # Without a bound on escapes, each quote of a line full of unclosed ones would read to its end.
 _ESCAPES = "{0,500}"
@@ -52,6 +53,11 @@ def row_tokens(row: str, offset: int = 0) -> list[Token]:
         for match in _LEXEME.finditer(row)
         if match.lastgroup
     ]
+
+
+def bracket_depth(word: str) -> int:
+    """What it adds to the number of open brackets."""
+    return _BRACKETS.get(word, 0)
 
 
 def indent_width(row: str) -> int:

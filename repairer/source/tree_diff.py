@@ -174,10 +174,11 @@ class _TreeDiff:
             is_extra = not one.new and not isinstance(one.old[0], ast.Pass)
             yield one._replace(kind="extra") if is_extra and one.owner is owner else one
         methods = [s for s in theirs.body if isinstance(s, Function)]
+        opening = [*own[-1:] * (own[:1] == mine.body[:1]), *filter(_is_constructor, mine.body)]
         for one in self.by_name(mine.body, methods, owner, position):
-            if one.kind == "missing" and own and own[0] is mine.body[0]:
+            if one.kind == "missing" and opening:  # the fields and the constructor stay first
                 [(place, _, text)] = one.edits
-                place = max(place, self._old.extent(own[-1:])[1])
+                place = max(place, *(self._old.extent([first])[1] for first in opening))
                 one = one._replace(edits=[Edit(place, place, text)])
             yield one
 
@@ -232,6 +233,10 @@ class _TreeDiff:
 
     def _indent(self, block: Sequence[ast.stmt]) -> str:
         return indentation(self._old.lines[block[0].lineno - 1]) if block else ""
+
+
+def _is_constructor(statement: ast.stmt) -> bool:
+    return isinstance(statement, Function) and statement.name == "__init__"
 
 
 def _in_our_order(theirs: list[ast.stmt], mine: list[ast.stmt]) -> Iterator[ast.stmt]:

@@ -40,3 +40,11 @@ def test_no_revert_crosses_into_another_file():
     patched = join_files({"a.py": "x = 2\ny = 2\n", "b.py": "z = 2\n"})
     forms = [form for revert in PASSES for form in reverted(revert, patched, student)]
     assert {tuple(split_files(form)) for form in forms} == {("a.py", "b.py")}
+
+
+def test_no_revert_takes_the_rest_of_a_statement_for_a_block():
+    header = "def f(a,\n      b\n      ):\n"
+    patched = header + "  x = g(\n    a)\n  return x\n"
+    forms = [form for revert in PASSES for form in reverted(revert, patched, header + "  pass\n")]
+    assert forms
+    assert not [form for form in forms if "\n      x =" in form or "  x = g(\n  a)" in form]

@@ -106,3 +106,12 @@ def test_layout_never_changes_meaning(original):
 def test_opening_comments_stay_above_new_code():
     restored = restore_layout("#!/bin/python\nprint(n)\n", "n = 1\nprint(n)\n")
     assert restored == "#!/bin/python\nn = 1\nprint(n)\n"
+
+
+def test_new_definitions_are_set_off_by_blank_lines():
+    new = (
+        "import a\n@a.b\nclass C:\n    def f(self):\n        pass\n    def g(self):\n        pass\n"
+    )
+    spaced = new.replace("@", "\n\n@").replace("    def g", "\n    def g") + "\n\n"
+    own = "def h():\n    return C()\n"
+    assert restore_layout(own, new + own) == spaced + own

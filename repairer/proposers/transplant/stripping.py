@@ -8,9 +8,7 @@ from repairer.source.edits import Edit, combine
 from repairer.source.expression_diff import LINE_WIDTH
 from repairer.source.program import Function, Program, is_docstring, read
 from repairer.source.project import is_project, join_files, split_files
-from repairer.source.tokens import Token, indentation
-
-_DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
+from repairer.source.tokens import Token, bracket_depth, indentation
 
 
 @lru_cache(maxsize=512)
@@ -66,7 +64,7 @@ def _laid_out(source: str, step: str) -> str:
             if row.width > levels[-1]:
                 levels.append(row.width)
         statement.append(row.tokens)
-        depth += sum(_DEPTH.get(word, 0) for word in row.words)
+        depth += sum(map(bracket_depth, row.words))
         if depth <= 0:
             lines += _wrapped(source, statement, step * (len(levels) - 1), step)
             statement, depth = [], 0
