@@ -55,9 +55,12 @@ def arguments_of(function: Any, is_method: bool) -> tuple[str, ...]:
         inner = inner.__wrapped__
     if type(function) is not FunctionType or type(inner) is not FunctionType:
         raise NeedsFork
-    if (function.__code__.co_flags | inner.__code__.co_flags) & _ASYNCHRONOUS:
+    code = inner.__code__  # each such look calls the audit hook
+    if code.co_flags & _ASYNCHRONOUS or (
+        function is not inner and function.__code__.co_flags & _ASYNCHRONOUS
+    ):
         raise NeedsFork
-    key = (inner.__code__.co_filename, inner.__code__.co_firstlineno, inner.__code__.co_name)
+    key = (code.co_filename, code.co_firstlineno, code.co_name)
     if key not in _ARGUMENTS:
         read = sys.modules["_pytest.compat"].getfuncargnames
         _ARGUMENTS[key] = read(function.__get__(object()) if is_method else function)
