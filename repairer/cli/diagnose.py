@@ -33,8 +33,8 @@ def diagnose(file: str, as_json: bool, **shared: Any) -> int:
         submission = read_submission(file)
         with room_to_recurse():
             diagnosis = diagnose_statically(submission)
-        if file := undecodable_file(submission, None):
-            diagnosis = with_encoding_first(diagnosis, submission, file)
+        if undecodable := undecodable_file(submission, None):
+            diagnosis = with_encoding_first(diagnosis, submission, undecodable)
     else:
         with examined(file, shared) as found:
             submission, diagnosis = found.submission, found.diagnosis

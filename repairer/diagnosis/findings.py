@@ -154,7 +154,7 @@ def _reordered(
     def rows(own: Iterable[Row]) -> Counter[tuple[str, ...]]:
         return Counter(tuple("if" if w == "elif" else w for w in row.words) for row in own)
 
-    found = {}
+    found: dict[Hunk, tuple[Naming, int]] = {}
     for _, group in groupby(hunks, lambda hunk: function_at(program, hunk.line)):
         near = [hunk for hunk in group if rows(hunk.old) != rows(hunk.new)]
         gone, come = rows(r for h in near for r in h.old), rows(r for h in near for r in h.new)

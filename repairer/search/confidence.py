@@ -40,10 +40,8 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it is large"
     if _tunes_a_constant(problem, patch):
         yield "it tunes a constant to the tests"
-    for rival in problem.patches:
-        is_close = rival.objection is None and rival.cost <= patch.cost + problem.rival_margin
-        if is_close and lines and lines.isdisjoint(changed_lines(start, rival.source) or lines):
-            yield "a patch as likely changes other lines"
+    if any(other.objection is None and problem.rivals(patch, other) for other in problem.patches):
+        yield "a patch as likely changes other lines"
     is_vouched_for = unfinished is None and (problem.goal.generated or patch.origin == "transplant")
     own_unlikelihood = patch.unlikelihood - problem.start.cost
     if not is_vouched_for and lines and own_unlikelihood > _LONG_SHOT * len(lines):

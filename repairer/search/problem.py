@@ -171,6 +171,16 @@ class RepairProblem:
     def rival_margin(self) -> float:
         return self.weight * RIVAL_MARGIN
 
+    def could_matter(self, candidate: Measured) -> bool:
+        """Whether it may beat the best patch, or cast doubt on it by changing other lines."""
+        return self.best is None or candidate.cost < self.bound or self.rivals(self.best, candidate)
+
+    def rivals(self, patch: Patch, other: Measured | Patch) -> bool:
+        if other.cost > patch.cost + self.rival_margin:
+            return False
+        mine, theirs = (changed_lines(self.start.source, one.source) for one in (patch, other))
+        return bool(mine and theirs) and mine.isdisjoint(theirs)
+
     def may_shrink_to_best(self, distance: int) -> bool:
         return distance - self.floor < _MOST_SHRINKAGE * self.size + _SHRINKAGE_SLACK
 
@@ -217,16 +227,15 @@ class RepairProblem:
         waiting = sorted((misses[c.source], c) for c in candidates if c.source in passing)
         must_agree = rival is not None and rival.objection is None
         found: list[Patch] = []
-        enough = inf
+        is_won = False
         is_screened = rival is not None or not self.context.fast_path.is_distrusted
         for missed, candidate in waiting[: _MOST_JUDGED if is_screened else None]:
-            if candidate.cost >= enough or (must_agree and missed):
+            if (must_agree and missed) or (is_won and not self.could_matter(candidate)):
                 continue
             patch = self._judge(candidate, rival)
             if patch and (rival is None or patch.key < rival.key):
                 found.append(patch)
-                if patch.objection is None:
-                    enough = min(enough, patch.cost + self.rival_margin)
+                is_won |= patch.objection is None
             if len(found) == (1 if rival else _MOST_KEPT):
                 break
         return found

@@ -79,7 +79,7 @@ def module_name(source: Source, trees: Mapping[str, ast.Module], tests: Path | N
 def import_root(source: Source, program: str, text: str, tests: str) -> str:
     """The folder, such as `src`, under which the tests' code expects the program's path."""
     folder = source.folder
-    places = re.findall(rf"""["']((?:\w[\w-]*/)+){re.escape(program)}["']""", text)
+    places: list[str] = re.findall(rf"""["']((?:\w[\w-]*/)+){re.escape(program)}["']""", text)
     known = [f"/{path}" for path in (*folder.withheld, *folder)]
     places += [path[1 : -len(program)] for path in known if path.endswith(f"/{program}")]
     places += [f"{path}/" for path in folder.withheld if (folder.root / path / program).is_file()]

@@ -23,7 +23,7 @@ _SCORED_PER_BATCH = 10
 _PLAUSIBLE = 3.0  # an edit that gains nothing is kept in reserve if it costs less
 _SLIGHT_LOSS = 0.15  # of closeness, which a likely edit may show on its way to a repair
 _RECENTLY = 20  # steps
-_WORK_PER_CHARACTER = 14  # to list a lead's edits
+_WORK_PER_CHARACTER = 25  # for each proposer to list a lead's edits
 
 
 class EditSearch(Strategy):
@@ -108,7 +108,8 @@ class _Chains:
         elif from_root:
             self._root = None
         chained = (_after(node.program, edit) for edit in proposed)
-        if (batch := self._unseen(problem.measure(chained, below))) and node.probes:
+        batch = self._unseen(list(filter(problem.could_matter, problem.measure(chained, below))))
+        if batch and node.probes:
             self._try(node, node.probes, batch)
 
     def _unseen(self, candidates: Sequence[Measured]) -> list[Measured]:
@@ -131,9 +132,10 @@ class _Chains:
 
     def _edits(self, node: Node) -> Iterator[Candidate]:
         if node.edits is None:
-            self._evaluator.meter.charge(_WORK_PER_CHARACTER * min(len(node.program.source), 3000))
             lead = self._examined(node)
             streams = self._problem.context.proposals("edit", lead) if lead else []
+            length = min(len(node.program.source), 3000)
+            self._evaluator.meter.charge(_WORK_PER_CHARACTER * length * (len(streams) or 0.2))
             node.edits = heapq.merge(*streams, key=lambda candidate: candidate.cost)
         return node.edits
 
