@@ -177,6 +177,7 @@ def _rebound(hunks: Sequence[Hunk]) -> set[str]:
             words = row.words
             if words[0] in ("def", "import", "from", "global"):
                 names.update(words)
-            elif sign := next((s for s in ("=", "in") if s in words), None):
-                names.update(words[: words.index(sign)] if sign == "=" or words[0] == "for" else ())
+            elif sign := next((s for s in ("=", "+=", "-=", "*=", "/=", "in") if s in words), None):
+                is_binding = sign != "in" or words[0] == "for"
+                names.update(words[: words.index(sign)] if is_binding else ())
     return set(filter(str.isidentifier, names))

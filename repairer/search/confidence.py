@@ -1,7 +1,6 @@
 """Whether a patch is likely to be the fix that the student needs."""
 
 import logging
-import re
 from collections.abc import Iterator
 
 from repairer.analysis.calls import function_at
@@ -12,7 +11,6 @@ from repairer.search.row_changes import changed_lines
 from repairer.search.unfinished import Unfinished
 from repairer.source.program import read
 
-_SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
 _LARGE = 25  # tokens
 _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
 _ODD = 4  # the penalty for one roundabout construct
@@ -38,7 +36,7 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it leaves odd code"
     if patch.distance > _LARGE and lines:
         yield "it is large"
-    if _tunes_a_constant(problem, patch):
+    if problem.naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"
     if any(other.objection is None and problem.rivals(patch, other) for other in problem.patches):
         yield "a patch as likely changes other lines"
@@ -50,17 +48,3 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         changed = {function_at(program, line) for line in lines}
         if None in changed or not changed.isdisjoint(unfinished.still_wrong):
             yield "code that it changes is still wrong"
-
-
-def _tunes_a_constant(problem: RepairProblem, patch: Patch) -> bool:
-    """It brings in a number that neither the task, the donors nor the student gives."""
-    assignment, before = problem.context.assignment, _numbers(problem.start.source)
-    added = _numbers(patch.source) - before - _SMALL_NUMBERS
-    if not added or patch.origin in ("transplant", "model"):
-        return False
-    given = _numbers(assignment.statement) | _numbers(assignment.reference or "")
-    return not added <= given
-
-
-def _numbers(text: str) -> set[float]:
-    return set(map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", text)))

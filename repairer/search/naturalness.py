@@ -1,5 +1,6 @@
 """What a patch costs for leaving code that a person would not write."""
 
+import re
 from collections import Counter
 
 from repairer.analysis.naturalness import Oddness
@@ -11,6 +12,9 @@ from repairer.source.program import read
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
 _ROUNDABOUT = 4
+_TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mended
+
+_SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
 
 
 class Naturalness:
@@ -18,6 +22,8 @@ class Naturalness:
 
     def __init__(self, assignment: Assignment, start: str) -> None:
         self._shapes = Oddness(start, [assignment.reference or "", *assignment.peers])
+        given = (start, assignment.statement, assignment.reference or "", *assignment.peers)
+        self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
@@ -33,8 +39,16 @@ class Naturalness:
         contrived = Counter(contrivances(program)) - self._habits
         roundabout = Counter(roundabout_code(program)) - self._habits
         listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
-        return listed + self._shapes.of(source)
+        return listed + _TUNED * self.tuned_numbers(source) + self._shapes.of(source)
+
+    def tuned_numbers(self, source: str) -> int:
+        """How many it has that neither the task, the donors nor the student gives."""
+        return len(_numbers(source) - self._numbers)
 
     def is_contrived(self, source: str) -> bool:
         program = read(source)
         return program is not None and bool(Counter(contrivances(program)) - self._habits)
+
+
+def _numbers(text: str) -> set[float]:
+    return set(map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", text)))

@@ -17,4 +17,4 @@ def test_a_fault_in_naming_mistakes_costs_no_duplicate_its_patch_or_its_line(mon
 
     assert [r.repaired_source for r in records] == [s.replace("(m", "(n") for s in sources]
     assert [r.diagnosis.line for r in records] == [2, 3]
-    assert [sum("no mistakes named" in line for line in r.warnings) for r in records] == [1, 1]
+    assert [sum("naming the mistakes" in line for line in r.warnings) for r in records] == [1, 1]

@@ -89,12 +89,13 @@ def test_a_fault_after_a_semicolon_or_under_a_case_is_repaired_and_named(source)
 
 
 def test_a_fault_in_naming_mistakes_does_not_cost_the_patch(monkeypatch):
+    monkeypatch.delenv("REPAIR_STRICT")
     monkeypatch.setattr("repairer.engine.explainer.investigate", lambda *given, **options: [][0])
 
     record = repaired("print(int(input()) * 3)\n", DOUBLE)
 
     assert (record.status, record.edit_distance, record.diagnosis.label) == ("repaired", 1, "logic")
-    assert ["no mistakes named: internal IndexError" in line for line in record.warnings] == [True]
+    assert ["mistakes was left out: internal Index" in line for line in record.warnings] == [True]
 
 
 def test_a_broken_sandbox_is_not_the_students_fault(monkeypatch):

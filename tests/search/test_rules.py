@@ -160,7 +160,8 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
     patch = "def f(n):\n" + indent(body, "    ")
     naturalness = Naturalness(Assignment(SUITE), STUDENT)
-    assert (naturalness.cost(STUDENT), naturalness.cost(patch)) == (0, 4)
+    assert naturalness.cost(STUDENT) == 0
+    assert 4 <= naturalness.cost(patch) < 8
     assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
 
 

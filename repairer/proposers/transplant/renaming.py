@@ -46,11 +46,11 @@ class Renamer:
         apart = {node for f in (*shared, *methods) for node in donor.within(f)}
         pinned = {f.name: shared[f].name for f in shared if f not in methods}
         pinned |= {name: name for name in self._tested}
-        rest = [n for n in donor.nodes if n not in apart and not _is_field(donor, n)]
+        rest = [n for n in donor.nodes if n not in apart and not _is_member(donor, n)]
         outer = pinned | self._matcher(self._text).match(donor, donor.source, rest, pinned)
         edits = names.renaming_edits(donor, [*rest, *(set(shared) - set(methods))], outer)
         for function in dict.fromkeys((*shared, *methods)):
-            nodes = donor.within(function)[1:]
+            nodes = [n for n in donor.within(function)[1:] if not _is_member(donor, n)]
             declared = {name for n in nodes if isinstance(n, ast.Global) for name in n.names}
             local = {*names.variables(nodes), *names.definitions(nodes)} - declared
             free = {name: outer.get(name, name) for name in {*names.uses(nodes), *declared} - local}
@@ -68,9 +68,11 @@ def _plain(name: str) -> str:
     return name if "." in name else name.replace("_", "").lower()
 
 
-def _is_field(program: Program, node: ast.AST) -> bool:
-    is_stored = isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    return is_stored and isinstance(program.parent.get(program.parent[node]), ast.ClassDef)
+def _is_member(program: Program, node: ast.AST) -> bool:
+    """A class's field or method is reached through a dot, which a renamed variable is not."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        return isinstance(program.parent.get(program.parent[node]), ast.ClassDef)
+    return isinstance(node, Function) and isinstance(program.parent[node], ast.ClassDef)
 
 
 class NameMatcher:

@@ -149,9 +149,10 @@ class Limiter:
             flooded = self.exceeded[0] == "stopped"
             signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
             os.kill(os.getpid(), signal.SIGXFSZ if flooded else signal.SIGVTALRM)
-        if self.output_size() > limits.OUTPUT_CHARACTERS:
+        is_late = self._ticks > self._most_ticks
+        if self.output_size() > (limits.FLOOD_CHARACTERS if is_late else limits.OUTPUT_CHARACTERS):
             self._record("stopped", outcomes.TOO_MUCH_OUTPUT, frame)
-        elif self._ticks > self._most_ticks:
+        elif is_late:
             self._record("timeout", outcomes.TOO_LONG, frame)
         if self.exceeded and self._may_interrupt(frame):
             raise Halt

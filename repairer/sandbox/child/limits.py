@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 import resource
 
-OUTPUT_CHARACTERS = 1 << 20
+FLOOD_CHARACTERS = 1 << 20  # a run that times out after printing this much is told of its output
+OUTPUT_CHARACTERS = FLOOD_CHARACTERS
 MEMORY_BYTES = 512 << 20
 SCRATCH_BYTES = 64 << 20
 PROCESSES = 64
