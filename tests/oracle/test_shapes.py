@@ -99,6 +99,10 @@ def test_words_that_the_reference_names_are_categories():
         ([([1, 7], [4, 2]), ([3], [9]), ([5, 0, 2], [8, 1, 1])], lambda a, b: len(a) == len(b)),
         ([([5, 9, 7], 2), ([8], 0), ([9, 3, 2, 8], 1)], lambda a, i: 0 <= i < len(a)),
         ([([[4, 2], [3, 1]],), ([[7]],)], lambda m: all(len(row) == len(m) for row in m)),
+        (
+            [(1, 2, []), (2, 2, [(0, 1)]), (3, 1, [(2, 0)]), (2, 3, [(0, 0), (1, 2)])],
+            lambda rows, columns, cells: all(r < rows and c < columns for r, c in cells),
+        ),
         ([(1, 8), (5, 6), (3, 20)], lambda low, high: low < high),
         ([({"a": 1, "bc": 2}, "a"), ({"x": 5}, "x")], lambda table, key: key in table),
         ([({1, 2},), ({5},)], lambda items: type(items) is set and items),

@@ -11,6 +11,8 @@ from repairer.oracle.shapes.numbers import Number
 from repairer.oracle.shapes.records import Relation, Slot, slots
 from repairer.oracle.shapes.texts import Text
 
+_FEWEST_INDEXES = 4  # fewer keep under some bound by chance
+
 
 @dataclass(frozen=True)
 class Size:
@@ -76,7 +78,20 @@ class Indexes(Relation):
     slot: Slot
     column: Slot
     bound: Size | Slot
+    first: int
     past_end: int
+
+    def impose(self, record: Any, random: Random) -> Any:
+        items, last = self.slot.get(record), _bound(self.bound, record) + self.past_end
+        if not isinstance(items, list | tuple) or last < self.first:
+            return record
+        inside = (
+            self.column.put(item, random.between(self.first, last))
+            if self.column.get(item) > last
+            else item
+            for item in items
+        )
+        return self.slot.put(record, type(items)(inside))
 
     def holds(self, record: Any) -> bool:
         last = _bound(self.bound, record) + self.past_end
@@ -131,9 +146,19 @@ def _index_columns(
     for column in slots(slot.shape.item):
         shape = column.shape
         values = sum(len(slot.get(record)) for record in records)
-        if not isinstance(shape, Number) or shape.places or shape.low < 0 or values < 8:
+        if (
+            not isinstance(shape, Number)
+            or shape.places
+            or shape.low < 0
+            or values < _FEWEST_INDEXES
+        ):
             continue
         # A bound says something only if a value of one example would break it in another.
-        tight = [b for b in bounds if min(_bound(b, r) for r in records) < max(shape.seen)]
-        relations = (Indexes(slot, column, bound, end) for end in (-1, 0) for bound in tight)
+        least = [min(_bound(bound, record) for record in records) for bound in bounds]
+        relations = (
+            Indexes(slot, column, bound, min(1, *shape.seen), end)
+            for end in (-1, 0)
+            for bound, low in zip(bounds, least, strict=True)
+            if low + end < max(shape.seen)
+        )
         yield from _first_kept(relations, records)
