@@ -5,6 +5,7 @@ people still do not put them together, as in `- 0` or `+= x ,`. `bench/naturalne
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
@@ -16,7 +17,8 @@ from repairer.analysis.token_shapes import Shape, shapes, statements
 FREE_BITS = 3.5
 TOKENS_PER_BIT = 4  # so `xs += x,` loses to any plain patch of up to about 15 more tokens
 _MOST_SEEN = 12  # a shape that so many statements have is an idiom, whatever its parts predict
-_MOST_EXAMPLES = 40  # more peers add few shapes, and each takes a third of a millisecond
+_MOST_PEERS = 40  # more add few shapes, and each takes a third of a millisecond
+_FEWEST_PEERS = 3  # one or two may have a quirk, which the class was not taught
 
 
 class ShapeCounts:
@@ -57,13 +59,17 @@ def _bundled() -> ShapeCounts:
 
 
 class Oddness:
-    """What the student wrote, or the reference or a peer did, is never odd in their patch."""
+    """What the student or the reference wrote, or several peers did, is never odd in a patch."""
 
     def __init__(
-        self, student: str, examples: Sequence[str] = (), counts: ShapeCounts | None = None
+        self,
+        student: str,
+        reference: str = "",
+        peers: Sequence[str] = (),
+        counts: ShapeCounts | None = None,
     ) -> None:
         self._own = frozenset(statements(student))
-        self._examples = (student, *examples[:_MOST_EXAMPLES])
+        self._trusted, self._peers = (student, reference), peers[:_MOST_PEERS]
         self._counts = counts
 
     def of(self, patched: str) -> float:
@@ -77,6 +83,10 @@ class Oddness:
 
     @cached_property
     def _familiar(self) -> frozenset[Shape]:
+        users = Counter(shape for peer in self._peers for shape in self._odd_in(peer))
+        common = frozenset(shape for shape, count in users.items() if count >= _FEWEST_PEERS)
+        return common.union(*map(self._odd_in, self._trusted))
+
+    def _odd_in(self, source: str) -> set[Shape]:
         counts = self._counts or _bundled()
-        known = {statement for text in self._examples for statement in statements(text)}
-        return frozenset(shape for one in known for shape, _ in counts.odd_shapes(one))
+        return {shape for one in statements(source) for shape, _ in counts.odd_shapes(one)}

@@ -21,7 +21,7 @@ class Naturalness:
     """The student's own habits, and the reference's, are not held against a patch."""
 
     def __init__(self, assignment: Assignment, start: str) -> None:
-        self._shapes = Oddness(start, [assignment.reference or "", *assignment.peers])
+        self._shapes = Oddness(start, assignment.reference or "", assignment.peers)
         given = (start, assignment.statement, assignment.reference or "", *assignment.peers)
         self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()

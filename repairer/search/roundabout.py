@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from repairer.analysis.names import own_nodes, variables
+from repairer.analysis.scopes import scope_around
 from repairer.source.parsing import unparse
-from repairer.source.program import Program, called_name
+from repairer.source.program import Function, Program, called_name
 
 _HARMLESS = ast.Pass | ast.Expr | ast.Break | ast.Continue
 
@@ -18,7 +19,9 @@ def roundabout_code(program: Program) -> Iterator[str]:
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))
     for node in program.nodes:
-        if isinstance(node, ast.Assign) and _counts_from_one(program, node):
+        if isinstance(node, ast.Assign) and (name := _unread_local(program, node)):
+            yield f"{name} is never read"
+        elif isinstance(node, ast.Assign) and _counts_from_one(program, node):
             yield "count that starts at one"
         elif isinstance(node, ast.If) and _same_either_way(program, node):
             yield "same either way"
@@ -48,6 +51,13 @@ def _early_returns(program: Program) -> Iterator[str]:
         for statement, following in pairwise(block.statements):
             if isinstance(statement, ast.Return) and not isinstance(following, _HARMLESS):
                 yield unparse(statement)
+
+
+def _unread_local(program: Program, node: ast.Assign) -> str | None:
+    """A patch that steps round a faulty line leaves its variable unread."""
+    name, scope = getattr(node.targets[0], "id", None), scope_around(program, node)
+    is_local = isinstance(scope.node, Function) and name in scope.bindings
+    return name if name and is_local and not scope.reads.get(name) else None
 
 
 def _counts_from_one(program: Program, node: ast.Assign) -> bool:

@@ -33,9 +33,11 @@ def test_an_ordinary_fix_costs_nothing(line):
     assert Oddness(STUDENT).of(START % line) == 0
 
 
-def test_a_habit_of_the_student_or_of_a_peer_is_not_odd():
-    patched = START % "out += x,"
-    assert Oddness(STUDENT, ["seen += item,\n"]).of(patched) == 0
+def test_a_habit_of_the_student_the_reference_or_several_peers_is_not_odd():
+    patched, habit = START % "out += x,", "seen += item,\n"
+    assert Oddness(STUDENT, habit).of(patched) == 0
+    assert Oddness(STUDENT, peers=[habit] * 3).of(patched) == 0
+    assert Oddness(STUDENT, peers=[habit]).of(patched) > 5
     assert Oddness(STUDENT + "seen += item,\n").of(patched) == 0
 
 

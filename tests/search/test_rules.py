@@ -153,8 +153,9 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
         "for i in range(-1, n):\n    print(i)",
         "for i in range(len(n) + 1):\n    print(n[i])",
         "while n:\n    return 1",
-        "c = 0\nreturn [c for c in n]",
+        "c = 0\nreturn [c for c in n], c",
         "return n == 1\nreturn 2",
+        "ordered = n.sort()\nreturn n",
     ],
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
