@@ -231,6 +231,7 @@ def _missing_packages(verdict: Verdict) -> tuple[str, ...]:
     """The import may be right, and the interpreter not the course's."""
     failures = (outcome.failure for outcome in verdict.outcomes if outcome.failure)
     missing = [failure.message for failure in failures if "ModuleNotFoundError" in failure.classes]
+    missing = [text for text in missing if "." not in text]  # else its package was found
     return tuple(f"{text}. If the course has it, give --python PATH" for text in missing[:1])
 
 

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from repairer.source.alignment import Row, align, code_rows
 from repairer.source.parsing import dump, parse
+from repairer.source.project import join_files, split_files
 from repairer.source.tokens import Token, indent_width, rows
 
 _DEFINING = ("def", "class", "@")
@@ -16,6 +17,9 @@ _DEFINING = ("def", "class", "@")
 
 def restore_layout(original: str, patched: str) -> str:
     """`patched`, written as `original` wherever their tokens agree. It means the same."""
+    if files := split_files(patched):  # one by one, or new code could slip past a file's header
+        own = split_files(original)
+        return join_files({p: restore_layout(own.get(p, ""), text) for p, text in files.items()})
     wanted = parse(patched)
     if wanted is None:
         return patched

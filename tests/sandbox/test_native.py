@@ -215,3 +215,13 @@ def test_a_tests_own_work_does_not_count_against_a_candidate(tmp_path, fixture):
     with opened(write(tmp_path, {"test_hw.py": tests})) as sandbox:
         assert not sandbox.confirm("f = int").passed
         assert sandbox.screen(["f = abs"], sandbox.suite.cases, steps=100)[0].passed
+
+
+def test_a_suite_that_needs_a_plugin_starts_without_ours(tmp_path):
+    tests = (
+        "import hw\ndef test_it(mocker, pytestconfig):\n"
+        "    assert not pytestconfig.pluginmanager.has_plugin('repairer')\n"
+        "    mocker.patch('hw.f', return_value=3)\n    assert hw.g() == 3\n"
+    )
+    with opened(write(tmp_path, {"test_hw.py": tests})) as sandbox:
+        assert sandbox.confirm("def f(): return 1\ndef g(): return f()\n").passed

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from repairer.source.chunks import program_chunks, splice, syntax_chunk
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
+from repairer.source.project import join_files, split_files
 from repairer.source.tokens import rows, tokenize
 
 FRAGMENTS = ["a", "if", " ", "\n", "\t", "'", '"', '"""', "\\", "#", ":", "(", "1.5", "é", "\x00"]
@@ -115,3 +116,12 @@ def test_new_definitions_are_set_off_by_blank_lines():
     spaced = new.replace("@", "\n\n@").replace("    def g", "\n    def g") + "\n\n"
     own = "def h():\n    return C()\n"
     assert restore_layout(own, new + own) == spaced + own
+
+
+@pytest.mark.parametrize("own", ["", "# imports go here\n\n\ndef f():\n    pass\n"])
+def test_new_code_stays_in_its_own_file(own):
+    others = {"a.py": "x = 1  # one\n", "c.py": "y = 2\n"}
+    patched = join_files({**others, "b.py": "import a\ndef f():\n    return a.x\n"})
+    restored = split_files(restore_layout(join_files({**others, "b.py": own}), patched))
+    assert "import a\n" in restored["b.py"] and "return a.x\n" in restored.pop("b.py")
+    assert restored == others

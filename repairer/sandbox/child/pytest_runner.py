@@ -40,6 +40,7 @@ _UNUSED_PLUGINS = (
     "pastebin",
     "unraisableexception",
     "threadexception",
+    "repairer",  # our own hook, whose code the sandbox may not be allowed to read
 )
 _ACTS_AT_THE_START = re.compile(r"pytest_(?:configure|sessionstart|plugins)|^from \.", re.MULTILINE)
 _NEEDS_PLUGINS = re.compile(r"\b(?:mocker|pytest_mock|asyncio|anyio|required_plugins)\b")
