@@ -275,7 +275,8 @@ class RepairProblem:
 
     def _objection(self, source: str) -> tuple[Case, Outcome] | None:
         objection = self.evaluator.objection(source)
-        self.gap = self.gap or objection
+        if not (self.gap or self.context.fast_path.is_distrusted):  # else it may fail a test too
+            self.gap = objection
         return objection
 
     def _tidied(self, patch: Patch, may_delete: bool) -> Patch:

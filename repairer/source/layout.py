@@ -43,9 +43,10 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
         lines, notes[0] = notes[0], []
 
     def remains(stop: int) -> Iterator[str]:
-        """The comments of deleted rows."""
+        """The comments of deleted rows, and the space above a deleted decorator."""
         for index in range(done, stop):
-            yield from notes[index] if any(map(str.strip, notes[index])) else ()
+            decorates = all(row.words[0] == "@" for row in old[index:stop])
+            yield from notes[index] if decorates or any(map(str.strip, notes[index])) else ()
             yield from _comment_alone(old[index])
 
     for index, row in enumerate(new):
@@ -57,7 +58,7 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
             lines += [*remains(mine), *notes[mine], indents[index] + _merge(old[mine], row)]
             done = mine + 1
             continue
-        if done < len(old) and done not in partner.values():
+        if done < len(old) and done not in partner.values() and not _ends_above(row, old[done]):
             lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
         elif lines and lines[-1].strip():
@@ -66,6 +67,11 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
         lines += [note for note in fresh if _is_kept_code(note, old)]
         lines.append(indents[index] + row.code)
     return "\n".join([*lines, *remains(len(old)), *notes[-1]])
+
+
+def _ends_above(row: Row, deleted: Row) -> bool:
+    """Whether a new row belongs to the code above a deleted definition, and not in its place."""
+    return deleted.words[0] in _DEFINING and row.width > deleted.width
 
 
 def _parting(found: list[Row], index: int) -> list[str]:

@@ -109,9 +109,22 @@ class Layout:
         placed = {mount.of(path): path for path in inside_last if path != entry}
         placed |= {f"{self.module}.py": entry} if entry else {}
         placed = {path: own for path, own in placed.items() if path not in self.course_files}
-        if (main := self._main_file(placed)) not in placed:
-            placed[main] = mount.folder + main.removeprefix(mount.prefix)
+        for path in (self._main_file(placed), *self._never_written(placed)):
+            placed.setdefault(path, mount.folder + path.removeprefix(mount.prefix))
         return placed
+
+    def _never_written(self, placed: Collection[str]) -> list[str]:
+        """Modules of the student's package from which the tests import a name."""
+        package = self.module.partition("/")[0]
+        inside = (one.parts[:-1] for one in self.imports if one.parts[0] == package)
+        stems = {"/".join(parts) for parts in inside if len(parts) > 1}
+        known = {*placed, *self.course_files}
+        return [
+            f"{stem}.py"
+            for stem in sorted(stems)
+            if f"{stem}.py" not in known
+            and not any(path.startswith(f"{stem}/") for path in known | stems)
+        ]
 
     def _main_file(self, placed: Collection[str]) -> str:
         is_package = any(path.startswith(f"{self.module}/") for path in placed)

@@ -125,3 +125,10 @@ def test_new_code_stays_in_its_own_file(own):
     restored = split_files(restore_layout(join_files({**others, "b.py": own}), patched))
     assert "import a\n" in restored["b.py"] and "return a.x\n" in restored.pop("b.py")
     assert restored == others
+
+
+@pytest.mark.parametrize("added", ["", "        return 0\n"])
+def test_a_method_that_loses_its_decorator_keeps_the_space_above_it(added):
+    first, second = "class A:\n    def f(self):\n        f()\n", "    def g():\n        pass\n"
+    original = f"{first}\n    @staticmethod\n{second}"
+    assert restore_layout(original, first + added + second) == f"{first}{added}\n{second}"

@@ -104,6 +104,12 @@ def test_a_module_that_was_never_written_can_be_added():
     assert diff.startswith("--- /dev/null\n+++ b/app/main.py\n")
 
 
+def test_every_module_that_the_tests_take_a_name_from_can_be_added():
+    project = from_texts("work", {"app/main.py": "x = 1\n"}, COURSE)
+
+    assert split_files(project.source) == {"app/main.py": "x = 1\n", "app/people.py": ""}
+
+
 def test_a_comment_cannot_pass_for_another_file():
     forged = join_files({"../evil.py": "x = 1\n"})
     assert split_files(Submission.from_text("a.py", forged).source) == {}

@@ -25,7 +25,7 @@ def import_error(crash: Crash) -> Observation | None:
             " its path from the folder where the tests run."
         )
     elif found := re.match(r"cannot import name '(\w+)' from [a-z ]*'([\w.]+)'", crash.message):
-        facts = f"The module `{found[2]}` is there, and has no `{found[1]}` at this moment."
+        facts = f"There is no `{found[1]}` in `{found[2]}` at this moment."
         members = dir(__import__(found[2])) if found[2] in FAMILIAR_MODULES else []
         close, idea = close_names(found[1], members), "Only what a module defines can be imported."
         if "circular" in crash.message:
