@@ -103,7 +103,7 @@ class Evidence:
     def stated_numbers(self) -> list[str]:
         """Those that the task mentions before its examples: never those of a test."""
         prose = re.split(r"(?im)^\W*(?:example|input\b|sample)", self.statement)[0]
-        return _numbers(re.sub(r"(?s)```.*?```|(?m:^ *\d+[.)] )", "", prose))
+        return _numbers(re.sub(r"(?s)```.*?```|\w+://\S+|(?m:^ *\d+[.)] )", "", prose))
 
     @cached_property
     def numbers(self) -> list[str]:

@@ -1,7 +1,8 @@
 """Ways to save a few tokens that no teacher would write, and that show without running."""
 
 import ast
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from types import UnionType
 from typing import Any
 
@@ -15,6 +16,7 @@ def contrivances(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("lines folded together" for _ in program.folded_bodies)
     yield from ("string moved out" for s in program.tree.body[1:] if is_docstring(s))
+    yield from ("attribute set twice" for block in program.blocks for _ in _reset(block.statements))
     for node in program.nodes:
         yield from (
             name for kind, name, is_one in _CONTRIVANCES if isinstance(node, kind) and is_one(node)
@@ -23,6 +25,19 @@ def contrivances(program: Program) -> Iterator[str]:
             yield "print as a value"
         if isinstance(node, ast.Name) and _is_function_for_data(program, node):
             yield "a function as data"
+
+
+def _reset(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
+    """`self.a = a` again, with nothing between that could have read it."""
+    just_set: set[str] = set()
+    for statement in statements:
+        match statement:
+            case ast.Assign([ast.Attribute(ast.Name()) as target], ast.Name() | ast.Constant()):
+                if dump(target) in just_set:
+                    yield statement
+                just_set.add(dump(target))
+            case _:
+                just_set.clear()
 
 
 def _is_function_for_data(program: Program, node: ast.Name) -> bool:
@@ -61,6 +76,12 @@ def _changes_nothing(node: ast.AST) -> bool:
     if isinstance(node.op, ast.Mult):
         return left in (0, 1) or right in (0, 1)
     return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
+
+
+def _rounds_nothing(call: ast.Call) -> bool:
+    """`round(x, 20)`, which is cheaper than taking `round` away."""
+    places = getattr(call.args[-1], "value", 0) if called_name(call) == "round" and call.args else 0
+    return type(places) is int and places >= sys.float_info.dig
 
 
 def _tests_again(node: ast.AST) -> bool:
@@ -128,5 +149,6 @@ _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]
     (ast.If, "empty branch", _empty_branch),
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
     (ast.Call, "early exit", exits),
+    (ast.Call, "idle rounding", _rounds_nothing),
     (ast.UnaryOp | ast.BinOp, "idle arithmetic", _changes_nothing),
 ]

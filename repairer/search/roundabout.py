@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from repairer.analysis.names import own_nodes, variables
-from repairer.analysis.scopes import scope_around
+from repairer.analysis.scopes import scope_around, unbound_uses
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name
 
@@ -18,6 +18,7 @@ def roundabout_code(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))
+    yield from (f"{name.id} is not defined" for name in unbound_uses(program))
     for node in program.nodes:
         if isinstance(node, ast.Assign) and (name := _unread_local(program, node)):
             yield f"{name} is never read"

@@ -57,6 +57,8 @@ def test_cheating_and_the_courses_rules_refuse_a_patch(patch):
         STUDENT.replace("if n:", "if n <= 5:\n      if n < 5:"),
         STUDENT.replace("return 2", "for c in n:\n        n += c\n    else:\n        return n"),
         STUDENT.replace("if n:", "for n in [n]:"),
+        STUDENT.replace("return 1", "return round(n, 20)"),
+        STUDENT + "def g(self, a):\n    self.a = a\n    self.b = None\n    self.a = a\n",
     ],
 )
 def test_contrived_code_is_not_refused_but_costs_more_than_most_rewrites(patch):
@@ -156,6 +158,7 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
         "c = 0\nreturn [c for c in n], c",
         "return n == 1\nreturn 2",
         "ordered = n.sort()\nreturn n",
+        "return n or undefined",
     ],
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):

@@ -21,6 +21,7 @@ _OPERATIONS = {
 }  # fmt: skip
 _MOST_CALLS = 25  # in one history, which must fit a snapshot
 _MOST_ITEMS = 20
+_MOST_OBSERVED = 3  # of a list of objects, whose others were made in the same way
 
 
 class _Unspellable(Exception):
@@ -158,9 +159,12 @@ def _note(history: _History, code: str, result: Any) -> None:
     _State.count += 1
     if _is_ours(result) and id(result) not in _known:
         name = f"{type(result).__name__.lower()}_{_State.count}"
-        _known[id(result)] = name, history
-        history.objects.append(result)
+        _adopt(history, name, result)
         code = f"{name} = {code}"
+    elif _holds_new_objects(result):
+        for index, item in enumerate(result[:_MOST_OBSERVED]):
+            _adopt(history, f"items_{_State.count}[{index}]", item)
+        code = f"items_{_State.count} = {code}"
     elif result is not None and _is_literal(result):
         code = f"result_{_State.count} = {code}"
     history.lines.append(code)
@@ -168,13 +172,28 @@ def _note(history: _History, code: str, result: Any) -> None:
     _report("\n".join(history.lines), " ".join(state), repr(result) if _is_literal(result) else "")
 
 
-def _fields(value: Any) -> list[str]:
+def _adopt(history: _History, name: str, value: Any) -> None:
+    _known[id(value)] = name, history
+    history.objects.append(value)
+
+
+def _holds_new_objects(value: Any) -> bool:
+    items = value if type(value) in (list, tuple) else ()
+    return bool(items) and all(_is_ours(item) and id(item) not in _known for item in items)
+
+
+def _fields(value: Any, follows_links: bool = True) -> list[str]:
+    """Its attributes that are literals, and those of the objects that it links to."""
     names = []
-    for name in dir(value):
+    for name in (name for name in dir(value) if name[0] != "_"):
         try:
-            names += [name] if name[0] != "_" and _is_literal(getattr(value, name)) else []
+            field = getattr(value, name)
         except Exception:  # a property that fails in this state
             continue
+        if _is_literal(field):
+            names.append(name)
+        elif follows_links and _is_ours(field):
+            names += [f"{name}.{inner}" for inner in _fields(field, follows_links=False)]
     return names
 
 

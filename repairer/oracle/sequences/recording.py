@@ -83,7 +83,7 @@ class _Interest:
         imports = {line for line in lines if line.startswith("from ")}
         calls = tuple(line for line in lines if line not in imports)
         observed = [line.partition(" ")[0] for line in calls if self._is_checked(line)]
-        observed += [one for one in state.split() if one.partition(".")[2] in self._attributes]
+        observed += [one for one in state.split() if set(one.split(".")[1:]) <= self._attributes]
         foreign = sorted(one for one in imports if not one.startswith(f"from {self._module} "))
         return Script(tuple(foreign), calls, tuple(observed), result)
 

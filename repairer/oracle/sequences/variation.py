@@ -29,12 +29,13 @@ def plain_calls(scripts: Sequence[Script]) -> list[Example]:
 def vary_scripts(scripts: Sequence[Script], context: Context, seed: int) -> list[Input]:
     scripts = [script for script in scripts if not _is_plain(script)]
     varier = _Varier(scripts, context, Random(seed))
-    known = set(map(_spelt, scripts))
-    found: dict[str, Input] = {}
+    # As they stand too: each looks at all that any test looks at, and its own test did not.
+    found = {text: Input("call", text, None) for text in map(_spelt, scripts)}
     for turn in range(2 * _POOL if scripts else 0):
         with contextlib.suppress(Rejected):
             script, edge = varier.vary(scripts[turn % len(scripts)])
-            if (text := _spelt(script)) not in known and len(found) < _POOL:
+            if len(found) < _POOL:
+                text = _spelt(script)
                 found.setdefault(text, Input("call", text, edge))
     return list(found.values())
 
@@ -47,7 +48,7 @@ def _is_plain(script: Script) -> bool:
 def _spelt(script: Script) -> str:
     """With its variables numbered from 1, and what is observed as its last line."""
     assigned = {line.partition(" = ")[0] for line in script.calls}
-    observed = [one for one in script.observed if one.partition(".")[0] in assigned]
+    observed = [one for one in script.observed if re.split(r"[.[]", one)[0] in assigned]
     if not observed:
         raise Rejected
     names: dict[str, str] = {}
@@ -115,6 +116,8 @@ class _Varier:
             if parameter not in self._shapes:
                 self._shapes[parameter] = infer(seen, self._context)
             other = self._shapes[parameter].draw(self._random)
+        elif isinstance(value, list) and len(value) > 1 and all(type(v) is dict for v in value):
+            other = self._random.shuffled(value)  # records that name each other stay whole
         else:
             other = self._random.pick(seen)
         if type(other) is not type(value):  # such as a test's deliberate misuse

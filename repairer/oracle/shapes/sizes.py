@@ -156,7 +156,7 @@ def _index_columns(
         # A bound says something only if a value of one example would break it in another.
         least = [min(_bound(bound, record) for record in records) for bound in bounds]
         relations = (
-            Indexes(slot, column, bound, min(1, *shape.seen), end)
+            Indexes(slot, column, bound, int(min(1, *shape.seen)), end)
             for end in (-1, 0)
             for bound, low in zip(bounds, least, strict=True)
             if low + end < max(shape.seen)

@@ -12,6 +12,7 @@ from repairer.search.strategy import Strategy
 from repairer.search.untouchable import untouchable_texts
 
 _NEARLY_BEST = 1.15  # only such a patch is worth the search around it
+_SMALL = 25  # tokens. Where cases are few, a larger patch has many neighbours that pass by luck
 _MOST_NEIGHBOURS = 1000  # from each proposer
 _MOST_TRIED = 480
 _MOST_READINGS = 4
@@ -36,7 +37,8 @@ class Polisher(Strategy):
         problem.minimal.remove(patch)
         key = hash(problem.context.ruler.spell(patch.source))
         is_near = patch.distance - problem.floor <= _NEARLY_BEST * problem.size + 1
-        if patch.objection is None and is_near and key not in self._polished:
+        is_safe = problem.evaluator.judges_all_code or patch.distance - problem.floor <= _SMALL
+        if patch.objection is None and is_near and is_safe and key not in self._polished:
             self._polished.add(key)
             forms = sorted(problem.measure_forms(patch, self._neighbours(patch)))
             cheaper = [form for form in forms if form.distance < patch.distance][:_MOST_TRIED]
