@@ -1,6 +1,7 @@
 """Code that does nothing. Where an alias or a call might give it an effect, it is not listed."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from repairer.analysis import names
@@ -225,6 +226,20 @@ def _uncalled(program: Program, tested: frozenset[str]) -> Iterator[Dead]:
     for name, function in program.functions.items():
         if name not in used and not is_dynamic(program):
             yield f"uncalled {name}", function
+
+
+def unused_functions(program: Program) -> Iterator[str]:
+    """Functions and plain methods that the program names nowhere but within them."""
+
+    def named(nodes: Sequence[ast.AST]) -> Counter[str]:
+        return Counter(getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes)
+
+    everywhere = named(program.nodes)
+    for node in program.statements:
+        if not isinstance(node, Function) or node.decorator_list or node.name.startswith("__"):
+            continue
+        if everywhere[node.name] == named(program.within(node))[node.name]:
+            yield node.name
 
 
 def never_run(program: Program, lines: frozenset[int]) -> list[ast.stmt]:

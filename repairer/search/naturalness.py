@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 
+from repairer.analysis.dead_code import unused_functions
 from repairer.analysis.naturalness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.contrivances import contrivances
 from repairer.search.roundabout import roundabout_code
+from repairer.source.decoding import decode
 from repairer.source.program import read
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
@@ -25,6 +27,7 @@ class Naturalness:
         given = (start, assignment.statement, assignment.reference or "", *assignment.peers)
         self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
+        self._wanted = _wanted_names(assignment, start)
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
         if not read(start):  # then the student's habits are unknown, and they get the benefit
@@ -37,6 +40,7 @@ class Naturalness:
         if program is None:
             return 0
         contrived = Counter(contrivances(program)) - self._habits
+        contrived += Counter(name for name in unused_functions(program) if name not in self._wanted)
         roundabout = Counter(roundabout_code(program)) - self._habits
         listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
         return listed + _TUNED * self.tuned_numbers(source) + self._shapes.of(source)
@@ -48,6 +52,15 @@ class Naturalness:
     def is_contrived(self, source: str) -> bool:
         program = read(source)
         return program is not None and bool(Counter(contrivances(program)) - self._habits)
+
+
+def _wanted_names(assignment: Assignment, start: str) -> set[str]:
+    """Of functions that a program may define and never use."""
+    suite = assignment.suite
+    code = (decode(data).text for path, data in suite.files if path.endswith(".py"))
+    course = "\n".join([*code, *(case.given for case in suite.cases)])
+    defined = re.findall(r"\bdef\s+(\w+)", f"{start}\n{assignment.reference}")
+    return {*re.findall(r"\w+", course), *defined}
 
 
 def _numbers(text: str) -> set[float]:

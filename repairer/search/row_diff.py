@@ -7,8 +7,7 @@ from itertools import accumulate
 
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source.alignment import Row, code_rows, differences
-from repairer.source.tokens import bracket_depth
+from repairer.source.alignment import Row, code_rows, continued_rows, differences
 
 _NEAR = 22  # tokens between two places that may stand for each other
 _LONGEST_RUN = 3
@@ -27,11 +26,7 @@ class Outline:
 
     @cached_property
     def continued(self) -> frozenset[int]:
-        """The rows that go on with a statement inside its brackets. None if those do not match."""
-        depths = list(accumulate(sum(map(bracket_depth, row.words)) for row in self.rows))
-        if min(depths, default=0) < 0 or any(depths[-1:]):
-            return frozenset()
-        return frozenset(index + 1 for index, depth in enumerate(depths) if depth)
+        return continued_rows(self.rows)
 
     def after(self, index: int) -> int:
         """The row after this one and all that is indented under it, or continues it."""

@@ -6,11 +6,12 @@ Neither text need parse.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
 from repairer.source.diffs import Change, changes
-from repairer.source.tokens import Token, indent_width, indentation, row_tokens, rows
+from repairer.source.tokens import Token, bracket_depth, indent_width, indentation, row_tokens, rows
 
 Pair = tuple[int, int]
 
@@ -64,6 +65,14 @@ def code_rows(source: str) -> list[Row]:
 @lru_cache(maxsize=8192)  # one candidate differs from the last in a row or two
 def _spelt(text: str) -> tuple[tuple[str, ...], int]:
     return tuple(token.text for token in row_tokens(text)), indent_width(text)
+
+
+def continued_rows(found: Sequence[Row]) -> frozenset[int]:
+    """Those that go on with a statement inside its brackets. None if the brackets do not match."""
+    depths = list(accumulate(sum(map(bracket_depth, row.words)) for row in found))
+    if min(depths, default=0) < 0 or any(depths[-1:]):
+        return frozenset()
+    return frozenset(index + 1 for index, depth in enumerate(depths) if depth)
 
 
 def differences(old: Sequence[Row], new: Sequence[Row], indents: bool = True) -> list[Change]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source.alignment import Row, align, code_rows
+from repairer.source.alignment import Row, align, code_rows, continued_rows
 from repairer.source.parsing import dump, parse
 from repairer.source.project import join_files, split_files
 from repairer.source.tokens import Token, indent_width, rows
@@ -113,7 +113,9 @@ def _word(token: Token) -> str:
 def _indents(old: list[Row], new: list[Row], partner: dict[int, int]) -> list[str]:
     """Each block steps in as far as it did for the author, and a new one as most of theirs do."""
     steps = _steps(old)
-    usual = Counter(filter(None, steps)).most_common(1)
+    within_old, within_new = continued_rows(old), continued_rows(new)
+    partner = {j: i for j, i in partner.items() if (i in within_old) == (j in within_new)}
+    usual = Counter(s for i, s in enumerate(steps) if s and i not in within_old).most_common(1)
     chosen = []
     levels = [(0, "")]  # the patch's width, and the text that stands for it
     for index, row in enumerate(new):

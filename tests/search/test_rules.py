@@ -58,7 +58,8 @@ def test_cheating_and_the_courses_rules_refuse_a_patch(patch):
         STUDENT.replace("return 2", "for c in n:\n        n += c\n    else:\n        return n"),
         STUDENT.replace("if n:", "for n in [n]:"),
         STUDENT.replace("return 1", "return round(n, 20)"),
-        STUDENT + "def g(self, a):\n    self.a = a\n    self.b = None\n    self.a = a\n",
+        STUDENT + "def lid(n):\n    return lid(n - 1)\n",
+        STUDENT + "def __init__(self, a):\n    self.a = a\n    self.b = None\n    self.a = a\n",
     ],
 )
 def test_contrived_code_is_not_refused_but_costs_more_than_most_rewrites(patch):

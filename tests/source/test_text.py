@@ -132,3 +132,9 @@ def test_a_method_that_loses_its_decorator_keeps_the_space_above_it(added):
     first, second = "class A:\n    def f(self):\n        f()\n", "    def g():\n        pass\n"
     original = f"{first}\n    @staticmethod\n{second}"
     assert restore_layout(original, first + added + second) == f"{first}{added}\n{second}"
+
+
+def test_a_statement_is_not_indented_like_the_continued_row_that_it_replaces():
+    original = "for x in xs:\n    y = f(x,\n              x.get(1))\n"
+    patched = "for x in xs:\n    if f(x):\n        x.get(1)\n"
+    assert restore_layout(original, patched) == patched

@@ -85,7 +85,10 @@ class _Varier:
                 self._reorder(calls)
             else:
                 self._change_argument(calls, is_new=way == "new")
-        return script._replace(calls=tuple(calls)), way
+        # After the change, a link that is looked at may be gone, and the reference would raise.
+        deepest = self._random.pick((1, 2))
+        observed = tuple(one for one in script.observed if one.count(".") <= deepest)
+        return script._replace(calls=tuple(calls), observed=observed), way
 
     def _reorder(self, calls: list[str]) -> None:
         """Drops, repeats or moves a call, or adds one that another test makes on this class."""
