@@ -232,7 +232,8 @@ def unused_functions(program: Program) -> Iterator[str]:
     """Functions and plain methods that the program names nowhere but within them."""
 
     def named(nodes: Sequence[ast.AST]) -> Counter[str]:
-        return Counter(getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes)
+        reads = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Load))
+        return Counter(getattr(node, "id", None) or getattr(node, "attr", "") for node in reads)
 
     everywhere = named(program.nodes)
     for node in program.statements:

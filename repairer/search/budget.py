@@ -16,15 +16,15 @@ class Effort:
     """Work is in units of roughly a microsecond on a laptop."""
 
     to_find: int  # while there is no patch
-    to_shrink: int  # once there is one
+    to_shrink: int  # once there is one, counted from the last clear gain
     model_rounds: int
 
 
 # Each level carries on where the one before stops, so more effort never gives a worse patch.
 EFFORTS: dict[EffortName, Effort] = {
-    "quick": Effort(to_find=600_000, to_shrink=250_000, model_rounds=2),
-    "normal": Effort(to_find=2_500_000, to_shrink=1_200_000, model_rounds=3),
-    "thorough": Effort(to_find=30_000_000, to_shrink=10_000_000, model_rounds=5),
+    "quick": Effort(to_find=600_000, to_shrink=150_000, model_rounds=2),
+    "normal": Effort(to_find=2_500_000, to_shrink=450_000, model_rounds=3),
+    "thorough": Effort(to_find=30_000_000, to_shrink=6_000_000, model_rounds=5),
 }
 
 

@@ -16,6 +16,7 @@ _HEAD_START = 60_000  # work that small edits get before any donor is looked at
 _USUAL_PATCH = 9  # tokens: the median on short exercises, for which `to_shrink` is set
 _USUAL_PROGRAM = 200  # tokens. A longer one has more edits to try, and each costs more
 _MOST_SCALE = 4
+_WORTH_GOING_ON = 0.9  # of the cost: a token or two off a long patch is no sign of a better one
 
 # Work going down from donors, for each unit going up from the student's program. Among many
 # peers one is often near, while a lone reference is mostly written another way.
@@ -38,6 +39,8 @@ class Schedule:
         self._work: dict[Direction, float] = {"up": 0.0, "down": 0.0, "first": 0.0}
         self._statistics: dict[str, Counter[str]] = {}
         self._rewrites: dict[Patch, bool] = {}
+        self._last_gain: Patch | None = None
+        self._work_at_last_gain = 0.0
         tokens = len(problem.context.ruler.spelling)
         self._scale = min(max(tokens / _USUAL_PROGRAM, 1), _MOST_SCALE)
 
@@ -74,6 +77,7 @@ class Schedule:
         if not is_sound:
             self._strategies.remove(strategy)
         self._work[strategy.direction] += meter.work - work
+        self._note_gain()
         self._statistics.setdefault(strategy.name, Counter()).update(
             steps=1,
             candidates=meter.candidates - candidates,
@@ -81,20 +85,32 @@ class Schedule:
             work=int(meter.work - work),
         )
 
+    def _note_gain(self) -> None:
+        best, before = self._problem.best, self._last_gain
+        if best is None or best is before:
+            return
+        if before is None or before.objection or best.cost < _WORTH_GOING_ON * before.cost:
+            self._last_gain, self._work_at_last_gain = best, self._spent
+
+    @property
+    def _spent(self) -> float:
+        return self._work["up"] + self._work["down"]
+
     def _has_budget(self) -> bool:
-        problem, up = self._problem, self._work["up"]
-        share, size, work = problem.share * self._scale, problem.size, up + self._work["down"]
+        problem, has_peers = self._problem, self._problem.context.has_peers
+        to_find, size = problem.share * self._scale * problem.effort.to_find, problem.size
         if size == inf:
-            return work < share * problem.effort.to_find
+            return self._spent < to_find
         if size <= 1:
             return False
-        # A large patch has more to gain from a longer search than a small one, above all where
-        # there are no peers: it may only mean that the reference is written another way.
-        room = min(max(size / _USUAL_PATCH, 0.3), 3 if self._favours_donors else 4)
-        if work < share * problem.effort.to_shrink * room:
+        # A large patch has more to gain from a longer search. Among peers, the nearest donors
+        # come first however long the program is, while alone every edit has to be tried.
+        room = min(max(size / _USUAL_PATCH, 0.3), 3) * (1 if has_peers else self._scale)
+        idle = self._spent - self._work_at_last_gain
+        if idle < problem.share * problem.effort.to_shrink * room:
             return True
-        may_find = not problem.context.has_peers and self._ready("up") is not None
-        return may_find and up < share * problem.effort.to_find and self._has_only_a_rewrite
+        may_find = not has_peers and self._ready("up") is not None
+        return may_find and self._work["up"] < to_find and self._has_only_a_rewrite
 
     def _is_down_behind(self) -> bool:
         problem, closest = self._problem, self._problem.closest
@@ -116,9 +132,11 @@ class Schedule:
 
     @property
     def _has_only_a_rewrite(self) -> bool:
+        """Or else a large piece of the reference, which may only be written another way."""
         best = self._problem.best
         if best and best not in self._rewrites:
-            self._rewrites[best] = is_rewrite(self._problem.start.source, best.source)
+            is_large = best.origin == "transplant" and self._problem.size > _A_REWRITE
+            self._rewrites[best] = is_large or is_rewrite(self._problem.start.source, best.source)
         return best is not None and self._rewrites[best]
 
     def log_statistics(self) -> None:
