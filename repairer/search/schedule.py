@@ -105,7 +105,8 @@ class Schedule:
             return False
         # A large patch has more to gain from a longer search. Among peers, the nearest donors
         # come first however long the program is, while alone every edit has to be tried.
-        room = min(max(size / _USUAL_PATCH, 0.3), 3) * (1 if has_peers else self._scale)
+        room = max(size / _USUAL_PATCH, 0.3)
+        room = min(room, 2) if has_peers else min(room, 3) * self._scale
         idle = self._spent - self._work_at_last_gain
         if idle < problem.share * problem.effort.to_shrink * room:
             return True
