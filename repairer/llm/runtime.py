@@ -2,6 +2,8 @@
 
 import ctypes
 import json
+import os
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -23,42 +25,37 @@ class Runtime:
     """Keeps the tokens that it last read, so only what follows a shared prefix costs anything."""
 
     def __init__(self, weights: Path, context_tokens: int, threads: int) -> None:
-        try:
-            self._llama = llama_cpp.Llama(
-                str(weights),
-                n_ctx=context_tokens,
-                n_batch=BATCH,
-                n_threads=threads,
-                n_threads_batch=threads,
-                n_gpu_layers=-1,  # ignored by a build for the CPU alone
-                verbose=False,
-            )
-        except ValueError:
-            raise InputError(f"{weights}: not a model that llama.cpp can load") from None
-        self._vocabulary = llama_cpp.llama_model_get_vocab(self._llama.model)
+        llama_cpp.llama_backend_init()
+        self._model = _load_model(weights)
+        weakref.finalize(self, llama_cpp.llama_model_free, self._model)
+        self._context = _new_context(self._model, context_tokens, threads)
+        weakref.finalize(self, llama_cpp.llama_free, self._context)
+        self._vocabulary = llama_cpp.llama_model_get_vocab(self._model)
         self._batch = llama_cpp.llama_batch_init(BATCH, 0, 1)
         self._held: list[int] = []
         self.tokens_run = 0
-        self.context_tokens = min(
-            context_tokens, llama_cpp.llama_model_n_ctx_train(self._llama.model)
-        )
+        self.context_tokens = min(context_tokens, llama_cpp.llama_model_n_ctx_train(self._model))
 
     def encode(self, messages: Sequence[tuple[str, str]], opening: str) -> list[int]:
         """The conversation in the model's own template, with the start of its answer."""
-        llama = self._llama
+        vocabulary = self._vocabulary
+        ends = llama_cpp.llama_vocab_bos(vocabulary), llama_cpp.llama_vocab_eos(vocabulary)
         begin, end = (
             self.spell(token, special=True).decode(errors="replace") if token >= 0 else ""
-            for token in (llama.token_bos(), llama.token_eos())
+            for token in ends
         )
-        template = llama.metadata.get("tokenizer.chat_template", CHATML_CHAT_TEMPLATE)
+        own = llama_cpp.llama_model_chat_template(self._model, None)
+        template = own.decode() if own else CHATML_CHAT_TEMPLATE
         template = "{% set enable_thinking = false %}" + template  # it would cost minutes
         turns: Any = [{"role": role, "content": text} for role, text in messages]
         try:
             text = Jinja2ChatFormatter(template, end, begin)(messages=turns).prompt + opening
         except Exception as error:  # the template is the model's own code
             raise ModelError(f"the model's chat template failed: {one_line(error)}") from None
-        tokens: list[int] = llama.tokenize(encodable(text).encode(), add_bos=False, special=True)
-        return tokens
+        data = encodable(text).encode()
+        room = (llama_cpp.llama_token * (len(data) + 8))()  # a token is a byte or more, or a prefix
+        count = llama_cpp.llama_tokenize(vocabulary, data, len(data), room, len(room), False, True)
+        return list(room[:count])
 
     def spell(self, token: int, *, special: bool = False) -> bytes:
         buffer = ctypes.create_string_buffer(1024)
@@ -70,10 +67,10 @@ class Runtime:
 
     def odds(self, tokens: Sequence[int], last: int, deadline: Deadline) -> list[Odds]:
         """What may follow each of the `last` tokens."""
-        found = []
+        found, size = [], llama_cpp.llama_vocab_n_tokens(self._vocabulary)
         for row in self._read(tokens, last, deadline):
-            pointer = llama_cpp.llama_get_logits_ith(self._llama.ctx, row)
-            logits = np.ctypeslib.as_array(pointer, shape=(self._llama.n_vocab(),))
+            pointer = llama_cpp.llama_get_logits_ith(self._context, row)
+            logits = np.ctypeslib.as_array(pointer, shape=(size,))
             top = np.argpartition(logits, -TOP_TOKENS)[-TOP_TOKENS:]
             top = top[np.argsort(-logits[top], kind="stable")]
             found.append(Odds(top.tolist(), logits[top].tolist()))
@@ -104,7 +101,7 @@ class Runtime:
             tokens = list(prompt)
             while True:
                 (row,) = self._read(tokens, 1, deadline)
-                tokens.append(llama_cpp.llama_sampler_sample(chain, self._llama.ctx, row))
+                tokens.append(llama_cpp.llama_sampler_sample(chain, self._context, row))
                 yield tokens[-1]
         finally:
             llama_cpp.llama_sampler_free(chain)
@@ -115,7 +112,7 @@ class Runtime:
         shared, limit = 0, min(wanted, len(self._held))
         while shared < limit and tokens[shared] == self._held[shared]:
             shared += 1
-        memory = llama_cpp.llama_get_memory(self._llama.ctx)
+        memory = llama_cpp.llama_get_memory(self._context)
         if not llama_cpp.llama_memory_seq_rm(memory, 0, shared, -1):  # recurrent: cannot rewind
             llama_cpp.llama_memory_clear(memory, True)
             shared = 0
@@ -129,11 +126,31 @@ class Runtime:
                 batch.token[row], batch.pos[row] = token, start + row
                 batch.n_seq_id[row], batch.seq_id[row][0] = 1, 0
                 batch.logits[row] = start + row >= wanted
-            if status := llama_cpp.llama_decode(self._llama.ctx, batch):
+            if status := llama_cpp.llama_decode(self._context, batch):
                 raise ModelError(f"llama.cpp failed while reading the prompt (status {status})")
             self._held += part
             self.tokens_run += len(part)
             yield from range(max(0, wanted - start), len(part))
+
+
+def _load_model(weights: Path) -> Any:
+    settings = llama_cpp.llama_model_default_params()
+    # As GCC 12 builds them, the kernels for Intel's AMX end the process on their first use.
+    settings.use_extra_bufts = b"AMX" not in llama_cpp.llama_print_system_info()
+    if not (model := llama_cpp.llama_model_load_from_file(os.fsencode(weights), settings)):
+        raise InputError(f"{weights}: not a model that llama.cpp can load")
+    return model
+
+
+def _new_context(model: Any, tokens: int, threads: int) -> Any:
+    settings = llama_cpp.llama_context_default_params()
+    settings.n_ctx = tokens
+    settings.n_batch = settings.n_ubatch = BATCH
+    settings.n_threads = settings.n_threads_batch = threads
+    settings.flash_attn_type = llama_cpp.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    if not (context := llama_cpp.llama_init_from_model(model, settings)):
+        raise ModelError("llama.cpp has too little memory for the model's context")
+    return context
 
 
 # Every failure is reported in a line of our own, so llama.cpp's pages of log are dropped.
