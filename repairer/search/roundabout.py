@@ -26,6 +26,8 @@ def roundabout_code(program: Program) -> Iterator[str]:
             yield "count that starts at one"
         elif isinstance(node, ast.If) and _same_either_way(program, node):
             yield "same either way"
+        elif isinstance(node, ast.Return) and _is_written_as_a_call(program, node):
+            yield "return written as a call"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
             yield "range from below zero"
         elif isinstance(node, ast.For) and _runs_past_the_end(program, node):
@@ -84,6 +86,11 @@ def _same_either_way(program: Program, node: ast.If) -> bool:
     if block is None or node.orelse or not isinstance(node.body[0], ast.Return):
         return False
     return program.text(node.body[0]) in map(program.text, block.statements[index + 1 : index + 2])
+
+
+def _is_written_as_a_call(program: Program, node: ast.Return) -> bool:
+    """`return(x)`, which is cheaper than taking the brackets of a `print` away."""
+    return node.value is not None and program.text(node) == f"return({program.text(node.value)})"
 
 
 def _starts_below_zero(node: ast.Call) -> bool:

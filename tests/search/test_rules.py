@@ -160,6 +160,7 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
         "return n == 1\nreturn 2",
         "ordered = n.sort()\nreturn n",
         "return n or undefined",
+        "return(n)",
     ],
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
