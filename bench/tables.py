@@ -1,9 +1,10 @@
 """Prints the tables of docs/benchmarks.md, by running the corpus's own scorer on `repair`.
 
-    python bench/tables.py CORPUS tracks|proposers|model|pydex [--out DIR] [--only TEXT]
+    python bench/tables.py CORPUS tracks|proposers|model|pydex [--mate DIR] [--out DIR] [--only TEXT]
 
-CORPUS holds `pydex/` and `nus/`. The scorer re-runs every repair itself. Each run's summary and
-rows are kept in DIR and not run again, so delete them to measure afresh.
+CORPUS holds `pydex/`, `nus/`, `condefects/` and, unless --mate names another folder, `mate/`. The
+scorer re-runs every repair itself. Each run's summary and rows are kept in --out and not run again,
+so delete them to measure afresh.
 """
 
 import argparse
@@ -14,13 +15,19 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
-MODEL = ("--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+MODEL = ("--model", "HuggingFaceTB/SmolLM3-3B")
 MODEL_ONLY = ("--proposers", "model", *MODEL)
 SEARCHERS = ("syntax", "mutation", "transplant")
 COLUMNS = {
     "programs": "Programs",
     "repaired_pct": "Repaired %",
+    "helped_pct": "Helped %",
     "mean_ted": "Mean TED",
+    "tight_pct": "Tight %",
+    "like_student_pct": "Like %",
+    "same_as_student_pct": "Same %",
+    "sure_pct": "Sure %",
+    "sure_like_student_pct": "Like, of sure %",
     "ted_vs_brafar": "TED over Brafar's",
     "holds_pct": "Hold %",
     "buried_pct": "Buried %",
@@ -51,8 +58,9 @@ def without(proposer: str) -> tuple[str, ...]:
 TABLES = {
     "tracks": [
         Run(corpus, track, every)
+        for corpus, every in (("mate", 1), ("condefects", 1), ("pydex", 2), ("nus", 10))
         for track in ("class", "reference", "alone")
-        for corpus, every in (("pydex", 1), ("nus", 5))
+        if (corpus, track) != ("condefects", "class")  # a task has too few peers to be a class
     ],
     "proposers": [
         Run(corpus, "class", every, f"no {name}" if name else "all", without(name))
@@ -61,13 +69,9 @@ TABLES = {
         if (corpus, name) != ("nus", "syntax")  # its programs all parse
     ],
     "model": [
-        run
-        for corpus, every in (("pydex", 8), ("nus", 55))
-        for run in (
-            Run(corpus, "alone", 2 * every, "model", MODEL_ONLY),
-            Run(corpus, "alone", every, "search"),
-            Run(corpus, "alone", every, "search and model", MODEL),
-        )
+        Run(corpus, "alone", every, variant, options)
+        for corpus, every in (("mate", 4), ("pydex", 8), ("nus", 55))
+        for variant, options in (("search", ()), ("search and model", MODEL))
     ],
     "pydex": [
         Run("pydex", "class", 32, ablation.replace("-", " "), MODEL_ONLY, ablation)
@@ -84,10 +88,11 @@ def score(run: Run, arguments: argparse.Namespace) -> dict[str, Any]:
             command = [sys.executable, str(Path(__file__).resolve().with_name("ablated.py"))]
             command.append(run.ablation)
         scorer = arguments.scorer or arguments.corpus.parent / "scoring" / "score.py"
+        folder = (run.corpus == "mate" and arguments.mate) or arguments.corpus / run.corpus
         jobs = 1 if "--model" in run.options else arguments.jobs
         printed = subprocess.run(
             [
-                *(sys.executable, scorer, arguments.corpus / run.corpus, "--track", run.track),
+                *(sys.executable, scorer, folder, "--track", run.track),
                 *("--every", str(run.every), "--jobs", str(jobs), "--timeout", "900"),
                 *("--rows", summary.with_suffix(".rows"), "--command", shlex.join(command)),
                 *("--", *run.options),
@@ -105,6 +110,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("corpus", type=lambda path: Path(path).resolve())
     parser.add_argument("table", choices=TABLES)
+    parser.add_argument("--mate", type=Path, help="default: CORPUS/mate")
     parser.add_argument("--out", type=Path, default=Path("build/bench"))
     parser.add_argument("--only", default="", help="just the runs with this in their name")
     parser.add_argument("--jobs", type=int, default=2)
