@@ -14,8 +14,8 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from repairer.analysis import naturalness
-from repairer.analysis.naturalness import FREE_BITS, Oddness, ShapeCounts
+from repairer.analysis import oddness
+from repairer.analysis.oddness import FREE_BITS, Oddness, ShapeCounts
 from repairer.analysis.token_shapes import Shape, shapes, statements
 from repairer.source.distance import token_distance
 from repairer.source.project import join_files
@@ -93,7 +93,7 @@ def main() -> None:
     if args.write:
         rows = [f"{n} {shape}\n" for shape, n in pruned(everything).counts.items()]
         note = "# Written by bench/naturalness.py: a count, then a run of abstract tokens.\n"
-        table = Path(naturalness.__file__).with_name("shape_counts.txt")
+        table = Path(oddness.__file__).with_name("shape_counts.txt")
         table.write_text("".join([note, *rows]), "utf-8")
 
 

@@ -26,7 +26,7 @@ from repairer.core.verdict import Verdict
 from repairer.engine.engine import Engine
 from repairer.engine.projects import fitted_to
 from repairer.engine.proposers import task_of
-from repairer.mistakes.matching import Matcher
+from repairer.mistakes.hunk_matching import Matcher
 from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.syntax import readings
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer

@@ -6,16 +6,22 @@ from rapidfuzz.distance import LCSseq
 
 from repairer.analysis.calls import MODULE, functions
 from repairer.analysis.stubs import is_placeholder
+from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, per_program, read
 from repairer.source.tokens import row_tokens
 
 # A body of fewer tokens is a line or so, where any fix replaces most of it.
 _TINY = 16
+_SMALLEST_REWRITE = 12  # tokens: in a one-line program, any fix is most of it
 _PUNCTUATION = frozenset("()[]{},:.")  # it matches by chance, and so does not count as kept
 
 
 def is_rewrite(before: str, after: str) -> bool:
     return bool(rewritten(before, after))
+
+
+def is_most_of_the_program(ruler: Ruler, distance: int) -> bool:
+    return distance >= max(len(ruler.spelling) // 2 + 1, _SMALLEST_REWRITE)
 
 
 def rewritten(before: str, after: str) -> list[str]:

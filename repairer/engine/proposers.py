@@ -49,7 +49,7 @@ def build_proposers(
     if "model" in names and model is not None:
         from repairer.proposers.model import MixingProposer, ModelProposer
         from repairer.proposers.mutation import mutants
-        from repairer.search.examples import build_examples
+        from repairer.search.few_shot_pairs import build_examples
 
         examples = cache(lambda: build_examples(assignment, runner, mutants, deadline))
         samples = _SAMPLES[effort]
@@ -71,7 +71,7 @@ def task_of(assignment: Assignment) -> "Task":
 def _course_prior(assignment: Assignment, runner: Runner, deadline: Deadline) -> "Prior":
     """The learnt prior, adapted to the edit with which each student of the history passed."""
     from repairer.mistakes.prior import learnt_prior
-    from repairer.search.examples import history_examples
+    from repairer.search.few_shot_pairs import history_examples
 
     if not assignment.history:
         return learnt_prior()

@@ -18,7 +18,7 @@ from repairer.analysis import names
 from repairer.core.search import Lead
 from repairer.core.verdict import Verdict
 from repairer.mistakes.kind import Fix
-from repairer.mistakes.matching import Matcher
+from repairer.mistakes.hunk_matching import Matcher
 from repairer.mistakes.shapes import METHODS
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit

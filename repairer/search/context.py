@@ -13,7 +13,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.search.budget import EffortName, Meter
 from repairer.search.confirmer import Confirmer
-from repairer.search.fast_path import FastPath
+from repairer.search.fast_path_trust import FastPath
 from repairer.source.distance import Ruler
 
 _SECONDS_TO_CONFIRM = 2.0  # to start the suite's runner, beyond what its tests take

@@ -9,9 +9,9 @@ from repairer.core.search import Lead, function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Trace, Verdict
 from repairer.search.budget import Meter
-from repairer.search.fast_path import FastPath
+from repairer.search.fast_path_trust import FastPath
 from repairer.search.goal import Goal
-from repairer.search.probes import Run, failure_group
+from repairer.search.screening_cases import Run, failure_group
 
 # Step limits. Many mutants loop for ever and each costs the whole limit, so it starts low.
 HEAVY_STEPS = 100_000  # a test that needs more is left to the suite's own runner

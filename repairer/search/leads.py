@@ -17,7 +17,7 @@ from repairer.core.search import Candidate
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.patch import Measured
-from repairer.search.probes import Probes, failure_group
+from repairer.search.screening_cases import Probes, failure_group
 
 # In units of an edit's cost: going from failing all to passing all is worth two long shots.
 CLOSENESS_WEIGHT = 9.0

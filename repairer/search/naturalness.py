@@ -4,9 +4,9 @@ import re
 from collections import Counter
 
 from repairer.analysis.dead_code import unused_functions
-from repairer.analysis.naturalness import Oddness
+from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
-from repairer.search.contrivances import contrivances
+from repairer.search.token_saving_tricks import contrivances
 from repairer.search.roundabout import roundabout_code
 from repairer.source.decoding import decode
 from repairer.source.program import read

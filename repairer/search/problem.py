@@ -12,10 +12,10 @@ from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.budget import EFFORTS
-from repairer.search.bypass import Bypasses
+from repairer.search.builtin_solutions import Bypasses
 from repairer.search.cleanup import Cleanup
 from repairer.search.context import SearchContext
-from repairer.search.deferral import check_fast_path
+from repairer.search.runner_only_tests import check_fast_path
 from repairer.search.evaluator import Evaluator
 from repairer.search.gains import Gains
 from repairer.search.goal import Goal, whole_goal
@@ -28,8 +28,8 @@ from repairer.search.patch import (
     Measured,
     Patch,
 )
-from repairer.search.row_changes import changed_lines
-from repairer.search.rules import PatchRules
+from repairer.source.alignment import changed_lines
+from repairer.search.refusals import PatchRules
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
 

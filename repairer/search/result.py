@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from repairer.analysis.rewrites import is_rewrite
+from repairer.analysis.rewrites import is_most_of_the_program, is_rewrite
 from repairer.core.record import Confidence, Counterexample
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
@@ -10,9 +10,6 @@ from repairer.search.confidence import confidence_in
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.unfinished import Unfinished
-from repairer.source.distance import Ruler
-
-_SMALLEST_REWRITE = 12  # tokens: in a one-line program, any fix is most of it
 
 
 @dataclass(frozen=True)
@@ -57,10 +54,6 @@ def result_of(
         meter.deadline_hit,
         model_error,
     )
-
-
-def is_most_of_the_program(ruler: Ruler, distance: int) -> bool:
-    return distance >= max(len(ruler.spelling) // 2 + 1, _SMALLEST_REWRITE)
 
 
 def counterexample(case: Case, outcome: Outcome) -> Counterexample:

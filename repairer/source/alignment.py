@@ -134,3 +134,13 @@ def _likeness(old: Row, new: Row) -> float:
     )
     same_start = old.words[0] == new.words[0] and old.indent == new.indent
     return max(alike, _ALIKE) if same_start else alike
+
+
+def changed_lines(before: str, after: str) -> frozenset[int]:
+    """The lines of `before` that are altered or deleted, or next to which code is added."""
+    old = code_rows(before)
+    lines: set[int] = set()
+    for gone, _ in differences(old, code_rows(after)):
+        beside = old[max(gone.start - 1, 0) : gone.start + 1]
+        lines.update(row.line for row in (old[gone.start : gone.stop] or beside))
+    return frozenset(lines)

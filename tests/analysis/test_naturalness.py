@@ -2,7 +2,7 @@
 
 import pytest
 
-from repairer.analysis.naturalness import Oddness
+from repairer.analysis.oddness import Oddness
 from repairer.analysis.token_shapes import statements
 
 START = "def f(xs, n):\n    out = []\n    for x in xs:\n        %s\n    return out\n"

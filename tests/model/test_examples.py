@@ -3,7 +3,7 @@ from repairer.core.deadline import NEVER
 from repairer.core.search import Example
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import Outcome, Verdict
-from repairer.search.examples import build_examples
+from repairer.search.few_shot_pairs import build_examples
 
 SUITE = Suite("test", (Case("a", "call", ""), Case("b", "call", "")))
 

@@ -12,7 +12,7 @@ from repairer.proposers.transplant import Donors, GraftProposer, TransplantPropo
 from repairer.search import simplify
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
-from repairer.search.rules import PatchRules
+from repairer.search.refusals import PatchRules
 from repairer.source.program import read
 
 PROGRAMS = [

@@ -4,7 +4,8 @@ import pytest
 from repairing import code, repaired, repaired_under
 
 from repairer.engine.options import Options
-from repairer.search.row_changes import changed_lines, merge
+from repairer.search.merge_patches import merge
+from repairer.source.alignment import changed_lines
 
 QUICK = Options(effort="quick")
 

@@ -6,7 +6,7 @@ from repairing import code, suite_of
 from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.core.assignment import Assignment, Rules
 from repairer.search.naturalness import Naturalness
-from repairer.search.rules import PatchRules
+from repairer.search.refusals import PatchRules
 from repairer.source.program import read
 from repairer.source.project import join_files
 

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from repairer.analysis import names
 from repairer.analysis.scopes import bindings_of
 from repairer.analysis.types import NUMBERS, SEQUENCES
-from repairer.mistakes.difference import Difference
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from repairer.mistakes.difference import Difference, Part
+from repairer.mistakes.changed_nodes import Difference, Part
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.site import Site
 from repairer.source.edits import combine

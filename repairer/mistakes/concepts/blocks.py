@@ -2,9 +2,9 @@
 
 import ast
 
-from repairer.mistakes.change import Change
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.parse_error import ParseError
+from repairer.mistakes.syntax_change import ParseError
 from repairer.mistakes.shapes import (
     else_line,
 )

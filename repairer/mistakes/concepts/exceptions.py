@@ -5,7 +5,7 @@ import re
 
 from repairer.analysis.classes import last_name
 from repairer.analysis.types import guess_type
-from repairer.mistakes.change import Change
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import is_print, loop_around
 from repairer.mistakes.site import Site

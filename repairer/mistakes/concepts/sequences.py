@@ -7,10 +7,10 @@ from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS, root_name
 from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
-from repairer.mistakes.change import Change
-from repairer.mistakes.difference import Difference, Part
+from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.changed_nodes import Difference, Part
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.parse_error import ParseError
+from repairer.mistakes.syntax_change import ParseError
 from repairer.mistakes.shapes import (
     calls,
     holds,

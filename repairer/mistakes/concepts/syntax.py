@@ -4,9 +4,9 @@ import ast
 import keyword
 import re
 
-from repairer.mistakes.difference import Difference
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.parse_error import ParseError
+from repairer.mistakes.syntax_change import ParseError
 from repairer.mistakes.site import Site
 from repairer.source.alignment import Row
 from repairer.source.parsing import parse

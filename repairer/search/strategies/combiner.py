@@ -2,7 +2,7 @@
 
 from repairer.core.search import Candidate
 from repairer.search.problem import RepairProblem, Start
-from repairer.search.row_changes import merge
+from repairer.search.merge_patches import merge
 from repairer.search.strategy import Strategy
 
 _MOST_TRIED = 6  # for each new gain

@@ -14,7 +14,7 @@ from repairer.search.budget import EFFORTS, Effort
 from repairer.search.goal import Goal, by_function
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
-from repairer.search.row_changes import merge
+from repairer.search.merge_patches import merge
 from repairer.search.schedule import Schedule
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error

@@ -12,7 +12,7 @@ from repairer.search.problem import RepairProblem
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
 from repairer.search.strategy import Strategy
-from repairer.search.untouchable import untouchable_texts
+from repairer.search.protected_text import untouchable_texts
 from repairer.source.edits import Edit, combine
 
 _TRIED_AT_ONCE = 48

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from repairer.analysis.rewrites import is_rewrite
+from repairer.analysis.rewrites import is_most_of_the_program, is_rewrite
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.search.budget import EFFORTS
@@ -13,7 +13,6 @@ from repairer.search.confidence import confidence_in
 from repairer.search.evaluator import HEAVY_STEPS
 from repairer.search.patch import BORROWED_PER_TOKEN, Patch
 from repairer.search.problem import RepairProblem, Start
-from repairer.search.result import is_most_of_the_program
 from repairer.search.strategy import Strategy
 from repairer.source.chunks import is_fragment
 from repairer.source.parsing import syntax_error

@@ -8,7 +8,7 @@ from repairer.analysis import names
 from repairer.analysis.classes import class_of, classes, decorators, is_dunder
 from repairer.analysis.spelling import misspelling
 from repairer.analysis.types import BUILT_IN
-from repairer.mistakes.change import Change
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.definition_edits import without_decorator
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls

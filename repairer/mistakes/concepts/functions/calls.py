@@ -9,7 +9,7 @@ from repairer.analysis.classes import class_of, classes, last_name, self_name
 from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.definition_edits import unlikeness
-from repairer.mistakes.difference import Difference
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     METHODS,

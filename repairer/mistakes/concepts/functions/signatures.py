@@ -15,7 +15,7 @@ from repairer.mistakes.definition_edits import (
     rename_parameters,
     unlikeness,
 )
-from repairer.mistakes.difference import Difference
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from repairer.analysis import names
 from repairer.analysis.scopes import unbound_uses
-from repairer.mistakes.change import Change
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls
 from repairer.mistakes.site import Site

@@ -12,7 +12,7 @@ from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS
 from repairer.analysis.scopes import Scope, bindings_of, scope_around
 from repairer.analysis.types import NUMBERS, SEQUENCES
-from repairer.mistakes.difference import Difference
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,

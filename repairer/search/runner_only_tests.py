@@ -8,7 +8,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
 from repairer.search.context import SearchContext
 from repairer.search.evaluator import HEAVY_STEPS
-from repairer.search.probes import failure_group
+from repairer.search.screening_cases import failure_group
 
 _SLOW_SUITE = 3.0  # seconds. Below this, starting the runner is most of the time
 _QUICK_TEST = 0.1  # seconds; a fork on a busy machine stays under it

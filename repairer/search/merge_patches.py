@@ -1,17 +1,7 @@
-"""A patch as changes to whole rows: where it lies, and how it joins with another."""
+"""Joins two patches of one program, row by row."""
 
 from repairer.source.alignment import code_rows, differences
 from repairer.source.edits import Edit, combine
-
-
-def changed_lines(before: str, after: str) -> frozenset[int]:
-    """The lines of `before` that are altered or deleted, or next to which code is added."""
-    old = code_rows(before)
-    lines: set[int] = set()
-    for gone, _ in differences(old, code_rows(after)):
-        beside = old[max(gone.start - 1, 0) : gone.start + 1]
-        lines.update(row.line for row in (old[gone.start : gone.stop] or beside))
-    return frozenset(lines)
 
 
 def merge(before: str, ours: str, theirs: str) -> str:
