@@ -14,7 +14,6 @@ import zlib
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from repairer.analysis import oddness
 from repairer.analysis.oddness import FREE_BITS, Oddness, ShapeCounts
 from repairer.analysis.token_shapes import Shape, shapes, statements
 from repairer.source.distance import token_distance

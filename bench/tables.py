@@ -1,6 +1,6 @@
 """Prints the tables of docs/benchmarks.md, by running the corpus's own scorer on `repair`.
 
-    python bench/tables.py CORPUS tracks|proposers|model|pydex [--mate DIR] [--out DIR] [--only TEXT]
+    python bench/tables.py CORPUS tracks|proposers|model|pydex [--mate DIR] [--out DIR]
 
 CORPUS holds `pydex/`, `nus/`, `condefects/` and, unless --mate names another folder, `mate/`. The
 scorer re-runs every repair itself. Each run's summary and rows are kept in --out and not run again,

@@ -12,7 +12,7 @@ from repairer.engine.interpreter import room_to_recurse
 from repairer.source.distance import token_distance
 from repairer.source.layout import restore_layout
 from repairer.source.project import split_files
-from repairer.source.tokens import tokenize
+from repairer.source.tokens import split_comment, tokenize
 from repairer.submissions.submission import Submission
 
 
@@ -70,4 +70,4 @@ def _fits(
 
 
 def _comments(source: str) -> set[str]:
-    return {line.partition("#")[2].strip() for line in source.split("\n")} - {""}
+    return {split_comment(line)[1][1:].strip() for line in source.split("\n")} - {""}

@@ -8,6 +8,7 @@ from repairer.core.assignment import Assignment
 from repairer.core.suite import Case
 from repairer.source.alignment import code_rows
 from repairer.source.hunks import cut
+from repairer.source.tokens import split_comment
 
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")
@@ -68,7 +69,7 @@ class Secrets:
         data = (text for case in hidden for text in _texts(case))
         lines = (line for text in data for line in (text, *text.split("\n")))
         donors = (assignment.reference or "", *assignment.peers)
-        rows = {line.partition("#")[0].strip() for donor in donors for line in donor.split("\n")}
+        rows = {split_comment(line)[0].strip() for donor in donors for line in donor.split("\n")}
         words = (_WORD.findall(row) for row in rows)
         return {
             "the patch": set(self._patch_windows()),

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from repairer.source.edits import Edit
 from repairer.source.hunks import Hunk, cut
 from repairer.source.program import Program
+from repairer.source.tokens import split_comment
 
 _RESPELLING = str.maketrans('"', "'", " \t")  # spacing and the kind of quote correct nothing
 
@@ -47,7 +48,7 @@ class Matcher:
 
 def _lines(text: str) -> list[str]:
     return [
-        code for line in text.translate(_RESPELLING).split("\n") if (code := line.partition("#")[0])
+        code for line in text.translate(_RESPELLING).split("\n") if (code := split_comment(line)[0])
     ]
 
 

@@ -17,8 +17,8 @@ from importlib.resources import files
 from repairer.analysis import names
 from repairer.core.search import Lead
 from repairer.core.verdict import Verdict
-from repairer.mistakes.kind import Fix
 from repairer.mistakes.hunk_matching import Matcher
+from repairer.mistakes.kind import Fix
 from repairer.mistakes.shapes import METHODS
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit

@@ -6,8 +6,8 @@ from collections import Counter
 from repairer.analysis.dead_code import unused_functions
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
-from repairer.search.token_saving_tricks import contrivances
 from repairer.search.roundabout import roundabout_code
+from repairer.search.token_saving_tricks import contrivances
 from repairer.source.decoding import decode
 from repairer.source.program import read
 

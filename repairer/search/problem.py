@@ -15,7 +15,6 @@ from repairer.search.budget import EFFORTS
 from repairer.search.builtin_solutions import Bypasses
 from repairer.search.cleanup import Cleanup
 from repairer.search.context import SearchContext
-from repairer.search.runner_only_tests import check_fast_path
 from repairer.search.evaluator import Evaluator
 from repairer.search.gains import Gains
 from repairer.search.goal import Goal, whole_goal
@@ -28,8 +27,9 @@ from repairer.search.patch import (
     Measured,
     Patch,
 )
-from repairer.source.alignment import changed_lines
 from repairer.search.refusals import PatchRules
+from repairer.search.runner_only_tests import check_fast_path
+from repairer.source.alignment import changed_lines
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
 

@@ -14,7 +14,7 @@ from repairer.analysis.dead_code import without
 from repairer.source.alignment import written_lines
 from repairer.source.edits import combine
 from repairer.source.program import Program, called_name, read
-from repairer.source.tokens import row_tokens
+from repairer.source.tokens import row_tokens, split_comment
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool", "enumerate")
 _MAY_BE_PADDED = (
@@ -32,7 +32,7 @@ _BOUNDARY_SLIPS = ({"<", "<="}, {">", ">="})
 
 
 def squeezed(line: str) -> str:
-    return "".join(line.partition("#")[0].split())
+    return "".join(split_comment(line)[0].split())
 
 
 def first_line(program: Program, statement: ast.stmt) -> str:

@@ -55,6 +55,12 @@ def row_tokens(row: str, offset: int = 0) -> list[Token]:
     ]
 
 
+def split_comment(line: str) -> tuple[str, str]:
+    """The code and the comment, either of which may be empty. A `#` in a string is code."""
+    comments = (m for m in _LEXEME.finditer(line) if m[0][0] == "#") if "#" in line else ()
+    return next(((line[: m.start()], m[0]) for m in comments), (line, ""))
+
+
 def bracket_depth(word: str) -> int:
     """What it adds to the number of open brackets."""
     return _BRACKETS.get(word, 0)

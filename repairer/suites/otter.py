@@ -75,12 +75,18 @@ def read_otter(source: Source) -> Suite | None:
         tuple(cases),
         module,
         (*files, ("otter.py", _STAND_IN), *plan_file(plan)),
-        warnings=tuple(
-            f"{_CONFIG}: points are counted before `{key}` rescales them"
-            for key in _RESCALING
-            if config.get(key) is not None
-        ),
+        warnings=tuple(_warnings(source, config, module)),
     )
+
+
+def _warnings(source: Source, config: dict[str, Any], module: str) -> Iterator[str]:
+    for key in _RESCALING:
+        if config.get(key) is not None:
+            yield f"{_CONFIG}: points are counted before `{key}` rescales them"
+    for path in source.candidates(".py"):
+        could_be_question = "/" not in path and path not in ("__init__.py", f"{module}.py")
+        if could_be_question and not source.folder.text(path).strip():
+            yield f"{path}: it is empty, so no question is read from it"
 
 
 def _in_files(source: Source) -> Iterator[_Question]:

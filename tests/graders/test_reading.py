@@ -104,6 +104,15 @@ def test_an_otter_notebook_in_its_less_usual_forms(tmp_path):
     assert (failure.classes[0], broken.place(failure.line)[:2]) == ("IndexError", (1, 1))
 
 
+def test_an_emptied_otter_question_is_named(tmp_path):
+    folder = lay_out(COURSES["otter"], tmp_path)
+    (folder / "tests" / "q1.py").write_text("")
+
+    suite = load_suite(folder / "tests", submission=folder / "hw.ipynb")
+
+    assert suite.warnings == ("q1.py: it is empty, so no question is read from it",)
+
+
 def test_other_files_beside_pytest_tests_are_not_taken_for_a_grader(tmp_path):
     lay_out(COURSES["workflow"], tmp_path)
     workflow = tmp_path / COURSES["workflow"].tests

@@ -10,9 +10,9 @@ from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.transplant import Donors, GraftProposer, TransplantProposer
 from repairer.search import simplify
+from repairer.search.refusals import PatchRules
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
-from repairer.search.refusals import PatchRules
 from repairer.source.program import read
 
 PROGRAMS = [

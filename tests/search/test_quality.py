@@ -24,8 +24,10 @@ def test_two_faults_are_repaired_with_no_donor_and_comments_stay():
           print(acc)
     """
     record = repaired(source, TOTALS)
-    assert record.repaired_source == code(source).replace("=1", "=0").replace("print(acc)", "return acc")
-    assert (record.edit_distance, record.origin, record.rewrite) == (2, "mutation", False)
+    assert record.repaired_source == code(source).replace("=1", "=0").replace(
+        "print(acc)", "return acc"
+    )
+    assert (record.edit_distance, record.origin, record.rewrite) == (4, "mutation", False)
 
 
 def test_syntax_then_conversion_then_wording():

@@ -54,6 +54,14 @@ def test_a_branch_is_tried_without_once_its_condition_is_bent(condition, is_the_
     assert ("n = f()\nprint(0)\n" not in forms) == is_the_students
 
 
+def test_a_hash_in_a_string_starts_no_comment():
+    program = read('print("#" * int(n))\n')
+    start = simplify.squeezed('print("#" * n)  # draw')
+
+    assert start == 'print("#"*n)'
+    assert 'print("#" * n)\n' in simplify.plainer_expressions(program, program.statements, start)
+
+
 def test_a_copy_that_the_patch_no_longer_changes_is_a_suspect():
     start, program = read("t = n\nt -= 1\n"), read("t = n\n")
     assert simplify.stilled(program, start) == program.statements

@@ -8,8 +8,8 @@ from itertools import pairwise
 from repairer.analysis import names
 from repairer.analysis.types import CONTAINERS
 from repairer.core.search import function_of
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     calls,

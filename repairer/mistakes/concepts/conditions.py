@@ -5,8 +5,8 @@ import ast
 from repairer.analysis import names
 from repairer.analysis.classes import self_name
 from repairer.analysis.types import guess_type
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     holds,

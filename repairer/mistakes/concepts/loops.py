@@ -5,8 +5,8 @@ import ast
 from repairer.analysis import names
 from repairer.analysis.effects import changed_object
 from repairer.analysis.scopes import bindings_of, bound_names
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,

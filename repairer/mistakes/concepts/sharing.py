@@ -8,8 +8,8 @@ from repairer.analysis.classes import Class, class_of, classes, is_name, self_na
 from repairer.analysis.effects import changed_object, mutations, root_name
 from repairer.analysis.scopes import bindings_of, module_scope, scope_inside
 from repairer.analysis.types import BUILT_IN, MUTABLE, NUMBERS, guess_type, type_of
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import is_copy_of
 from repairer.mistakes.site import Site

@@ -6,8 +6,8 @@ import re
 
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.syntax_change import ParseError
 from repairer.mistakes.site import Site
+from repairer.mistakes.syntax_change import ParseError
 from repairer.source.alignment import Row
 from repairer.source.parsing import parse
 

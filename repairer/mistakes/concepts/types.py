@@ -3,8 +3,8 @@
 import ast
 
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (

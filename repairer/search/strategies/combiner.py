@@ -1,8 +1,8 @@
 """Edits that each win other tests, made together. Several bugs then cost a sum, not a product."""
 
 from repairer.core.search import Candidate
-from repairer.search.problem import RepairProblem, Start
 from repairer.search.merge_patches import merge
+from repairer.search.problem import RepairProblem, Start
 from repairer.search.strategy import Strategy
 
 _MOST_TRIED = 6  # for each new gain

@@ -12,8 +12,8 @@ from repairer.core.verdict import Verdict
 from repairer.search.closeness import closeness, mean_closeness
 from repairer.search.leads import CLOSENESS_WEIGHT, LIKELY, PATH_WEIGHT, LeadQueue, Node
 from repairer.search.patch import Measured
-from repairer.search.screening_cases import Probes, choose_probes
 from repairer.search.problem import Closest, RepairProblem
+from repairer.search.screening_cases import Probes, choose_probes
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error
 

@@ -12,9 +12,9 @@ from math import inf
 from repairer.core.search import Candidate
 from repairer.search.budget import EFFORTS, Effort
 from repairer.search.goal import Goal, by_function
+from repairer.search.merge_patches import merge
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
-from repairer.search.merge_patches import merge
 from repairer.search.schedule import Schedule
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from repairer.core.search import Candidate
 from repairer.search.patch import Measured, Patch
 from repairer.search.problem import RepairProblem
+from repairer.search.protected_text import untouchable_texts
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
 from repairer.search.strategy import Strategy
-from repairer.search.protected_text import untouchable_texts
 from repairer.source.edits import Edit, combine
 
 _TRIED_AT_ONCE = 48

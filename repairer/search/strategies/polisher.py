@@ -6,10 +6,10 @@ from itertools import chain, islice
 from repairer.core.search import Candidate
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
+from repairer.search.protected_text import untouchable_texts
 from repairer.search.revert_edits import words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.search.strategy import Strategy
-from repairer.search.protected_text import untouchable_texts
 
 _NEARLY_BEST = 1.15  # only such a patch is worth the search around it
 _SMALL = 25  # tokens. Where cases are few, a larger patch has many neighbours that pass by luck

@@ -19,6 +19,7 @@ from repairer.analysis.effects import changed_object, root_name
 from repairer.analysis.scopes import scope_around, scope_inside
 from repairer.analysis.spelling import is_misspelling, misspelling
 from repairer.analysis.types import BUILT_IN
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.definition_edits import (
     parameter_span,
@@ -26,7 +27,6 @@ from repairer.mistakes.definition_edits import (
     unlikeness,
     without_decorator,
 )
-from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import same
 from repairer.mistakes.site import Site

@@ -8,8 +8,8 @@ from repairer.analysis.calls import callees_of
 from repairer.analysis.classes import class_of, classes, last_name, self_name
 from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import SEQUENCES
-from repairer.mistakes.definition_edits import unlikeness
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.definition_edits import unlikeness
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     METHODS,

@@ -11,8 +11,8 @@ from repairer.analysis.classes import last_name, self_name
 from repairer.analysis.scopes import scope_inside
 from repairer.analysis.stubs import is_stub
 from repairer.analysis.types import CONTAINERS, guess_type
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.fit_expressions import fitting_expressions
 from repairer.mistakes.kind import Edits, Example, MistakeKind, Subject

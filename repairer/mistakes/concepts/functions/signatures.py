@@ -8,6 +8,7 @@ from repairer.analysis import names
 from repairer.analysis.calls import functions
 from repairer.analysis.classes import class_of, classes, self_name
 from repairer.analysis.scopes import scope_inside, unbound_uses
+from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.definition_edits import (
     parameter_span,
     rename_definitions,
@@ -15,7 +16,6 @@ from repairer.mistakes.definition_edits import (
     rename_parameters,
     unlikeness,
 )
-from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine

@@ -7,8 +7,8 @@ from repairer.analysis import names
 from repairer.analysis.classes import last_name
 from repairer.analysis.spelling import is_misspelling
 from repairer.analysis.types import NUMBERS, guess_type
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference, Part
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.output_templates import Sample, Template, templates
 from repairer.mistakes.reword_literal import is_message, reworded_literals

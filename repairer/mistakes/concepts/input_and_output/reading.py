@@ -4,8 +4,8 @@ import ast
 import re
 from itertools import takewhile
 
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     calls,

@@ -8,8 +8,8 @@ from repairer.analysis.classes import classes
 from repairer.analysis.scopes import bound_names, scope_around, scope_inside
 from repairer.analysis.spelling import close_names, is_misspelling, misspelling
 from repairer.core.verdict import Failure
-from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     METHODS,
