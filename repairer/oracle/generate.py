@@ -82,7 +82,8 @@ def _inferred(
     is_stdin = form.function is None
     invariants = Invariants.of(examples if is_stdin else [])
     # A list of constraints that we could not tie to the input may rule out any of it.
-    is_open = not prose.several_answers and not (is_stdin and prose.has_constraints)
+    is_tied = prose.is_one_range and all("\n" not in form.spell(one).strip() for one in examples)
+    is_open = not prose.several_answers and not (is_stdin and prose.has_constraints and not is_tied)
     for value in values:
         is_fair = is_open and invariants.hold_for(value)
         yield Input(form.kind, form.spell(value), None if is_fair else UNCHECKED)

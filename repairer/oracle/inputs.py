@@ -20,7 +20,7 @@ from repairer.oracle.sequences.recording import Script
 from repairer.oracle.to_cases import UNCHECKED, Input, as_probes
 from repairer.oracle.variety import KEPT, varied
 
-VERSION = 11  # part of every cache key: raise it whenever this package would give other cases
+VERSION = 12  # part of every cache key: raise it whenever this package would give other cases
 
 _MOST_SECONDS = 60
 _LONGEST_MESSAGE = 200

@@ -143,3 +143,18 @@ def test_free_text_is_tried_with_blanks_at_its_edges():
 )
 def test_words_allow_or_exclude_an_edge(statement, allowed, excluded):
     assert read_prose(statement)[:2] == (allowed, excluded)
+
+
+@pytest.mark.parametrize(
+    ("constraints", "is_fair"),
+    [
+        ("1 <= A, B <= 500", True),
+        ("1 <= A + B <= 500", False),
+        ("1 <= A, B <= 500\nA is odd", False),
+    ],
+)
+def test_a_lone_range_leaves_inferred_inputs_fair(constraints, is_fair):
+    inputs = drawn(f"Add them.\n\nConstraints:\n{constraints}\n", "3, 41\n", "17, 2\n", "5, 5\n")
+
+    assert any(each.edge is None for each in inputs) == is_fair
+    assert all(1 <= int(n) <= 500 for each in inputs for n in each.given.split(","))

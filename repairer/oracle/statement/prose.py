@@ -57,6 +57,7 @@ class Prose(NamedTuple):
     ranges: tuple[tuple[float, float], ...] = ()  # of some value or other
     has_constraints: bool = False  # a list of them, or a promise
     several_answers: bool = False  # may be right for one input
+    is_one_range: bool = False  # the only constraint, which inferred numbers keep to
 
 
 def read_prose(statement: str) -> Prose:
@@ -65,13 +66,20 @@ def read_prose(statement: str) -> Prose:
     excluded = frozenset(edge for edge, (_, words) in _WORDS.items() if re.search(words, text))
     allowed = frozenset(edge for edge, (words, _) in _WORDS.items() if re.search(words, text))
     ranges = filter(None, map(_range, _RANGE.finditer(text)))
+    constraints = stated_constraints(spelt)
     return Prose(
         allowed - excluded,
         excluded,
         tuple(dict.fromkeys(ranges)),
-        bool(stated_constraints(spelt)),
+        bool(constraints),
         bool(_SEVERAL_ANSWERS.search(text)),
+        len(constraints) == 1 and _is_range(constraints[0]),
     )
+
+
+def _is_range(constraint: str) -> bool:
+    found = _RANGE.fullmatch(constraint)
+    return bool(found and _range(found) and not re.search(r"[A-Za-z] ?[-+*/(|]|\|", constraint))
 
 
 def _range(found: re.Match[str]) -> tuple[float, float] | None:
