@@ -250,7 +250,7 @@ class RepairProblem:
     def _judge(self, candidate: Measured, rival: Patch | None) -> Patch | None:
         """A candidate that passes the tests. Only cheating and the course's rules refuse it."""
         patch = self._priced(candidate)
-        if rival and patch.cost >= rival.cost:
+        if rival and (patch.cost >= rival.cost or self._only_sets_aside(patch, rival)):
             return None
         patch = replace(patch, objection=self._objection(patch.source))
         to_beat = rival or self.best
@@ -267,6 +267,11 @@ class RepairProblem:
             return None
         self._keep(patch)
         return patch
+
+    def _only_sets_aside(self, form: Patch, patch: Patch) -> bool:
+        """A line that comes back where it cannot run saves tokens, and makes nothing simpler."""
+        strands_code = self._cleanup.strands_code
+        return strands_code(form.source) and not strands_code(patch.source)
 
     def _priced(self, candidate: Measured, extra: float = 0.0) -> Patch:
         cost, distance, unlikelihood, source, origin = candidate

@@ -155,6 +155,21 @@ def test_code_that_a_patch_makes_needless_is_deleted_and_paid_for():
     assert record.agrees_with_reference
 
 
+def test_a_long_line_does_not_come_back_after_a_return_to_save_its_tokens():
+    source = """
+        def total(nums):
+            if len(nums) == 0:
+                return 0
+            else:
+                print(nums[0] * nums[1] * nums[2] * nums[3] * nums[4] * nums[5] * nums[6])
+    """
+    reference = code(source).partition("print")[0] + "return sum(nums)\n"
+    options = Options(proposers=("transplant",))
+    assert (
+        repaired(source, TOTALS, reference=reference, options=options).repaired_source == reference
+    )
+
+
 def test_the_same_inputs_give_the_same_record_and_more_effort_is_never_worse():
     source = """
         def total(nums):
