@@ -134,7 +134,9 @@ class Sandbox:
         trials = self._seeds_to_try(source, verdict)
         if not trials:
             return verdict
-        cases, give_up = self.suite.cases, time.monotonic() + _SECONDS_FOR_SEEDS
+        cases = self.suite.cases
+        # A trial that starts after half of the time left might not end in it.
+        give_up = time.monotonic() + min(_SECONDS_FOR_SEEDS, deadline.seconds_left / 2)
 
         def screened(seeds: _Seeds) -> Verdict:
             [row] = self._run_in_order([source], cases, None, None, None, deadline, seeds)

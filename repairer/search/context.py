@@ -19,6 +19,8 @@ from repairer.source.distance import Ruler
 _SECONDS_TO_CONFIRM = 2.0  # to start the suite's runner, beyond what its tests take
 _SUITE_RUNS_RESERVED = 1.3  # the same tests can take longer on a busy machine
 _MOST_RESERVED = 0.5  # of the time left
+# A patch can take far longer than a submission that crashes at once, and is run under more seeds.
+_LEAST_RESERVED, _AMPLE_SECONDS = 0.15, 20.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +45,10 @@ class SearchContext:
     @cached_property
     def meter(self) -> Meter:
         wanted = _SECONDS_TO_CONFIRM + _SUITE_RUNS_RESERVED * self.suite_seconds
-        reserve = min(wanted, _MOST_RESERVED * self.deadline.seconds_left)
+        left = self.deadline.seconds_left
+        reserve = min(
+            max(wanted, min(_LEAST_RESERVED * left, _AMPLE_SECONDS)), _MOST_RESERVED * left
+        )
         return Meter(self.deadline.earlier_by(reserve), reserve)
 
     @cached_property

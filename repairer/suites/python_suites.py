@@ -103,7 +103,7 @@ class _Reading:
             return prefix + path.removeprefix(top)
 
         files = {placed(path): content for path, content in contents(folder, [*self._code, *data])}
-        if placed(self._inside):  # for tests that are run from their own folder
+        if placed(self._inside) and not self._moves:  # they may be run from their own folder
             files |= {path: self._own[path] for path in own_data if path not in files}
         tests = [
             TestFile(placed(path), folder.text(path), self._trees[path]) for path in self._paths
@@ -124,6 +124,12 @@ class _Reading:
             import_root=placed(f"{self._root}/").rstrip("/") if self._root else "",
         )
 
+    @property
+    def _moves(self) -> bool:
+        """Whether a fixture takes every test to its data, which an import therefore cannot see."""
+        nodes = (node for tree in self._conftests.values() for node in tree.body)
+        return any("autouse=True" in code and "chdir(" in code for code in map(ast.unparse, nodes))
+
     def _top(self, needed: list[str]) -> tuple[str, str]:
         """The levels to drop from every path, and the name to put before it."""
         text, name = self._text, self._own.root.resolve().name
@@ -137,7 +143,10 @@ class _Reading:
         # Tests that know their folder's name, or look above it, keep it, with the program outside.
         is_package = f"{self._inside}__init__.py" in self._code
         nested = (
-            is_package or _LOOKS_UPWARDS.search(text) or repository.is_named_from_above(name, text)
+            is_package
+            or self._moves
+            or _LOOKS_UPWARDS.search(text)
+            or repository.is_named_from_above(name, text)
         )
         is_project = (
             any("/" in path.removeprefix(self._inside) for path in self._paths) and not is_package

@@ -4,6 +4,7 @@ import pytest
 from sandboxing import opened
 
 from repairer.core.errors import InputError
+from repairer.sandbox import Sandbox
 from repairer.suites import load_suite
 
 RIGHT, WRONG = "def f(n):\n    return 2 * n\n", "def f(n):\n    return n + 2\n"
@@ -157,3 +158,21 @@ def test_a_program_that_keeps_the_tests_from_loading_is_the_one_at_fault(write):
 
     assert "cannot import name 'f'" in missing.message
     assert (crash.classes[0], crash.line, other.classes[0]) == ("ZeroDivisionError", 1, "KeyError")
+
+
+def test_data_that_a_fixture_brings_is_not_there_at_import(tmp_path):
+    tests = tmp_path / "tests"
+    tests.mkdir()
+    (tests / "n.txt").write_text("2")
+    (tests / "conftest.py").write_text(
+        "import pathlib, pytest\n@pytest.fixture(autouse=True)\n"
+        "def there(monkeypatch):\n    monkeypatch.chdir(pathlib.Path(__file__).parent)\n"
+    )
+    (tests / "test_hw.py").write_text(
+        "from hw import f\ndef test_f():\n    assert f('n.txt') == 2\n"
+    )
+    program = "def f(name):\n    return int(open(name).read())\n"
+
+    with Sandbox(load_suite(tests, submission=tmp_path / "hw.py")) as sandbox:
+        assert sandbox.confirm(program).passed
+        assert not sandbox.confirm(program + "f('n.txt')\n").passed
