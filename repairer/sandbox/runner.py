@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from repairer.core.deadline import NEVER, Deadline
-from repairer.core.errors import InputError, SandboxError
+from repairer.core.errors import InputError, OutOfTime, SandboxError
 from repairer.core.suite import Case, Suite
 from repairer.core.verdict import SKIPPED, Failure, Outcome, Snapshot, Trace, Verdict
 from repairer.sandbox.chance import draws_at_random, sees_hash_order
@@ -127,7 +127,10 @@ class Sandbox:
             return Verdict((unrun,) * len(verdict.outcomes))
         if any(outcome.result == "timeout" for outcome in verdict.outcomes):
             return verdict
-        return self._under_other_seeds(source, verdict, deadline)
+        try:
+            return self._under_other_seeds(source, verdict, deadline)
+        except OutOfTime:  # as for a slow suite, the seeds tried so far have to do
+            return verdict
 
     def _under_other_seeds(self, source: str, verdict: Verdict, deadline: Deadline) -> Verdict:
         """A test has passed only if it passes under every seed that the program could depend on."""

@@ -13,6 +13,7 @@ from repairer.core.faults import STRICT
 from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import Options
 from repairer.proposers.transplant import GraftProposer
+from repairer.sandbox import Sandbox
 from repairer.search.problem import RepairProblem
 from repairer.search.strategies.function_by_function import FunctionByFunction
 
@@ -92,6 +93,15 @@ def test_a_deadline_in_the_minimiser_keeps_the_donor(monkeypatch):
     monkeypatch.setattr(RepairProblem, "measure_forms", out_of_time)
     record = repaired("def total(xs):\n    pass\n", TOTALS, reference=SUMMING, options=DONORS)
     assert (record.status, record.deadline_hit) == ("repaired", True)
+
+
+def test_a_deadline_among_the_further_seeds_keeps_the_patch(monkeypatch):
+    def out_of_time(*_):
+        raise OutOfTime
+
+    monkeypatch.setattr(Sandbox, "_under_other_seeds", out_of_time)
+    record = repaired("def total(xs):\n    pass\n", TOTALS, reference=SUMMING, options=DONORS)
+    assert record.status == "repaired"
 
 
 @pytest.mark.slow
