@@ -15,6 +15,7 @@ from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.source.program import Program, called_name, is_docstring, read
 
+_STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
 _FIRST_SAMPLE = 12
 _MOST_TRIALS = 24
@@ -40,7 +41,7 @@ class Cleanup:
         program = read(source)
         dead = dead_statements(program, None) if program else []
         excess = Counter(kind for kind, _ in dead) - self._dead_at_start
-        return bool(excess["unreachable"] or excess["constant condition"] or excess["no effect"])
+        return any(excess[kind] for kind in _STRANDED)
 
     def tidied(self, source: str, may_delete: bool) -> str | None:
         """Without its idle code, which needs testing again. None if it has some that stays."""

@@ -4,6 +4,7 @@ import pytest
 from repairing import code
 
 from repairer.search import simplify
+from repairer.search.cleanup import Cleanup
 from repairer.search.strategies.own_helpers import with_own_helpers
 from repairer.source.program import read
 
@@ -60,6 +61,14 @@ def test_a_hash_in_a_string_starts_no_comment():
 
     assert start == 'print("#"*n)'
     assert 'print("#" * n)\n' in simplify.plainer_expressions(program, program.statements, start)
+
+
+def test_a_function_that_comes_back_above_its_replacement_is_stranded():
+    own, borrowed = "def f(n):\n    return n\n", "def f(n):\n    return 2 * n\n"
+    cleanup = Cleanup(None, own, None)
+
+    assert cleanup.strands_code(own + borrowed)
+    assert not cleanup.strands_code(borrowed)
 
 
 def test_a_copy_that_the_patch_no_longer_changes_is_a_suspect():
