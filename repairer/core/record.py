@@ -31,7 +31,7 @@ class FoundError:
 
 @dataclass(frozen=True)
 class Mistake:
-    """What lies behind one piece of a patch. docs/hints.md lists the names and concepts."""
+    """What lies behind one piece of a patch. docs/mistakes.md lists the names and concepts."""
 
     name: str
     concept: str
