@@ -16,7 +16,7 @@ from repairer.hints.observations.statements import (
     describe_step,
     is_starting_value,
 )
-from repairer.hints.recording import Step
+from repairer.hints.recording import Call, Step
 from repairer.hints.runs import Runs
 from repairer.mistakes import UNKNOWN
 from repairer.source.parsing import parse
@@ -184,10 +184,18 @@ def _statement_at(program: Program, line: int) -> ast.stmt | None:
     return max(around, key=lambda one: one.lineno, default=None)
 
 
+def _has_defaults(call: Call) -> bool:
+    if isinstance(call.node, ast.Module):
+        return False
+    return any([*call.node.args.defaults, *call.node.args.kw_defaults])
+
+
 def _calls(run: Run, is_safe: Callable[[str], bool]) -> str:
     """A native test's own words often hide its input in a fixture or a parameter."""
     calls = [call_text(call) for call in run.outer_calls if call.name]
     if run.case.kind != "native" or not calls or calls[-1].strip("`") in run.outcome.statement:
+        return ""
+    if any(map(_has_defaults, run.outer_calls)):  # they would read as values that the test gave
         return ""
     if len(calls) > _MOST_CALLS:
         text = f"{listed([calls[0], '...', *calls[-2:]])}"

@@ -113,6 +113,17 @@ def test_a_patch_that_only_makes_up_for_a_proved_mistake_is_not_followed(under_p
     assert ladder.hints[1].line == 2 and "out by one" not in ladder.hints[2].text
 
 
+def test_a_default_is_not_quoted_as_an_argument_of_the_test(under_pytest):
+    room = under_pytest("""
+        from student import add
+        def test_fresh():
+            add("x")
+            assert add("y") == ["y"]
+    """)
+    texts = room.texts("def add(tag, tags=[]):\n    tags.append(tag)\n    return tags\n")
+    assert "add('y')" in texts[0] and "add('x', [])" not in texts[0]
+
+
 def test_a_changed_argument_is_shown(under_pytest):
     room = under_pytest("""
         from student import top
