@@ -53,7 +53,9 @@ class Notebook:
         for position, lines in old.items():
             if new.get(position, []) != lines:
                 text = "\n".join(new.get(position, []))
-                document["cells"][position - 1]["source"] = re.findall(r".*\n|.+", text)
+                cell = document["cells"][position - 1]
+                is_text = isinstance(cell["source"], str)  # the format allows a text or its lines
+                cell["source"] = text if is_text else re.findall(r".*\n|.+", text)
         indent = re.match(r"\s*\{\n([ \t]*)", self._text)
         escaped = self._text.isascii() and re.search(r"\\u(?!00[0-7])", self._text) is not None
         dumped = json.dumps(document, indent=indent and indent[1], ensure_ascii=escaped)
