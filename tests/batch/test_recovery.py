@@ -191,7 +191,7 @@ def test_a_model_words_the_first_hint_when_asked(tmp_path):
     question = "What does it mean to double a number?"
     replies = {
         "Planner": {"concepts": ["arithmetic"], "bloom": "apply", "misconceptions": []},
-        "Executor": {"questions": [question], "rationale": "It asks."},
+        "Executor": {"questions": [question, "What do you see?"], "rationale": "It asks."},
         "Critic": dict.fromkeys(WEIGHTS, 5),
     }
     course = Course(tmp_path, {"early.py": CLASS["early.py"]})

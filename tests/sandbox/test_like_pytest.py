@@ -101,11 +101,13 @@ def suite_text(imported, tests):
 
 def failed_under_pytest(folder, program):
     write(folder, {"hw.py": program, "reporter.py": REPORTER})
-    command = [sys.executable, "-Bm", "pytest", "-qsp", "reporter", "--tb=no", "--assert=plain"]
+    # pytest loads a plugin only if `-p` stands apart from the other flags.
+    command = [sys.executable, "-Bm", "pytest", "-s", "-p", "reporter", "--tb=no", "--assert=plain"]
     environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    assert done.returncode in (0, 1), done.stdout
-    return {line[8:] for line in done.stdout.splitlines() if line.startswith("failed: ")}
+    failed = {line[8:] for line in done.stdout.splitlines() if line.startswith("failed: ")}
+    assert done.returncode == bool(failed), done.stdout
+    return failed
 
 
 @pytest.mark.slow
