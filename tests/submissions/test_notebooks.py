@@ -46,6 +46,15 @@ def test_a_patch_changes_only_its_cells(cells, program, expected):
     assert notebook(*cells).patched(program).file.saved == notebook(*expected).file.saved
 
 
+def test_a_cell_saved_as_one_text_stays_one_text():
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "source": "a = 1\nb = 2"}
+    submission = Submission.from_text("hw.ipynb", json.dumps({"cells": [cell], "nbformat": 4}))
+
+    patched = submission.patched(submission.source.replace("b = 2", "b = 3"))
+
+    assert json.loads(patched.file.saved)["cells"] == [{**cell, "source": "a = 1\nb = 3"}]
+
+
 @pytest.mark.parametrize("text", ["", "{", "[]", '{"cells": [1]}', '{"cells": []}', "[" * 10**5])
 def test_a_broken_notebook_is_refused_by_name(text):
     with pytest.raises(InputError, match=r"^hw\.ipynb: "):
