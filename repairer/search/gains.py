@@ -1,7 +1,29 @@
 """Programs that pass more of the tests than the submission, by which tests they gain."""
 
+from collections.abc import Iterable
+
+from repairer.core.search import Candidate
 from repairer.core.suite import Case
+from repairer.core.verdict import Outcome
 from repairer.search.patch import Measured, Patch
+
+# Enough edits will pass some test by chance, so each test gained excuses only one long shot.
+_EARNED_BY_A_TEST = 4.5
+
+
+def tests_gained(
+    candidate: Measured,
+    runs: Iterable[tuple[Case, Outcome]],
+    before: frozenset[Case],
+    start: Candidate,
+) -> frozenset[Case]:
+    """Empty if it loses a test that passed `before`, or gains too few for its edits of `start`."""
+    tests = {case: outcome.passed for case, outcome in runs if not case.generated}
+    gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
+    is_earned = candidate.unlikelihood - start.cost <= _EARNED_BY_A_TEST * len(gained)
+    is_earned |= candidate.origin == "model"  # one of a few answers, and not of many edits
+    loses_none = all(passed for case, passed in tests.items() if case in before)
+    return gained if is_earned and loses_none else frozenset()
 
 
 class Gains:

@@ -16,7 +16,7 @@ from repairer.search.builtin_solutions import Bypasses
 from repairer.search.cleanup import Cleanup
 from repairer.search.context import SearchContext
 from repairer.search.evaluator import Evaluator
-from repairer.search.gains import Gains
+from repairer.search.gains import Gains, tests_gained
 from repairer.search.goal import Goal, whole_goal
 from repairer.search.naturalness import Naturalness
 from repairer.search.patch import (
@@ -28,7 +28,7 @@ from repairer.search.patch import (
     Patch,
 )
 from repairer.search.refusals import PatchRules
-from repairer.search.runner_only_tests import check_fast_path
+from repairer.search.runner_only_tests import SlowPrograms, check_fast_path
 from repairer.source.alignment import changed_lines
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
@@ -42,13 +42,9 @@ _WORK_TO_CONFIRM = 40_000
 _MOST_JUDGED = 12
 _MOST_KEPT = 3
 _MOST_CONFIRMED = 4
-_MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes seconds
 
 _MOST_SHRINKAGE = 3  # the minimiser seldom leaves less than a third of a patch
 _SHRINKAGE_SLACK = 12  # tokens
-
-# Enough edits will pass some test by chance, so each test gained excuses only one long shot.
-_EARNED_BY_A_TEST = 4.5
 
 _UNTIDY = 20  # tokens: a patch that strands code loses to almost any that does not
 _DOUBTED = 3  # tokens: worth a guard or a corrected bound, and never a rewrite
@@ -93,7 +89,7 @@ class RepairProblem:
         self.gap: tuple[Case, Outcome] | None = None  # the first case to expose weak tests
         self.starts: deque[Start] = deque()
         self.closest = Closest()
-        self._slow_runs = 0
+        self.slow_programs = SlowPrograms(context, self.evaluator)
         self._unconfirmed: list[Patch] = []
         self._laid_out: dict[Patch, str] = {}
 
@@ -243,7 +239,7 @@ class RepairProblem:
     def consider_borrowed(self, program: Measured) -> Patch | None:
         """A donor or a model's answer. A slow one makes all mutants dear, so it comes last."""
         found = self.consider([program])
-        if not (found or self.best) and self.allow_for_slowness(program.source):
+        if not (found or self.best) and self.slow_programs.allow(program.source):
             found = self.consider([program])
         return found[0] if found else None
 
@@ -318,27 +314,10 @@ class RepairProblem:
     def note_outcomes(self, candidate: Measured, runs: Iterable[tuple[Case, Outcome]]) -> None:
         """A program that passes more tests and loses none may be the partial patch."""
         before = self.context.passed_before
-        tests = {case: outcome.passed for case, outcome in runs if not case.generated}
-        gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
-        is_earned = candidate.unlikelihood - self.start.cost <= _EARNED_BY_A_TEST * len(gained)
-        is_earned |= candidate.origin == "model"  # one of a few answers, and not of many edits
-        if gained and is_earned and all(passed for case, passed in tests.items() if case in before):
+        if gained := tests_gained(candidate, runs, before, self.start):
             gained |= frozenset(c for c in self.goal.settled if not c.generated) - before
             if self.gains.is_new(gained, candidate) and self.is_plausible(candidate.source):
                 self.gains.add(gained, candidate)
-
-    def allow_for_slowness(self, source: str) -> bool:
-        """For a program that may be right and only slow. True if it now passes the tests."""
-        evaluator, confirmer = self.evaluator, self.context.confirmer
-        tests = evaluator.tests
-        results = [outcome.result for outcome in evaluator.run([source], tests)[0].outcomes]
-        if not {"timeout"} <= set(results) <= {"timeout", "passed"}:
-            return False
-        heavy = set(evaluator.calibrate(source)).intersection(tests)
-        if heavy and 2 * len(heavy) <= len(tests) and self._slow_runs < _MOST_SLOW_RUNS:
-            self._slow_runs += 1
-            self.context.fast_path.deferred.update(confirmer.passed(source) & heavy)
-        return bool(evaluator.passing_tests([source]))
 
     def as_returned(self, patch: Patch) -> str:
         """With the student's comments and layout, wherever the tokens agree."""

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
 from repairer.search.context import SearchContext
-from repairer.search.evaluator import HEAVY_STEPS
+from repairer.search.evaluator import HEAVY_STEPS, Evaluator
 from repairer.search.screening_cases import failure_group
 
 _SLOW_SUITE = 3.0  # seconds. Below this, starting the runner is most of the time
 _QUICK_TEST = 0.1  # seconds; a fork on a busy machine stays under it
 _SECONDS_TO_TIME_TESTS = 2.5
 _SLOW_FAILURES_KEPT = 3
+_MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes seconds
 
 _log = logging.getLogger(__name__)
 
@@ -34,6 +35,27 @@ def check_fast_path(context: SearchContext) -> None:
         fast_path.is_distrusted = True
     if fast_path.deferred:
         _log.info("%d tests are left to the suite's own runner", len(fast_path.deferred))
+
+
+class SlowPrograms:
+    """Leaves to the runner the few heavy tests that a slow program passes there."""
+
+    def __init__(self, context: SearchContext, evaluator: Evaluator) -> None:
+        self._context, self._evaluator = context, evaluator
+        self._slow_runs = 0
+
+    def allow(self, source: str) -> bool:
+        """For a program that may be right and only slow. True if it now passes the tests."""
+        evaluator, confirmer = self._evaluator, self._context.confirmer
+        tests = evaluator.tests
+        results = [outcome.result for outcome in evaluator.run([source], tests)[0].outcomes]
+        if not {"timeout"} <= set(results) <= {"timeout", "passed"}:
+            return False
+        heavy = set(evaluator.calibrate(source)).intersection(tests)
+        if heavy and 2 * len(heavy) <= len(tests) and self._slow_runs < _MOST_SLOW_RUNS:
+            self._slow_runs += 1
+            self._context.fast_path.deferred.update(confirmer.passed(source) & heavy)
+        return bool(evaluator.passing_tests([source]))
 
 
 def _misjudged(context: SearchContext, real: dict[Case, Outcome]) -> list[Case]:

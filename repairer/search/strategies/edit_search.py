@@ -145,7 +145,7 @@ class _Chains:
         if node.parent and not problem.is_plausible(source):
             return None
         only_slow = {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}
-        if only_slow and problem.allow_for_slowness(source) and problem.consider([node.program]):
+        if only_slow and problem.slow_programs.allow(source) and problem.consider([node.program]):
             return None
         lead = problem.lead(source, node.cases)
         node.probes = choose_probes(lead, lead.verdict.outcomes, self._evaluator.is_slow)
