@@ -16,7 +16,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from repairer.mistakes import prior
-from repairer.mistakes.prior import Counts, Observation, Prior, count, observe
+from repairer.mistakes.count_fixes import Observation, count, observe
+from repairer.mistakes.prior import Counts, Prior
 from repairer.proposers.syntax import readings
 from repairer.source.project import join_files
 

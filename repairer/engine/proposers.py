@@ -70,6 +70,7 @@ def task_of(assignment: Assignment) -> "Task":
 
 def _course_prior(assignment: Assignment, runner: Runner, deadline: Deadline) -> "Prior":
     """The learnt prior, adapted to the edit with which each student of the history passed."""
+    from repairer.mistakes.count_fixes import adapted
     from repairer.mistakes.prior import learnt_prior
     from repairer.search.few_shot_pairs import history_examples
 
@@ -80,7 +81,7 @@ def _course_prior(assignment: Assignment, runner: Runner, deadline: Deadline) ->
         history = [attempts for attempts in assignment.history if len(attempts) > 1]
         found = history_examples(history[:_MOST_STUDENTS], assignment.suite, runner, deadline)
         last_faulty = {example.correct: example.faulty for example in reversed(found)}
-        prior = learnt_prior().adapted((faulty, fix) for fix, faulty in last_faulty.items())
+        prior = adapted(learnt_prior(), ((faulty, fix) for fix, faulty in last_faulty.items()))
         _priors.clear()
         _priors[key] = prior
     return prior

@@ -7,6 +7,7 @@ from repairing import code, suite_of
 
 from repairer.core.search import Lead
 from repairer.core.verdict import Verdict
+from repairer.mistakes.count_fixes import adapted
 from repairer.mistakes.kind import Example
 from repairer.mistakes.prior import learnt_prior
 from repairer.proposers.mutation import MutationProposer, mutants
@@ -142,4 +143,4 @@ def test_a_course_s_history_makes_its_usual_fix_cheaper():
         return next(one.cost for one in offers if one.source.startswith("y = x / 3"))
 
     history = [(f"a = {n}\nb = a * {n}\n", f"a = {n}\nb = a / {n}\n") for n in range(3, 13)]
-    assert cost(learnt_prior().adapted(history)) < cost(learnt_prior()) - 1
+    assert cost(adapted(learnt_prior(), history)) < cost(learnt_prior()) - 1
