@@ -115,7 +115,7 @@ def results(folder: Path, programs: list[Path], args: argparse.Namespace) -> Ite
 def fixed_places(result: Result) -> set[tuple[int, str | None]]:
     """The statements that the student's own fix changed, and those beside what it inserted."""
     old, new = (code_rows(text) for text in (result.submission.source, result.own_fix))
-    keys = ([squeeze(row.code) + str(len(row.indent)) for row in rows] for rows in (old, new))
+    keys = ([(*row.words, len(row.indent)) for row in rows] for rows in (old, new))
     rows = []
     for tag, start, end, _, _ in difflib.SequenceMatcher(None, *keys, False).get_opcodes():
         if tag != "equal":
@@ -156,7 +156,9 @@ def report(found: list[Result]) -> None:
     placed = [entry for entry in placed if entry[0]]
     print(f"ladders that name a line: {len(placed)}")
     print(f"  one that the student changed: {share([bool(b & set(a)) for a, b, _ in placed])}")
-    print(f"  the first that they name is one: {share([a[0] in b for a, b, _ in placed])}")
+    marked = [(r.ladder.hints[1].line, r.ladder.hints[1].path) in b for _, b, r in placed]
+    print(f"  the one that level 2 marks is one: {share(marked)}")
+    print(f"  that name several: {share([len(set(a)) > 1 for a, _, _ in placed])}")
     for confidence in ("high", "low", None):
         hits = [bool(b & set(a)) for a, b, r in placed if r.record.confidence == confidence]
         print(f"  with confidence {confidence}: {share(hits)}")

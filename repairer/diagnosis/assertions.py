@@ -49,6 +49,13 @@ def test_name(case: Case, outcome: Outcome) -> str:
     return f"{name} ({shorten(outcome.subtest)})" if outcome.subtest else name
 
 
+def checked_in(statement: str) -> str:
+    """An assertion without its message, which is code for a text that was never made."""
+    tree = parse(statement)
+    first = tree.body[0] if tree and tree.body else None
+    return ast.unparse(first.test) if isinstance(first, ast.Assert) and first.msg else statement
+
+
 def _last(name: str) -> str:
     """Parameters may hold `::` themselves."""
     function, bracket, parameters = name.partition("[")

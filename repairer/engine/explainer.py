@@ -16,6 +16,7 @@ from repairer.diagnosis.reading import read_through
 from repairer.diagnosis.static import unbound_names
 from repairer.engine.prepared import PreparedAssignment
 from repairer.hints.observations import Run, crashed
+from repairer.hints.observations.base import sentences
 from repairer.hints.probes import with_probes
 from repairer.hints.recording import read_recording
 from repairer.mistakes import CONCEPTS
@@ -120,7 +121,8 @@ class PatchExplainer:
                     if failure.classes[:1] and failure.classes[0] in told
                     else None
                 )
-                return next((seen.facts for seen in crashed(run)), "") if run else ""
+                seen = next(crashed(run), None) if run else None
+                return sentences(seen.facts, seen.cause) if seen else ""
         return ""
 
     def explained(self, first: Diagnosis) -> Repair:

@@ -169,8 +169,8 @@ class _Teacher:
             return (Hint(1, f"{example} {remaining}".rstrip()),)
         draft = review.accepted if review else None
         asked = " ".join(draft.questions) if draft else wording.question or ladder.question(bug)
-        trial = ladder.experiment(bug)
-        idea = f"{ladder.idea(bug, name_line)} {trial if self._is_safe(trial) else ''}".rstrip()
+        trial, closing = ladder.idea(bug, name_line)
+        idea = f"{trial if self._is_safe(trial) else ''} {closing}".lstrip()
         place: tuple[Any, ...] = ()
         if bug.line:
             place = (*self._submission.place(bug.line), *_columns(bug))

@@ -43,6 +43,8 @@ class Bug:
     other_places: int = 0  # where a sure patch corrects further mistakes
     observation: Observation | None = None
     passing: Case | None = None  # like the example, and it works
+    is_half_a_cure: bool = False  # the patch's change at `line` leaves the example failing
+    longer: tuple[Failing, ...] = ()  # other tests that show the same bug
     calls: str = ""  # those that a native example makes
 
     def doubted(self) -> "Bug":
@@ -54,6 +56,7 @@ class Bug:
             self.hidden_only,
             line=self.error.line,
             suspect=self.line,
+            longer=self.longer,
         )
 
     @property

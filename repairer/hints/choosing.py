@@ -21,6 +21,8 @@ _MOST_CONSIDERED = 6
 
 # The smallest patch often bends one of these to get round an empty input.
 _WAYS_ROUND_EMPTINESS = (*VAGUE, "off_by_one", "incomplete_condition", "needless_code")
+# With one more change, these can make up for a mistake on a third line.
+_TUNINGS = ("wrong_constant", "wrong_initial_value")
 
 
 def parse_bug(source: str, error: Diagnosis, findings: Findings, example: Failing | None) -> Bug:
@@ -56,11 +58,17 @@ def choose_bug(
         faults = faults if faults and _is_reached(faults[0], failing[0], runs) else []
     hidden_only = not failing and len({case.hidden for case in runs.cases}) == 2
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
+    alike = (one for one in failing[1:] if _crash_line(one) == _crash_line(failing[0]))
+    bug = replace(bug, longer=tuple(alike))
     if faults and faults[0].doubtful:
         own = hunks_at(faults[0].line, findings.faults)
         is_lead = len(own) == len(findings.hunks) or _cures(bug, own, runs)
         return from_symptoms(replace(bug, suspect=faults[0].line if is_lead else None), runs)
     bug = _about(bug, faults[0]) if faults else from_symptoms(bug, runs)
+    if bug.mistake in _TUNINGS and bug.example and faults:
+        own = hunks_at(bug.line, findings.faults)
+        is_whole = len(own) == len(findings.hunks) or _cures(bug, own, runs)
+        bug = replace(bug, is_half_a_cure=not is_whole)
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
     never_returns = bug.mistake == "wrong_return_value" and error.label != "logic"
     if empty and (never_returns or bug.mistake in _WAYS_ROUND_EMPTINESS):

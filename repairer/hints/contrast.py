@@ -2,8 +2,10 @@
 
 import ast
 
+from repairer.diagnosis.values import abridge
 from repairer.hints.examples import Failing
 
+_LONGEST_ITEM = 30
 _KINDS = {
     bool: "True or False",
     int: "a number",
@@ -29,32 +31,37 @@ def contrast(example: Failing) -> str | None:
     if given is None or wanted is None:
         return None
     if given != wanted:
-        return f"The result has to be {wanted}, and yours is {given}. Find where it becomes one."
+        return f"The result has to be {wanted}, and yours is {given}. Where does it become one?"
     if isinstance(expected, list | tuple):
         return _by_items(list(actual), list(expected))
-    if isinstance(expected, bool):
-        return (
-            f"Your program settles on {actual} where it should not. Follow the example, and"
-            " check what each condition on the way is really asking."
-        )
+    return _by_characters(actual, expected) if isinstance(expected, str) else None
+
+
+def _by_characters(actual: str, expected: str) -> str | None:
+    if sorted(actual) == sorted(expected):
+        return "The characters are right, and their order is not. Where does each new one go?"
+    if expected and actual.startswith(expected):
+        extra = _item(actual.removeprefix(expected))
+        return f"Only the {extra} at the end is wrong. How is the last step unlike the others?"
     return None
 
 
 def _by_items(actual: list[object], expected: list[object]) -> str | None:
     extra, missing = _less(actual, expected), _less(expected, actual)
     if not (extra or missing):
-        return (
-            "The items are right, and their order is not. Check what decides where an item goes,"
-            " and which others it is compared with."
-        )
+        return "The items are right, and their order is not. What decides where each one goes?"
     given, wanted = ({_KINDS.get(type(item)) for item in items} for items in (actual, expected))
     if given and wanted and given.isdisjoint(wanted):
-        return "The result holds the wrong kind of item. Check just what you put into it each time."
+        return "The result holds the wrong kind of item. What exactly do you put in each time?"
     if not extra:
-        return "Items are missing from the result. Find the step that should bring each one in."
+        return f"The result lacks {_item(missing[0])}. Which step should bring it in, and when?"
     if not missing:
-        return "The result has too many items. Find the step that lets one in, or in again."
+        return f"The result has {_item(extra[0])} once too often. Which step lets it in, and why?"
     return None
+
+
+def _item(value: object) -> str:
+    return abridge(repr(value), _LONGEST_ITEM)
 
 
 def _less(items: list[object], others: list[object]) -> list[object]:

@@ -4,29 +4,55 @@ import ast
 from collections.abc import Callable
 from dataclasses import replace
 
-from repairer.analysis.names import BUILTINS
 from repairer.hints.bug import Bug
+from repairer.hints.distrust import (
+    looks_contrived,
+    names_in,
+    only_makes_up_for,
+    sense,
+    statement_at,
+)
 from repairer.hints.divergence import parting_step
 from repairer.hints.examples import nearest_passing
+from repairer.hints.ladder import example_of
 from repairer.hints.observations import Observation, Run, Weight, how_it_ended, oddities
-from repairer.hints.observations.base import call_text, listed, reads_input, variables_in
-from repairer.hints.observations.statements import (
-    describe_part,
-    describe_state,
-    describe_step,
-    is_starting_value,
-)
+from repairer.hints.observations.base import call_text, listed, reads_input, sentences, variables_in
+from repairer.hints.observations.crashes.interface import unmet_by_the_program
+from repairer.hints.observations.operands import is_starting_value
+from repairer.hints.observations.origins import is_long
+from repairer.hints.observations.statements import describe_part, describe_state, describe_step
 from repairer.hints.recording import Call, Step
 from repairer.hints.runs import Runs
 from repairer.mistakes import UNKNOWN
 from repairer.source.parsing import parse
-from repairer.source.program import Function, Program
+from repairer.source.program import Function, read
 
 _MOST_CALLS = 5
+_MOST_RETRIES = 2  # each is a run, and a later test is longer to follow
 _MOST_ORIGINS = 2  # as many as a comparison or a range has ends
 
 
 def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
+    """On the smallest test whose run has something to show."""
+    program, failure = read(bug.source), bug.example.outcome.failure if bug.example else None
+    unmet = unmet_by_the_program(program, failure, runs.name_line) if program and failure else None
+    if unmet and _is_sayable(unmet, is_safe):
+        return _showing(bug, unmet)
+    found = _on_the_example(bug, runs, is_safe)
+    if found.observation and found.observation.is_thin:
+        least = Weight.SUSPECT if found.observation.weight >= Weight.SUSPECT else Weight.PLAIN
+        is_plain = found.observation.weight == Weight.PLAIN
+        for example in bug.longer[:_MOST_RETRIES]:
+            other = _on_the_example(replace(bug, example=example), runs, is_safe)
+            seen = other.observation
+            is_as_good = seen and not seen.is_thin and seen.weight >= least
+            is_same_bug = other.line == found.line or (is_plain and not found.shape)
+            if is_as_good and is_same_bug and is_safe(example_of(other)):
+                return other
+    return found
+
+
+def _on_the_example(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     """A patched run may choose the moment, and only the student's own values are shown."""
     run = runs.watch(*bug.example) if bug.example and bug.mistake != "unwritten_function" else None
     if run is None:
@@ -34,8 +60,10 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
     verdict = runs.verdict(bug.source)
     passing = nearest_passing(run.case, runs.cases, verdict) if verdict else None
     odd = [one for one in oddities(run) if _is_sayable(one, is_safe)]
-    if bug.shape and bug.line and _only_makes_up_for(odd, bug.line, run, runs):
+    if bug.shape and bug.line and only_makes_up_for(odd, bug.line, run, runs):
         bug = bug.doubted()
+    elif bug.shape and bug.line and looks_contrived(bug, bug.line, run, runs):
+        bug = replace(bug.doubted(), suspect=None)
     if bug.shape and bug.line:
         seen = _beside_the_patch(bug.line, bug, run, odd, runs)
     else:
@@ -43,7 +71,15 @@ def with_evidence(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug:
         seen = _with_no_sure_patch(bug, run, odd, oddities(usual) if usual else [])
     if seen is None or not _is_sayable(seen, is_safe):
         return bug
-    bug = replace(bug, observation=seen, passing=passing, calls=_calls(run, is_safe))
+    return replace(_showing(bug, seen), passing=passing, calls=_calls(run, is_safe))
+
+
+def _showing(bug: Bug, seen: Observation) -> Bug:
+    if bug.shape and seen.proves and seen.mistake != bug.mistake:
+        bug = bug.doubted()  # the run knows better than the patch
+    elif bug.shape and seen.proves and bug.error.label == "logic":
+        bug = replace(bug, line=seen.node.lineno)  # and a second place would only distract
+    bug = replace(bug, observation=seen)
     if bug.shape:
         return bug
     mistake = seen.mistake if seen.proves and bug.mistake == UNKNOWN else bug.mistake
@@ -56,7 +92,7 @@ def _from_a_passing_test(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -
     run = runs.watch(case) if case and not bug.line else None
     for seen in oddities(run) if run else ():
         if seen.weight == Weight.CERTAIN and _is_sayable(seen, is_safe):
-            seen = seen._replace(facts=f"This is from a test that passes. {seen.facts}")
+            seen = seen._replace(facts=f"{seen.facts} That is on a test that passes.")
             return replace(bug, observation=seen._replace(prediction=""), line=seen.node.lineno)
     return bug
 
@@ -65,35 +101,18 @@ def _is_sayable(seen: Observation, is_safe: Callable[[str], bool]) -> bool:
     return all(map(is_safe, (seen.prediction, seen.facts, seen.question, seen.idea)))
 
 
-def _only_makes_up_for(odd: list[Observation], line: int, run: Run, runs: Runs) -> bool:
-    """Whether the patch leaves a proved mistake in place, and bends a use of its variable."""
-    statement = _statement_at(run.program, line)
-    proved = [one for one in odd if one.proves and line not in one.lines]
-    patched = runs.watch_patched(run.case) if proved and run.outcome.result == "wrong" else None
-    if statement is None or patched is None or not patched.outcome.passed:
-        return False
-    lasting = set(map(_sense, oddities(patched)))
-    used = _names(getattr(statement, "test", statement))
-    return any(_sense(one) in lasting and used & _names(one.node) for one in proved)
-
-
-def _names(node: ast.AST) -> set[str]:
-    names = (getattr(one, "id", None) or getattr(one, "attr", "") for one in ast.walk(node))
-    return set(filter(None, names)) - BUILTINS - {"self"}
-
-
 def _beside_the_patch(
     line: int, bug: Bug, run: Run, odd: list[Observation], runs: Runs
 ) -> Observation | None:
     """An oddity counts if it touches the patched line, or is one that the patch puts an end to."""
-    statement = _statement_at(run.program, line)
+    statement = statement_at(run.program, line)
     if odd and run.outcome.result != "wrong" and odd[0].weight >= Weight.SUSPECT:
         return odd[0]
     patched = runs.watch_patched(run.case)
-    lasting = {_sense(one) for one in oddities(patched)} if patched and odd else set()
+    lasting = {sense(one) for one in oddities(patched)} if patched and odd else set()
     lines = {line, *([statement.lineno] if statement else [])}
     for one in odd:
-        is_cured = patched is not None and _sense(one) not in lasting
+        is_cured = patched is not None and sense(one) not in lasting
         if one.weight == Weight.NOTABLE:
             if lines & one.lines and one.mistake in (bug.mistake, ""):
                 return one
@@ -113,8 +132,20 @@ def _beside_the_patch(
         return None
     is_told = f"`{bug.subject}`" in seen.facts or isinstance(statement, ast.For)
     part = "" if is_told else describe_part(run, step, bug.subject)
-    facts = (seen.facts, part, _origin(run, step, bug.subject))
-    return seen._replace(facts=" ".join(filter(None, facts)))
+    is_far = is_long(run, step)  # in a few lines, the student sees that at a glance
+    links = (_origin(run, step, bug.subject), _use(run, step)) if is_far else ()
+    return seen._replace(facts=sentences(seen.facts, part, *links))
+
+
+def _use(run: Run, step: Step) -> str:
+    """A value that is only stored says nothing, until it is seen where it is put to use."""
+    value = step.node.value if isinstance(step.node, ast.Assign) and step.changed else None
+    if value is None or not (isinstance(value, ast.Name) or not names_in(value)):
+        return ""
+    name, later = step.changed[0], step.call.steps[step.call.steps.index(step) + 1 :]
+    uses = (one for one in reversed(later) if name in map(ast.unparse, one.values))
+    last = next(uses, None) if run.recording.complete else None
+    return f"`{name}` is last used on {run.line(last.node)}." if last else ""
 
 
 def _origin(run: Run, step: Step, code: str) -> str:
@@ -126,11 +157,6 @@ def _origin(run: Run, step: Step, code: str) -> str:
         if is_worked_out and node is not step.node and not reads_input(run, node):
             origins.append(f"`{name}` comes from {run.line(node)}")
     return f"{listed(origins[-_MOST_ORIGINS:])}." if origins else ""
-
-
-def _sense(seen: Observation) -> tuple[str, str]:
-    """Equal for one oddity in two runs, whatever its line and values."""
-    return seen.mistake, seen.idea
 
 
 def _where_code_is_missing(
@@ -158,30 +184,27 @@ def _with_no_sure_patch(
     bug: Bug, run: Run, odd: list[Observation], usual: list[Observation]
 ) -> Observation | None:
     """What a passing test does too is no clue, unless nobody could mean it."""
-    harmless = {(one.node, *_sense(one)) for one in usual if one.weight < Weight.CERTAIN}
-    odd = [one for one in odd if (one.node, *_sense(one)) not in harmless]
+    harmless = {(one.node, *sense(one)) for one in usual if one.weight < Weight.CERTAIN}
+    odd = [one for one in odd if (one.node, *sense(one)) not in harmless]
     odd.sort(key=lambda one: (-one.weight, bug.suspect not in one.lines))
+    if odd and is_long(run, run.recording.last):  # which is bound to have some dull variable
+        odd = [one for one in odd if one.is_proof or one.weight == Weight.CERTAIN]
     if odd and (odd[0].weight >= Weight.SUSPECT or bug.suspect in odd[0].lines):
         return odd[0]
-    statement = _statement_at(run.program, bug.suspect) if bug.suspect else None
+    statement = statement_at(run.program, bug.suspect) if bug.suspect else None
     steps = run.recording.steps_at(statement) if statement and _does_work(statement) else []
     if steps and (seen := describe_step(run, steps[-1])):
         return seen
     ending = how_it_ended(run) if run.outcome.result == "wrong" else None
-    is_long = ending is not None and not ending.is_placed  # so something is bound to be notable
-    return odd[0] if odd and not is_long else ending
+    is_unplaced = ending is not None and not ending.is_placed  # so much is bound to be notable
+    return odd[0] if odd and not is_unplaced else ending
 
 
 def _does_work(statement: ast.stmt) -> bool:
     """A contrived patch mostly bends a first value or a result, where there is nothing to see."""
-    hands_on = isinstance(getattr(statement, "value", None), ast.Name | ast.Constant)
+    value = getattr(statement, "value", None)
+    hands_on = all(isinstance(x, ast.Name | ast.Constant) for x in getattr(value, "elts", [value]))
     return not (is_starting_value(statement) or (isinstance(statement, ast.Return) and hands_on))
-
-
-def _statement_at(program: Program, line: int) -> ast.stmt | None:
-    """The innermost one that holds the line, but the head of `if x: y` before its body."""
-    around = [one for one in program.statements if one.lineno <= line <= (one.end_lineno or 0)]
-    return max(around, key=lambda one: one.lineno, default=None)
 
 
 def _has_defaults(call: Call) -> bool:
@@ -193,7 +216,14 @@ def _has_defaults(call: Call) -> bool:
 def _calls(run: Run, is_safe: Callable[[str], bool]) -> str:
     """A native test's own words often hide its input in a fixture or a parameter."""
     calls = [call_text(call) for call in run.outer_calls if call.name]
-    if run.case.kind != "native" or not calls or calls[-1].strip("`") in run.outcome.statement:
+    if (
+        run.case.kind != "native"
+        or not calls
+        or any(call.strip("`") in run.outcome.statement for call in (calls[0], calls[-1]))
+    ):
+        return ""
+    given = (call.arguments.get(name) for call in run.outer_calls for name in call.parameters)
+    if any(value and value.type.endswith("Path") for value in given):  # which the test made up
         return ""
     if any(map(_has_defaults, run.outer_calls)):  # they would read as values that the test gave
         return ""

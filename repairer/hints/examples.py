@@ -1,5 +1,6 @@
 """The tests that a student may see: which to show, and in what words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,12 +11,13 @@ from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.diagnosis.answers import explain_answer
-from repairer.diagnosis.assertions import test_name
+from repairer.diagnosis.assertions import checked_in, test_name
 from repairer.diagnosis.exceptions import headline, missing_name, shorten
 
 UNREADABLE = ("syntax", "indentation", "tab")
 
 _LONGEST_CONTRAST = 60  # characters; a longer input is not compared at a glance
+_EMPTY_CALL = re.compile(r"""\w+\((\[]|\{}|''|"")\)""")  # that it works says nothing
 
 
 class Failing(NamedTuple):
@@ -49,6 +51,7 @@ def nearest_passing(example: Case, cases: Sequence[Case], verdict: Verdict) -> C
         for case, outcome in pairs
         if outcome.passed and not case.hidden and case.kind == example.kind != "native"
         if function_of(case) == function_of(example) and 0 < len(case.given) <= _LONGEST_CONTRAST
+        if not _EMPTY_CALL.fullmatch(case.given)
     )
     return min(alike, key=lambda c: Levenshtein.distance(c.given, example.given), default=None)
 
@@ -73,15 +76,16 @@ def describe(example: Failing | None, label: Label) -> str:
         return explain_answer(case, outcome).removesuffix(" Printing a value does not return it.")
     if name := missing_name(failure):
         return f"The tests look for `{name}` in your program, and do not find it."
+    subject = shorten(case.given) if case.kind == "call" else f"{_occasion(example)}, your program"
     if outcome.result == "timeout":
-        return f"{_occasion(example)}, your program does not finish."
+        return f"{subject} does not finish."
     if outcome.result == "stopped":
         return f"{_occasion(example)}, your program was stopped: {failure.message}."
     if not failure.lines and outcome.statement:
-        statement = shorten(" ".join(outcome.statement.split()))
+        statement = shorten(" ".join(checked_in(outcome.statement).split()))
         return f"{_occasion(example)}, `{statement}` ends in an error ({headline(failure)})."
     note = outcome.note and f' The test says: "{" ".join(outcome.note.split())}"'
-    return f"{_occasion(example)}, your program stops with an error ({headline(failure)}).{note}"
+    return f"{subject} stops with an error ({headline(failure)}).{note}"
 
 
 def _occasion(example: Failing) -> str:

@@ -1,20 +1,29 @@
 """The words of the three hints: ask for a prediction, show what happened, and name the idea."""
 
+import ast
+import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from repairer.diagnosis.exceptions import shorten
 from repairer.diagnosis.syntax import foreign_operator
 from repairer.hints import changes, questions
-from repairer.hints.bug import VAGUE, Bug, row_at
+from repairer.hints.bug import Bug, row_at
 from repairer.hints.contrast import contrast
 from repairer.hints.examples import UNREADABLE, describe, describe_passing
-from repairer.hints.observations import Weight
+from repairer.hints.observations import Observation, Weight, experiments
+from repairer.hints.observations.base import listed, sentences
 from repairer.mistakes import KINDS, UNKNOWN
 from repairer.source.alignment import Row, code_rows
 
 NameLine = Callable[[int], str]
 
 _LONGEST_SUBJECT = 60
+# The experiments of these mistakes are of no use on a line without that word.
+_ABOUT_A_WORD = {"wrong_range": "range", "wrong_index": "[", "wrong_conversion": "int"}
+_ABOUT_AN_OPERATION = ("off_by_one", "wrong_index", "wrong_operator")
+_OPENS_WITH_A_MOMENT = re.compile(r"(after|when|on|in|at|line|pass) ", re.IGNORECASE)
+_OPENS_WITH_A_WORD = re.compile(r"(?!True|False|None|Python)[A-Z][a-z]*\b")
 
 
 def example_of(bug: Bug) -> str:
@@ -31,7 +40,7 @@ def example_of(bug: Bug) -> str:
 def question(bug: Bug) -> str:
     if bug.hidden_only and bug.mistake == UNKNOWN and bug.error.label not in UNREADABLE:
         return questions.UNTRIED
-    return (bug.observation and bug.observation.prediction) or concept_question(bug)
+    return sentences((bug.observation and bug.observation.prediction) or concept_question(bug))
 
 
 def concept_question(bug: Bug) -> str:
@@ -41,27 +50,58 @@ def concept_question(bug: Bug) -> str:
 
 def place(bug: Bug, name_line: NameLine) -> str:
     row, seen = bug.row, bug.observation
+    if seen is None:
+        kind = KINDS.get(bug.mistake)
+        return sentences(_where(bug, name_line), kind.check if kind and row else "")
+    facts, asked = seen.facts, _follow_up(bug, seen)
     if row is None or bug.line is None:
-        return f"{seen.facts} {seen.question}" if seen else _no_place(bug)
+        return sentences(facts, asked)
+    # The place of the patch and the place of what was seen, unless the words name them already.
+    is_same = row_at(bug.source, seen.node.lineno) == row
+    # An oddity says more than "something is missing", unless its line would be taken for the place.
+    is_gap = bug.omission and bool(seen.weight <= Weight.NOTABLE or bug.after_block)
+    is_told = is_gap or (bug.omission and row.words[0] == "def" and not is_same)
+    lines = [bug.line] * (not is_told) + [seen.node.lineno] * (seen.is_placed and not is_same)
+    names = [one for one in map(name_line, sorted(lines)) if not mentions(f"{facts} {asked}", one)]
+    if names and is_same and not _OPENS_WITH_A_MOMENT.match(facts):
+        opening = facts[0].lower() if _OPENS_WITH_A_WORD.match(facts) else facts[0]
+        return sentences(f"On {names[0]}, {opening}{facts[1:]}", asked)
+    look = f"Look at {listed(names)}." if names else ""
+    return sentences(_missing(bug, name_line) if is_gap else "", look, facts, asked)
+
+
+def mentions(text: str, line: str) -> bool:
+    return re.search(rf"\b{re.escape(line)}\b(?! of )", text, re.IGNORECASE) is not None
+
+
+def _missing(bug: Bug, name_line: NameLine) -> str:
+    row = bug.row
+    at_top = row is not None and row == code_rows(bug.source)[0] and row.words[-1] != ":"
+    block = "loop" if bug.after_block in ("for", "while") else "block"
+    after = f"after the {block} that ends at" if bug.after_block else "after"
+    return f"Something is missing {'near' if at_top else after} {name_line(bug.line or 1)}."
+
+
+def _where(bug: Bug, name_line: NameLine) -> str:
+    """With no run to show, the line itself is quoted."""
+    row = bug.row
+    if row is None or bug.line is None:
+        return _no_place(bug)
     within = f", in `{bug.function}`" if bug.function and row.words[0] != "def" else ""
     where = f"{name_line(bug.line)}{within}: {_quoted(row)}"
     crash = bug.error.line if bug.error.label != "logic" else None
     if bug.omission:
-        at_top = row == code_rows(bug.source)[0] and row.words[-1] != ":"
-        block = "loop" if bug.after_block in ("for", "while") else "block"
-        after = f"after the {block} that ends at" if bug.after_block else "after"
-        text = f"Something is missing {'near' if at_top else after} {where}."
+        text = f"{_missing(bug, name_line)[:-1]}{within}: {_quoted(row)}."
     elif bug.shape:
         text = f"Look at {where}."
     elif bug.error.label in UNREADABLE:
         return f"Python gets stuck at {where}. The cause is there or just before it."
     else:
-        text = f"{'The error shows at' if crash == bug.line else 'Watch'} {where}."
-    shows_at = row_at(bug.source, seen.node.lineno * seen.is_placed if seen else crash or 0)
-    if shows_at and shows_at != row and bug.shape:
-        subject = "The error itself shows at" if crash else "Then watch"
-        text += f" {subject} {name_line(shows_at.line)}: {_quoted(shows_at)}."
-    return f"{text} {seen.facts} {_follow_up(bug)}".rstrip() if seen else text
+        return f"{'The error shows at' if crash == bug.line else 'Watch'} {where}."
+    shows_at = row_at(bug.source, crash or 0)
+    if shows_at and shows_at != row:
+        text += f" The error itself shows at {name_line(shows_at.line)}: {_quoted(shows_at)}."
+    return text
 
 
 def _quoted(row: Row) -> str:
@@ -69,15 +109,13 @@ def _quoted(row: Row) -> str:
     return f"`{shorten(' '.join(line.strip() for line in code.split(chr(10))))}`"
 
 
-def _follow_up(bug: Bug) -> str:
+def _follow_up(bug: Bug, seen: Observation) -> str:
     """After plain values, the question about a known mistake says what to look for in them."""
-    seen = bug.observation
-    if seen is None:
-        return ""
-    if not seen.prediction:  # so level 1 has asked about the concept
+    kind = KINDS.get(bug.mistake)
+    if kind is None or seen.weight > Weight.PLAIN or _knows_the_operation(bug, seen):
         return seen.question
-    is_telling = seen.weight > Weight.PLAIN or bug.mistake not in KINDS
-    return seen.question if is_telling else concept_question(bug)
+    # With no prediction to ask for, level 1 has asked about the concept already.
+    return kind.check or (kind.question if seen.prediction else seen.question)
 
 
 def _no_place(bug: Bug) -> str:
@@ -88,42 +126,48 @@ def _no_place(bug: Bug) -> str:
     return "Follow your program on that test, and note each value that it works out."
 
 
-def idea(bug: Bug, name_line: NameLine) -> str:
-    """What was seen speaks first, where it is more than plain values."""
+def idea(bug: Bug, name_line: NameLine) -> tuple[str, str]:
+    """An experiment on other data, if there is one, and the question that brings it home.
+
+    Both are about one thing: what was seen, or else the mistake that the patch corrects.
+    """
     seen = bug.observation
-    if seen is None or not seen.idea:
-        return _change(bug, name_line)
-    if bug.mistake in KINDS and bug.mistake != seen.mistake and seen.weight < Weight.SUSPECT:
-        return _change(bug, name_line)
-    if seen.weight < Weight.SUSPECT and (bug.shape or _contrast(bug)):
-        return _change(bug, name_line)
-    # Where what was seen is the whole story, the patch's account would only repeat it or blur it.
-    is_whole = seen.proves or (bug.line == seen.node.lineno and bug.mistake == "off_by_one")
-    is_news = bug.mistake != seen.mistake and bug.mistake not in VAGUE
-    is_elsewhere = bug.line != seen.node.lineno and seen.weight == Weight.CERTAIN
-    if bug.shape and bug.mistake in KINDS and not is_whole and (is_news or is_elsewhere):
-        return f"{seen.idea} {_change(bug, name_line)}"
-    return seen.idea
+    if seen is None or not _speaks_for_itself(bug, seen):
+        return _experiment(bug.mistake, bug.row), _change(bug, name_line)
+    trial = _experiment(seen.mistake, bug.row) if seen.experiment is None else seen.experiment
+    if seen.idea:
+        return trial, seen.idea
+    code = ast.get_source_segment(bug.source, seen.node) or ""
+    subject = code if isinstance(seen.node, ast.expr) else ""
+    told = replace(bug, mistake=seen.mistake, subject=subject, line=seen.node.lineno)
+    return trial, _change(told, name_line)
 
 
-def experiment(bug: Bug) -> str:
-    seen = bug.observation
-    names = [bug.mistake, *([seen.mistake] if seen else [])]
-    if seen and seen.weight >= Weight.SUSPECT:
-        names.reverse()
-    elif bug.mistake in KINDS and bug.mistake not in VAGUE:
-        del names[1:]
-    if seen and seen.weight == Weight.CERTAIN and not seen.mistake:
-        return ""  # the patch's experiment would be about something else
-    if not (bug.row and "range" in bug.row.words):  # which its experiment is about
-        indexes = bug.row is not None and "[" in bug.row.words
-        names = ["wrong_index" * indexes if name == "off_by_one" else name for name in names]
-    own = (KINDS[name].experiment for name in names if name in KINDS)
-    return next(filter(None, own), "")
+def _speaks_for_itself(bug: Bug, seen: Observation) -> bool:
+    if not (seen.idea or seen.mistake):
+        return False
+    if seen.weight == Weight.PLAIN:
+        return _knows_the_operation(bug, seen) or not (bug.mistake in KINDS or _contrast(bug))
+    is_sure = seen.weight >= Weight.SUSPECT and (seen.is_proof or seen.experiment is not None)
+    return is_sure or bug.mistake not in KINDS or bug.mistake == seen.mistake
+
+
+def _knows_the_operation(bug: Bug, seen: Observation) -> bool:
+    """The run has shown a range, an index or a remainder, and the mistake's name is broader."""
+    return bool(seen.experiment) and bug.mistake in _ABOUT_AN_OPERATION
+
+
+def _experiment(mistake: str, row: Row | None) -> str:
+    words = row.words if row else ()
+    if mistake == "off_by_one":
+        return experiments.RANGE if "range" in words else _experiment("wrong_index", row)
+    if mistake in _ABOUT_A_WORD and _ABOUT_A_WORD[mistake] not in words:
+        return ""
+    return KINDS[mistake].experiment if mistake in KINDS else ""
 
 
 def _contrast(bug: Bug) -> str | None:
-    unexplained = bug.mistake == UNKNOWN and bug.shape is None
+    unexplained = bug.mistake == "wrong_return_value" or (bug.mistake == UNKNOWN and not bug.shape)
     return contrast(bug.example) if unexplained and bug.example else None
 
 
@@ -145,7 +189,7 @@ def _change(bug: Bug, name_line: NameLine) -> str:
         template = changes.BY_SHAPE.get(shape or "", template)
     elif quotable:
         template = changes.BY_SHAPE["unreadable"]
-    stand_in = "something there" if "{line}" in template else f"something on {line}"
+    stand_in = "the code there" if "{line}" in template else f"the code on {line}"
     text = template.format(it=f"`{bug.subject}`" if quotable else stand_in, line=line)
     rule = _rule(bug.row) if bug.mistake == UNKNOWN and bug.error.label == "syntax" else ""
     return f"{text[0].upper()}{text[1:]} {rule}".rstrip()

@@ -14,6 +14,9 @@ class Runs(Protocol):
     @property
     def cases(self) -> Sequence[Case]: ...
 
+    def name_line(self, number: int) -> str:
+        """As the student knows it: in a cell, say."""
+
     def verdict(self, source: str) -> Verdict | None: ...
 
     def trace(self, case: Case) -> Trace | None:

@@ -67,6 +67,7 @@ class MistakeKind:
     meaning: str
     _: KW_ONLY
     question: str  # the first hint: about the concept, with no line and no change
+    check: str = ""  # the second hint ends with this, if the run's values raise no question
     change: str  # the last hint: `{it}` is the student's code, and `{line}` is where that is
     experiment: str = ""  # something to try on other data
     examples: Sequence[str | Example] = ()  # patches that get this name, beside those of its fixes

@@ -27,7 +27,7 @@ def test_a_bug_that_a_partial_patch_cures_goes_first_and_a_stub_last(classroom):
     ladders = build_ladders(room.engine, submission, record)
     assert [ladder.question for ladder in ladders] == ["last", "hard", "first"]
     assert ladders[0].hints[0].text.endswith("(There are 2 more questions that fail.)")
-    assert ladders[0].hints[1].text.startswith("Look at line 6")
+    assert ladders[0].hints[1].text.startswith("On line 6")
     assert "still to be written" in ladders[2].hints[2].text
     assert [mistake.line for mistake in ladders[0].mistakes] == [6]
 

@@ -10,10 +10,10 @@ from repairer.core.suite import Case, Suite
 RUNS = {
     "pass by pass": (
         "t = 1\nfor x in xs:\n    t *= x\nreturn t",
-        "`x` takes 1, 2. `t` starts as 1. After each pass, `t` is 1, 2.",
+        "`x` is 1, 2, and `t` becomes 1, 2.",
     ),
     "no passes": (
-        "t = 0\nfor i in range(1, len(xs)):\n    t += xs[i]\nreturn t",
+        "t = 0\nfor i in range(9, len(xs)):\n    t += xs[i]\nreturn t",
         "no pass at all",
     ),
     "never changes": (
@@ -22,31 +22,31 @@ RUNS = {
     ),
     "parts of a condition": (
         "if len(xs) == 0 or 7:\n    return 0\nreturn sum(xs)",
-        "The left of `or` is False, and the right is just 7",
+        "the left of `or` is False, and the right is just 7",
     ),
-    "against itself": ("return sum(xs) - (xs[0] >= xs[0])", "Both sides of `xs[0] >= xs[0]` are 4"),
-    "repeating recursion": ("return xs[0] + total(xs)", "the same arguments come round again"),
+    "against itself": ("return sum(xs) - (xs[0] >= xs[0])", "both sides of `xs[0] >= xs[0]` are 4"),
+    "repeating recursion": ("return xs[0] + total(xs)", "`total([4])`, then `total([4])`"),
     "two names": (
         "ys = xs\nys.append(1)\nreturn sum(xs)",
         "both `ys` and `xs` go from [4] to [4, 1]",
     ),
     "never read": (
         "t = best = 0\nfor x in xs:\n    best = t\n    t += x\nreturn best",
-        "makes `t` 4, and nothing reads `t` after that",
+        "leaves `t` as 4, and nothing reads `t` after that",
     ),
     "reset": (
         "for x in xs:\n    t = 0\n    t += x\nreturn t",
-        "On pass 2, this line takes it from 1 back to 0",
+        "On pass 2, line 3 takes it from 1 back to 0",
     ),
 }
 
 CRASHES = {
-    "xs[len(xs)]": ("xs[len(xs)]", "index 1. But `xs` is [4], of length 1"),
+    "xs[len(xs)]": ("xs[len(xs)]", "index 1, and `xs` is [4], of length 1"),
     "{'name': 1}['Name']": ("{'name': 1}['Name']", "The nearest is 'name'"),
     "'n' + xs[0]": ("'n' + xs[0]", "is a string, and `xs[0]` is 4, a whole number"),
-    "ys = xs.sort(); ys[0]": ("ys[0]", "`sort` changes what it is given, and gives back None"),
+    "ys = xs.sort(); ys[0]": ("ys[0]", "got that value on line 2, from `xs.sort()`"),
     "xs.add(1)": ("xs.add", "the one that does this job is `append`"),
-    "sum = 0; sum(xs)": ("sum(xs)", "hides Python's built-in function"),
+    "sum = 0; sum(xs)": ("sum(xs)", "both that and Python's built-in function"),
     "n = 0; n++": ("++", "Python has no `++`"),
     "xs && xs": ("&&", "It joins conditions with words"),
     "xs.remove(7)": ("xs.remove(7)", "`xs` is [4], which has no 7"),
@@ -168,6 +168,12 @@ def test_with_nothing_to_point_at_a_long_program_gets_values_and_no_line(doublin
     place = doubling.ladder(LONG).hints[1]
     assert place.line is None and "line" not in place.text
     assert "`parts` is [0, 3, 6]" in place.text and "`n`" not in place.text
+
+
+def test_in_a_long_program_a_stored_constant_is_followed_to_its_use(classroom):
+    room = classroom(Assignment(suite_of([("3\n", "10\n")])))
+    wrong = code(LONG).replace("n = int", "extra = 0\nn = int").replace("+ size", "+ size + extra")
+    assert "`extra` is last used on line" in room.texts(wrong, wrong.replace("= 0", "= 1"))[1]
 
 
 def test_a_stray_print_is_found_with_no_patch(doubling):

@@ -6,9 +6,11 @@ import re
 
 import pytest
 
+from repairer.hints.observations import experiments
 from repairer.mistakes import KINDS
 
 EXPERIMENTS = {name: kind.experiment for name, kind in KINDS.items() if kind.experiment}
+EXPERIMENTS |= {name: text for name, text in vars(experiments).items() if name.isupper()}
 
 
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
@@ -18,7 +20,8 @@ def test_an_experiment_runs_and_fails_only_where_it_says_so(name, tmp_path, monk
     if "numpy" in text and importlib.util.find_spec("numpy") is None:
         pytest.skip("numpy is not installed")
     monkeypatch.chdir(tmp_path)
-    pieces = re.findall(r"`([^`]+)`", text)
+    steps = text.rpartition(". ")[0] if text.endswith("?") else text  # the question only mentions
+    pieces = re.findall(r"`([^`]+)`", steps)
     lines = [one for one in pieces if not keyword.iskeyword(one)]  # only mentioned
     names, errors = {"input": lambda prompt="": print(prompt)}, []
     for line in lines:

@@ -31,10 +31,11 @@ def test_a_question_then_a_place_then_a_kind_of_change(totalling):
     ladder = totalling.ladder(WRONG, RIGHT)
     assert [(hint.level, hint.line) for hint in ladder.hints] == [(1, None), (2, 3), (3, 3)]
     question, place, change = texts(ladder)
-    assert question.startswith("total([4]) returns 0, and should return 4.")
+    # total([4]) is shorter, and its loop makes no pass to look at.
+    assert question.startswith("total([5, 5, 1]) returns 6, and should return 11.")
     assert question.endswith("?") and "line" not in question
-    assert "line 3, in `total`" in place and "is range(1, 1), which holds no numbers" in place
-    assert "`range(1, len(xs))` is out by one" in change
+    assert place.startswith("On line 3, `i` takes 1, 2.") and place.endswith("?")
+    assert change.startswith("Try `list(range(") and "`range(1, len(xs))`" in change
     assert [(m.name, m.concept) for m in ladder.mistakes] == [("off_by_one", "boundaries")]
 
 
@@ -54,10 +55,10 @@ def test_the_example_shows_the_mistake_that_is_taught(classroom):
 @pytest.mark.parametrize(
     ("body", "line", "advice"),
     [
-        ("print(sum(xs))", 2, "gets only what is returned"),
+        ("print(sum(xs))", 2, "hand a value to the code that called it"),
         ("pass", 2, "`total` has still to be written"),
-        ("n = len(xs)\n    return xs[n]", 3, "one less than the length"),
-        ("result = sum(xs)\n    return reslt", 3, "must be spelt in just the same way"),
+        ("n = len(xs)\n    return xs[n]", 3, "How far may `n` go"),
+        ("result = sum(xs)\n    return reslt", 3, "letter for letter"),
         ("if xs:\n        return 7\n    return 0", 3, "when this branch should run"),
     ],
 )
@@ -74,9 +75,9 @@ def test_with_no_repair_hints_come_from_the_failing_test(totalling, body, line, 
         ("tuple(xs)", "has to be a list, and yours is a tuple"),
         ("xs", "their order is not"),
         ("[xs]", "the wrong kind of item"),
-        ("xs[1:]", "Items are missing"),
-        ("[2.0]", "Items are missing"),
-        ("xs + xs", "too many items"),
+        ("xs[1:]", "lacks 1"),
+        ("[2.0]", "lacks 1"),
+        ("xs + xs", "has 1 once too often"),
     ],
 )
 def test_with_no_repair_the_result_is_contrasted_with_the_right_one(classroom, result, advice):
@@ -88,7 +89,7 @@ def test_a_return_that_moves_with_other_lines_is_pointed_at_itself(totalling):
     right = RIGHT.replace("    return t", "    t = int(t)\n    return t")
     wrong = RIGHT.replace("    return t", "        t = int(t)\n        return t")
     ladder = totalling.ladder(wrong, right)
-    assert ladder.hints[1].line == 6 and "`return` ends the loop" in texts(ladder)[2]
+    assert ladder.hints[1].line == 6 and "`return` ends the whole function" in texts(ladder)[2]
 
 
 def test_a_crash_on_none_is_put_in_those_words(totalling):
@@ -156,7 +157,7 @@ def test_with_no_repair_wrong_output_is_traced_to_its_print(classroom):
     room = classroom(Assignment(suite_of([("2\n", "a\nb 2\nc\n")])))
     ladder = room.ladder("n = input()\nprint('a')\nprint('b' + n)\nprint('c')\n")
     assert ladder.hints[1].line == 3
-    assert "spaces" in texts(ladder)[2]
+    assert "between and after its values" in texts(ladder)[2]
 
 
 def test_with_no_time_left_there_is_still_a_ladder(totalling):

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterator
 
 from repairer.core.faults import contained
-from repairer.hints.observations import expressions, loops, printing, results, sharing
+from repairer.hints.observations import (
+    expressions,
+    files,
+    handlers,
+    loops,
+    near_misses,
+    printing,
+    results,
+    sharing,
+    surprises,
+    unread,
+)
 from repairer.hints.observations.base import Observation, Run, Weight
 from repairer.hints.observations.crashes import crashed
 from repairer.hints.observations.origins import how_it_ended
@@ -12,6 +23,7 @@ __all__ = ["Observation", "Run", "Weight", "crashed", "how_it_ended", "oddities"
 
 # Of two with one weight, the earlier is told: a cause before its effect.
 _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
+    handlers.not_caught,
     crashed,
     loops.endless,
     loops.changed_while_looping,
@@ -19,6 +31,10 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     expressions.set_against_itself,
     loops.left_on_first_pass,
     loops.reset,
+    loops.end_marker_used,
+    handlers.loop_abandoned,
+    files.used_up,
+    files.reopened,
     results.discarded,
     sharing.shared_default,
     sharing.shared_attribute,
@@ -26,9 +42,14 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     sharing.two_names,
     sharing.argument_changed,
     results.returns_nothing,
-    results.never_read,
+    unread.never_read,
+    unread.forgotten,
+    results.not_stored,
     results.lost_in_swap,
+    printing.none_printed,
     printing.too_much,
+    near_misses.near_misses,
+    surprises.surprises,
     expressions.earlier_branch,
     expressions.calculations,
     sharing.lasting_state,
@@ -44,5 +65,5 @@ def oddities(run: Run) -> list[Observation]:
     for observe in _OBSERVERS:
         with contained(f"the observer {observe.__name__}"):
             for one in observe(run):
-                found.setdefault((observe, one.node), one)
+                found.setdefault((observe, one.node), one._replace(observer=observe.__name__))
     return sorted(found.values(), key=lambda one: -one.weight)

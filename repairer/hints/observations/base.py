@@ -47,12 +47,16 @@ class Observation(NamedTuple):
     prediction: str  # level 1 asks this
     facts: str  # level 2 shows these,
     question: str = ""  # and then asks this
-    idea: str = ""  # level 3, where no sure patch names the mistake
+    idea: str = ""  # level 3 asks this; if it is empty, what `mistake` has to ask
     mistake: str = ""  # which it proves if it is certain; otherwise it only lends its experiment
     weight: Weight = Weight.PLAIN
     related: tuple[Located, ...] = ()  # where else its cause may lie
     is_proof: bool = True  # of `mistake`, if it is certain. A crash mostly has other causes too
     is_placed: bool = True  # whether there is any reason to look at the line of `node`
+    experiment: str | None = None  # in place of that of `mistake`
+    cause: str = ""  # of a crash: `diagnose` tells it, and a ladder leaves it to be found
+    is_thin: bool = False  # the run is too short to show much, so a longer test may do better
+    observer: str = ""  # equal for one oddity in two runs, whatever its line and values
 
     @property
     def proves(self) -> bool:
@@ -108,11 +112,21 @@ class Run:
         values = ((n, step.value(n)) for n in nodes if literal(ast.unparse(n)) is None)
         return listed(f"{self.code(node)} is {shown(value)}" for node, value in values if value)
 
+    def origins(self, node: ast.AST, step: Step) -> tuple[ast.stmt, ...]:
+        """The statements that gave the variables of an expression their values."""
+        names = (one.id for one in ast.walk(node) if isinstance(one, ast.Name))
+        return tuple(found.node for name in names if (found := self.source_of(name, step)))
+
     def source_of(self, name: str, step: Step) -> Step | None:
         """The step of the same call that last gave a variable a value, or changed it."""
         steps = step.call.steps
         earlier = steps[: steps.index(step)] if step in steps else []
         return next((s for s in reversed(earlier) if name in (*assigned(s), *s.changed)), None)
+
+
+def is_showable(value: Value | None) -> bool:
+    """A file, a function or a generator has only a type to show."""
+    return value is not None and not value.text.startswith("<")
 
 
 def shown(value: Value) -> str:
@@ -142,16 +156,27 @@ def listed(items: Iterable[str]) -> str:
     return " and ".join(filter(None, (", ".join(distinct[:-1]), *distinct[-1:])))
 
 
+def sentences(*texts: str) -> str:
+    """Those that are not empty, each with a capital, since one may open with "line 3"."""
+    return " ".join(text[0].upper() + text[1:] for text in map(str.strip, texts) if text)
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def on_pass(step: Step) -> str:
+    """To open a sentence, where there are several passes to tell apart."""
+    return f"on pass {step.pass_number}, " if step.loop and step.loop.passes[1:] else ""
+
+
 def call_text(call: Call) -> str:
     names = [name for name in call.parameters if name not in ("self", "cls")]
-    given = (call.arguments.get(name) for name in names)
+    values = {name: value for name, value in call.arguments.items() if is_showable(value)}
+    given = [shown(values[name]) if name in values else name for name in names]
     own = call.arguments.get("self")
     name = own.type if own and call.name == "__init__" else call.name
-    return f"`{name}({', '.join(shown(value) if value else '...' for value in given)})`"
+    return f"`{name}({', '.join(given)})`"
 
 
 def targets(node: ast.AST) -> list[ast.expr]:

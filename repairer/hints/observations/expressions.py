@@ -5,15 +5,16 @@ from collections.abc import Iterator
 
 from repairer.analysis.effects import is_pure
 from repairer.diagnosis.values import literal
+from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
     Weight,
     evaluated,
-    kind_of,
+    on_pass,
     shown,
 )
-from repairer.hints.recording import Step, Value, holds
+from repairer.hints.recording import Value, holds
 
 _NUMBERS = ("int", "float")
 _FUNCTIONS = ("function", "method", "builtin_function_or_method")
@@ -27,11 +28,11 @@ def always_true(run: Run) -> Iterator[Observation]:
             if bare and not holds(step, left) and holds(step, right):
                 yield Observation(
                     node,
-                    f"What do you expect each side of {run.code(node)} to be?",
+                    f"What do you expect each side of the `or` in {run.code(node)} to be?",
                     f"The left of `or` is False, and the right is just {run.program.text(right)},"
-                    " which counts as true.",
-                    "Which side looks at your variable?",
-                    "Each side of `or` is judged alone, so each has to be a whole condition.",
+                    " yet the whole counts as true.",
+                    "Is there any input for which it would be false?",
+                    "",
                     "comparison_not_repeated",
                     Weight.CERTAIN,
                 )
@@ -42,10 +43,10 @@ def always_true(run: Run) -> Iterator[Observation]:
                 state = run.state(step, [node.value])
                 yield Observation(
                     node,
-                    f"What do you expect the value of {run.code(node)} to be?",
-                    f"When {state}, {run.code(node)} is the method itself, and no answer from it.",
-                    "When does the method run?",
-                    "Naming a method does not run it, and the method itself always counts as true.",
+                    f"When {state}, what do you expect {run.code(node)} to be?",
+                    f"When {state}, {run.code(node)} is neither True nor False: it is a method.",
+                    "Has that method been run?",
+                    "",
                     "not_called",
                     Weight.CERTAIN,
                 )
@@ -66,8 +67,9 @@ def set_against_itself(run: Run) -> Iterator[Observation]:
                 node,
                 f"Which values do you expect {run.code(node)} to have?",
                 f"Both sides of {run.code(node)} are {shown(value)}, and they are always the same.",
-                "Which two things did you mean?",
-                "Setting a value against itself gives the same answer every time.",
+                "Which two things did you mean to set side by side?",
+                f"Can {run.code(node)} ever come out differently? Which side should be"
+                " another value?",
                 weight=Weight.CERTAIN,
             )
 
@@ -85,12 +87,12 @@ def earlier_branch(run: Run) -> Iterator[Observation]:
             if any(type(n.value) is str and run.is_expected(step.value(n)) for n in constants):
                 yield Observation(
                     node,
-                    "Which of your conditions do you expect to be true here? Is it only one?",
-                    f"{run.code(node.test)} is True, so this branch runs, and Python never gets to"
-                    f" ask {run.code(later.test)} on {run.line(later)}.",
-                    "For which inputs can it get there?",
-                    "Of an `if` and its `elif`s, only the first that is true runs. So it matters"
-                    " what each condition lets through, and in which order they come.",
+                    "Which of your conditions do you expect to be true for this input?",
+                    f"{run.code(node.test)} is True, and {run.line(later)} is never reached.",
+                    f"Can you find any input that gets as far as {run.code(later.test)} and makes"
+                    " it true?",
+                    "When several conditions of an `if` and its `elif`s are true, only one branch"
+                    " runs. Which one, and what does that mean for how you arrange them?",
                     "branch_order",
                     Weight.SUSPECT,
                     (later,),
@@ -105,28 +107,28 @@ def comparisons(run: Run) -> Iterator[Observation]:
         if not (left and right):
             continue
         code, result = run.code(node), shown(step.values[node])
-        prediction = f"Do you expect {code} to be true or false here?"
         ordered = isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
         digits = [_is_digits(left), _is_digits(right)]
         mixed = any(digits) and (left.type in _NUMBERS or right.type in _NUMBERS)
         if mixed or (ordered and all(digits) and left.length != right.length):
             yield Observation(
                 node,
-                prediction,
-                f"It compares {_typed(left)} with {_typed(right)}, and is {result}.",
-                "Are those the types that you meant to compare?",
-                "Digits in a string are text: never equal to a number, and ordered like words.",
+                f"What type of value do you expect each side of {code} to be?",
+                f"{code} compares {shown(left)} with {shown(right)}, and is {result}.",
+                "What do the quotes tell you about what is being compared?",
+                "How can you get a number from text before you compare it?",
                 "input_not_converted",
                 Weight.SUSPECT,
-                _origins(run, step, node),
+                run.origins(node, step),
+                experiment=experiments.DIGITS_COMPARED,
             )
         elif ordered and left.text == right.text and not isinstance(step.node, ast.While):
             yield Observation(
                 node,
-                f"What do you expect {code} to be when its two sides are equal?",
-                f"{_on_pass(step)}both sides of {code} are {shown(left)}, and it is {result}.",
+                f"Do you expect {code} to be true when both sides are {shown(left)}?",
+                f"{on_pass(step)}both sides of {code} are {shown(left)}, and it is {result}.",
                 "What does the task ask for in just that case?",
-                "This input lies right on a boundary. Check on which side of it the task puts it.",
+                "",
                 "boundary_comparison",
                 Weight.NOTABLE,
             )
@@ -140,34 +142,32 @@ def calculations(run: Run) -> Iterator[Observation]:
         if not (left and right):
             continue
         code = run.code(node)
-        symbol = "^" if isinstance(node.op, ast.BitXor) else "//"
-        prediction = f"What do you expect `{shown(left)} {symbol} {shown(right)}` to be in Python?"
+        prediction = f"What do you expect {code} to be here?"
         state = run.state(step, [node.left, node.right])
         facts = f"{state}{state and ', so '}{code} is {shown(result)}."
         if isinstance(node.op, ast.BitXor) and right.text in ("2", "3"):
-            question = "Is that what `^` means on a calculator?"
-            idea = "In Python, `^` works on the bits of a number. Powers have another operator."
+            prediction = f"What do you expect Python to make of `{shown(left)} ^ {shown(right)}`?"
+            question = "Does `^` mean in Python what it means on a calculator?"
             yield Observation(
-                node, prediction, facts, question, idea, "caret_for_power", Weight.SUSPECT
+                node, prediction, facts, question, "", "caret_for_power", Weight.SUSPECT
             )
         elif isinstance(node.op, ast.FloorDiv) and _drops_a_wanted_fraction(run, left, right):
-            question, idea = (
-                "Where has the fraction gone?",
-                "One kind of division rounds down, and one does not.",
+            question = (
+                f"What is {shown(left)} divided by {shown(right)} on paper, and what is lost?"
             )
             yield Observation(
-                node, prediction, facts, question, idea, "integer_division", Weight.SUSPECT
+                node, prediction, facts, question, "", "integer_division", Weight.SUSPECT
             )
         elif _is_digits(left) and _is_digits(result) and result.text[1:-1] in run.outcome.actual:
             yield Observation(
                 node,
                 f"What type of value do you expect {run.code(node.left)} to hold?",
                 facts,
-                "What do the quotes tell you?",
-                "These are strings, so the operator joins or repeats them, and does no arithmetic.",
+                "What do the quotes tell you, and what does the operator do with such values?",
+                "",
                 "input_not_converted",
                 Weight.SUSPECT,
-                _origins(run, step, node),
+                run.origins(node, step),
             )
 
 
@@ -180,16 +180,3 @@ def _drops_a_wanted_fraction(run: Run, left: Value, right: Value) -> bool:
 
 def _is_digits(value: Value) -> bool:
     return value.type == "str" and value.text[1:-1].isdigit()
-
-
-def _typed(value: Value) -> str:
-    return f"{shown(value)}, {kind_of(value)},"
-
-
-def _on_pass(step: Step) -> str:
-    return f"On pass {step.pass_number}, " if step.loop else "Here "
-
-
-def _origins(run: Run, step: Step, node: ast.AST) -> tuple[ast.stmt, ...]:
-    names = (one.id for one in ast.walk(node) if isinstance(one, ast.Name))
-    return tuple(found.node for name in names if (found := run.source_of(name, step)))

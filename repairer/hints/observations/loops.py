@@ -8,15 +8,17 @@ from repairer.hints.observations.base import (
     Run,
     Weight,
     assigned,
-    counted,
     listed,
+    reads_input,
     series,
     shown,
     variables_in,
     written,
 )
+from repairer.hints.observations.operands import is_starting_value
+from repairer.hints.observations.passes import describe_loop
 from repairer.hints.observations.results import is_discarded
-from repairer.hints.observations.statements import describe_loop, describe_step, is_starting_value
+from repairer.hints.observations.statements import describe_step
 from repairer.hints.recording import Loop, Step
 
 _ENDLESS = 20  # passes, in a run that was then stopped
@@ -49,21 +51,26 @@ def endless(run: Run) -> Iterator[Observation]:
     if moving:
         values = ", ".join(shown(head.before[name]) for head in heads[1:6])
         facts = f"After each pass, `{name}` is {values}, and so on."
-        idea = "Each pass must bring the loop nearer to its end, and must not step over that end."
+        idea = (
+            f"Which value of `{name}` would end the loop? Is it moving towards that value, and"
+            " can it step over it?"
+        )
         yield Observation(loop.node, prediction, facts, question, idea, "", Weight.SUSPECT, writers)
         return
     first = max(next(i for i, state in enumerate(states) if state == states[-1]), 1)
     numbers = listed(map(str, range(first, first + _SHOWN)))
     facts = f"After passes {numbers}, `{name}` is {series([heads[-1].before[name]] * _SHOWN)}."
-    idea = f"A `while` loop ends only if something inside it changes `{name}`, on every pass."
+    idea = f"What has to happen to `{name}` on every pass for the loop to end, and where?"
     place: ast.stmt = loop.node
     mistake = "missing_update"
     if lost := next((step for step in loop.passes[-2] if is_discarded(run, step)), None):
         place, mistake = lost.node, "result_discarded"
-        idea = "Working out a value changes no variable. Only an assignment does."
+        idea = ""
     elif writers and all(step.node not in writers for step in loop.passes[-2]):
         place, mistake = writers[0], "wrong_block"
-        facts += f" On those passes, {run.line(place)} is not reached."
+        facts = f"{facts[:-1]}, and {run.line(place)} is not reached."
+        question = "When does that line run, and when did you mean it to?"
+        idea = ""
     yield Observation(
         place, prediction, facts, question, idea, mistake, Weight.CERTAIN, (loop.node,)
     )
@@ -95,10 +102,12 @@ def left_on_first_pass(run: Run) -> Iterator[Observation]:
         )
         yield Observation(
             last,
-            "How many passes do you expect your loop to make?",
-            f"The loop makes just one pass{state and ', where ' + state}, and this line ends it.",
-            "What is never looked at?",
-            f"A `{word}` ends the loop at once. Can the answer be known before all has been seen?",
+            "How many passes do you expect your loop to make before it knows the answer?",
+            f"On the first pass{state and ', where ' + state + ','} {run.line(last)} runs,"
+            " and there"
+            " is no second pass.",
+            "What is never looked at, and could it change the answer?",
+            "",
             "return_inside_loop" if word == "return" else "wrong_loop_exit",
             Weight.CERTAIN,
             tuple(n for n in ast.walk(loop.node) if isinstance(n, ast.If | ast.Return | ast.Break)),
@@ -128,18 +137,15 @@ def changed_while_looping(run: Run) -> Iterator[Observation]:
         if isinstance(loop.passes[-1][-1].node, ast.Return | ast.Break):
             continue
         first = step.pass_number
-        rows = (
-            f"Pass {number}: `{item}` is {shown(head.after[item])}, and `{name}` is"
-            f" {shown(head.after[name])}."
-            for number, (head, *_) in enumerate(loop.passes[first - 1 : first + 1], first)
-        )
-        total = f"{counted(len(loop.passes), 'pass', 'passes')} for {start.length} items"
+        visited = series([steps[0].after[item] for steps in loop.passes])
         yield Observation(
             loop.node,
-            f"Which values do you expect `{item}` to take?",
-            f"{' '.join(rows)} The loop makes {total}.",
-            "Which item is never visited?",
-            f"The loop changes `{name}` as it goes, and so skips items. Keep the two apart.",
+            f"Which values do you expect `{item}` to take, pass by pass?",
+            f"`{item}` takes only {visited}. On pass {first}, {run.line(step.node)} turns `{name}`"
+            f" into {shown(step.after[name])}.",
+            "Which item is never visited, and where did it move to?",
+            "A `for` loop walks through a list by position. How could you avoid changing the list"
+            " that it is walking through?",
             "changed_while_looping",
             Weight.CERTAIN,
             (step.node,),
@@ -153,22 +159,23 @@ def reset(run: Run) -> Iterator[Observation]:
             continue
         name = step.changed[0]
         others = [one for one in _writers(loop.node, name) if one is not node]
-        if node in loop.node.body and others and _is_read_after(run, loop, name):
+        if node in loop.node.body and others and is_read_after(loop, name):
             values = [steps[-1].after[name] for steps in loop.passes if name in steps[-1].after]
             yield Observation(
                 node,
                 f"What do you expect `{name}` to be after each pass?",
                 f"After each pass, `{name}` is {series(values)}. On pass {step.pass_number},"
-                f" this line takes it from {shown(step.before[name])} back to"
+                f" {run.line(node)} takes it from {shown(step.before[name])} back to"
                 f" {shown(step.after[name])}.",
-                "How often should this line run?",
-                "A line inside a loop runs on every pass, so what was built up before is lost.",
+                "How many times did you mean that line to run?",
+                "Everything inside a loop runs on every pass. Which of your steps should happen"
+                " once, and which for each item?",
                 "reset_in_loop",
                 Weight.CERTAIN,
             )
 
 
-def _is_read_after(run: Run, loop: Loop, name: str) -> bool:
+def is_read_after(loop: Loop, name: str) -> bool:
     for step in _steps_after(loop):
         if name in map(ast.unparse, step.values):
             return True
@@ -196,26 +203,61 @@ def never_changes(run: Run) -> Iterator[Observation]:
             ran = next((step for step in loop.steps if step.node in writers), None)
             guard = run.program.parent[writers[0]]
             asked = next((step for step in loop.steps if step.node is guard), None)
-            keeps = f"`{name}` keeps the {shown(start)} that {run.line(origin.node)} gave it"
+            first = f"the {shown(start)} from {run.line(origin.node)}"
+            idea, mistake = "", "wrong_initial_value"
             if ran:
-                found = describe_loop(run, loop, [name])
-                found = found._replace(node=ran.node, mistake="wrong_initial_value")
-                found = found._replace(facts=f"{found.facts} So {keeps}.")
+                facts = f"{run.line(ran.node)} runs, but `{name}` stays at {first}."
+                found = describe_loop(run, loop, [name])._replace(node=ran.node, facts=facts)
+                question = f"What does {run.code(ran.node)} do to that value?"
             elif asked and isinstance(guard, ast.If) and (way := describe_step(run, asked)):
                 if _is_on_a_boundary(asked, guard.test):  # which is told of by itself
                     continue
-                never = f"So {run.line(writers[0])} never runs, and {keeps}."
-                found = way._replace(facts=f"{way.facts} {never}")
+                found = way._replace(facts=f"{way.facts} So the result is still {first}.")
+                if name in variables_in(guard.test, asked):
+                    question = f"Is that {shown(start)} one of the values that you were given?"
+                    idea = f"What could `{name}` start as, so that it suits every possible input?"
+                else:
+                    question = f"For which item did you mean {run.line(writers[0])} to run?"
+                    idea, mistake = way.idea, way.mistake
             else:
                 continue
             yield found._replace(
                 prediction=f"What do you expect `{name}` to be after each pass?",
-                question=f"Why does `{name}` never change?",
-                idea=f"The result is just what `{name}` starts from. Think about whether that"
-                " start suits every input, and about what should move it on.",
+                question=question,
+                idea=idea or f"Which starting value of `{name}` would leave no mark on the result?",
+                mistake=mistake,
                 weight=Weight.SUSPECT,
                 related=(origin.node, *writers),
+                is_proof=False,
+                is_thin=not loop.passes[1:],
             )
+
+
+def end_marker_used(run: Run) -> Iterator[Observation]:
+    """The value that ends a `while` loop is first treated as data, which spoils a right result."""
+    for loop in run.recording.loops:
+        test = getattr(loop.node, "test", None)
+        if not (isinstance(test, ast.Compare) and loop.passes and run.outcome.result == "wrong"):
+            continue
+        name, steps = ast.unparse(test.left), loop.passes[-1]
+        read = next((s for s in steps if name in assigned(s) and reads_input(run, s.node)), None)
+        for step in steps[steps.index(read) + 1 :] if read else ():
+            spoilt = (one for one in step.changed if run.is_expected(step.before.get(one)))
+            if (result := next(spoilt, None)) and name in step.after:
+                marker = shown(step.after[name])
+                yield Observation(
+                    step.node,
+                    f"What do you expect to happen to `{result}` when {marker} is typed?",
+                    f"When `{name}` is {marker}, {run.line(step.node)} still takes `{result}` from"
+                    f" {shown(step.before[result])} to {shown(step.after[result])}.",
+                    f"Did you mean that {marker} as data?",
+                    "A `while` checks its condition only at the top of a pass. What has to happen"
+                    " between reading a value and using it?",
+                    "wrong_order",
+                    Weight.CERTAIN,
+                    (loop.node,),
+                    experiment="",
+                )
 
 
 def _is_on_a_boundary(step: Step, test: ast.expr) -> bool:

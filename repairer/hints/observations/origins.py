@@ -14,7 +14,9 @@ from repairer.hints.observations.base import (
     variables_in,
     written,
 )
-from repairer.hints.observations.statements import describe_loop, describe_step, is_starting_value
+from repairer.hints.observations.operands import is_starting_value
+from repairer.hints.observations.passes import describe_loop, describe_updates
+from repairer.hints.observations.statements import describe_step
 from repairer.hints.recording import Step
 from repairer.source.program import Function
 
@@ -27,18 +29,23 @@ def how_it_ended(run: Run) -> Observation | None:
     step = _result_step(run)
     if step is None:
         return _ingredients(run, run.recording.last)
-    calls = [call for call in run.recording.calls if call.outermost is step.call.outermost]
-    ran = {one.node for call in calls for one in call.steps if not isinstance(one.node, Function)}
-    if len(ran) > _FEW_STATEMENTS:
+    if is_long(run, step):
         return _ingredients(run, step) or _last_work(run, step)
     return _last_work(run, step)
+
+
+def is_long(run: Run, step: Step) -> bool:
+    """Whether the test's call that this step is part of runs more than a few statements."""
+    calls = [call for call in run.recording.calls if call.outermost is step.call.outermost]
+    ran = {one.node for call in calls for one in call.steps if not isinstance(one.node, Function)}
+    return len(ran) > _FEW_STATEMENTS
 
 
 def _last_work(run: Run, step: Step) -> Observation | None:
     """The loop or the statement that made the result, and not those that hand it on."""
     while not (step.loop and step.printed) and (source := _source(run, step)) is not None:
         if source.loop and source.loop is not step.loop:
-            return describe_loop(run, source.loop, source.changed)
+            return describe_updates(run, source) or describe_loop(run, source.loop, source.changed)
         if not isinstance(_given(step), ast.Name | ast.Attribute):
             break
         step = source
@@ -57,9 +64,9 @@ def _ingredients(run: Run, step: Step) -> Observation | None:
         step.node,
         f"What do you expect `{names[0]}` to be at the end?",
         f"When the result is given{scope}, {state}.",
-        "Which of these differ from what you get by hand?" if names[1:] else "Is that right?",
-        "Take the earliest value that is wrong, and print it each time that it changes. If none"
-        " is wrong, the mistake is in what you do with them at the end.",
+        "Which of these differ from what you get by hand?" if names[1:] else "What should it be?",
+        "Print the earliest wrong value each time that it changes. Where does it first surprise"
+        " you? If none is wrong, what do you do with them at the end?",
         is_placed=False,
     )
 

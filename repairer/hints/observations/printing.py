@@ -5,6 +5,28 @@ from collections.abc import Iterator
 
 from repairer.hints.observations.base import Observation, Run, Weight, series
 from repairer.hints.recording import Step, Value
+from repairer.source.program import called_name
+
+
+def none_printed(run: Run) -> Iterator[Observation]:
+    if "None" in run.expected or "None" not in run.outcome.actual or run.case.kind != "stdin":
+        return
+    for step in run.steps:
+        call = getattr(step.node, "value", None)
+        for one in call.args if isinstance(call, ast.Call) and called_name(call) == "print" else ():
+            value = step.value(one)
+            if value and value.text == "None" and called_name(one) in run.program.functions:
+                inner = (c for c in run.recording.calls if c.caller is step)
+                yield Observation(
+                    step.node,
+                    f"What do you expect the call {run.code(one)} to give back?",
+                    f"{run.code(one)} gives back None, and that is printed.",
+                    f"Which line of `{called_name(one)}` was meant to give a value back?",
+                    "Whose job is the printing: the function's, or its caller's?",
+                    "print_for_return",
+                    Weight.SUSPECT,
+                    tuple(s.node for c in inner for s in c.steps),
+                )
 
 
 def too_much(run: Run) -> Iterator[Observation]:
@@ -29,9 +51,9 @@ def too_much(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 "For each line of your output, which statement do you expect to have printed it?",
-                f"This line prints {printed}. All the rest of the output is as it should be.",
+                f"{run.line(node)} prints {printed}. The rest of the output is right.",
                 "Does the task ask for that?",
-                "The tests compare everything that is printed, even what was only meant for you.",
+                "",
                 "extra_output",
                 Weight.SUSPECT,
             )
@@ -39,9 +61,9 @@ def too_much(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 "How many times do you expect your program to print?",
-                f"It runs {len(steps)} times, inside the loop, and prints {printed}.",
-                "When is the answer ready?",
-                "What is indented under a loop runs on every pass. The rest runs once, after it.",
+                f"{run.line(node)} runs {len(steps)} times, and prints {printed}.",
+                "At what point is the answer ready?",
+                "",
                 "wrong_block",
                 Weight.SUSPECT,
             )

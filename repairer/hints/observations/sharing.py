@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from repairer.analysis.classes import class_of
+from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -12,6 +13,7 @@ from repairer.hints.observations.base import (
     call_text,
     kind_of,
     shown,
+    variables_in,
 )
 from repairer.hints.recording import Call, Step, Value
 from repairer.source.parsing import parse
@@ -46,8 +48,8 @@ def two_names(run: Run) -> Iterator[Observation]:
                     f"What do you expect `{old}` to be after `{new}` has been changed?",
                     f"When {run.line(step.node)} runs, both `{new}` and `{old}` go"
                     f" {_change(step, old)}.",
-                    f"Did this line make a second {what}?",
-                    f"Assignment makes no copy. It gives the same {what} a second name.",
+                    f"Did {run.line(link.node)} make a second {what}?",
+                    "",
                     "missing_copy",
                     Weight.CERTAIN if run.is_expected(step.before[old]) else Weight.SUSPECT,
                     (step.node,),
@@ -69,11 +71,10 @@ def repeated_rows(run: Run) -> Iterator[Observation]:
                 yield Observation(
                     made.node,
                     f"How many items of `{name}` do you expect one assignment to change?",
-                    f"Later, {run.line(step.node)} changes one row, and `{name}` goes"
+                    f"{run.line(step.node)} changes one row, and `{name}` goes"
                     f" {_change(step, name)}.",
-                    "How many different rows were ever made?",
-                    "The rows are one and the same list, held several times. Each row has to be"
-                    " made on its own.",
+                    f"How many different rows did {run.line(made.node)} make?",
+                    "",
                     "aliased_rows",
                     Weight.CERTAIN,
                     (step.node,),
@@ -93,10 +94,10 @@ def shared_default(run: Run) -> Iterator[Observation]:
                 yield Observation(
                     default,
                     f"What do you expect `{name}` to be at the start of each call?",
-                    f"The first call of `{call.name}` starts with `{name}` as {fresh}. A later one,"
-                    f" which passes no `{name}` either, starts with it as {shown(value)}.",
-                    "Where does that come from?",
-                    "A default value is made once, when the `def` runs, and all calls share it.",
+                    f"`{name}` starts as {fresh} in the first call, and as {shown(value)} in a"
+                    f" later one that passes no `{name}`.",
+                    "Where could that have come from?",
+                    "",
                     "mutable_default",
                     Weight.CERTAIN,
                 )
@@ -141,12 +142,13 @@ def shared_attribute(run: Run) -> Iterator[Observation]:
             if home and name != attribute and by != step.before[own].identity:
                 yield Observation(
                     home,
-                    f"What do you expect `{attribute}` to hold in each of two objects?",
-                    f"In one object, {run.line(change.node)} changes `{name}`. In another object,"
-                    f" `{name}` is then {shown(value)} too.",
-                    "How many times does this line run, however many objects are made?",
-                    "What is assigned in the body of a class is made once, and all its objects"
-                    " share it. What each object needs for itself is made when the object is.",
+                    f"When one object's `{attribute}` changes, what do you expect another's"
+                    " to hold?",
+                    f"{run.line(change.node)} changes `{name}` in one object, and then it is"
+                    f" {shown(value)} in another too.",
+                    f"How many times does {run.line(home)} run, however many objects are made?",
+                    "What is made in the body of a class is made once. Where can each object get"
+                    " a value of its own?",
                     "shared_class_attribute",
                     Weight.CERTAIN,
                     (change.node,),
@@ -167,18 +169,38 @@ def argument_changed(run: Run) -> Iterator[Observation]:
             given = call.arguments.get(name)
             steps = (step for step in call.steps if name in _changed_in_place(step))
             step = next((s for s in steps if given and s.after[name][3] == given.identity), None)
-            if step and given:
+            if step and given and name not in variables_in(step.node, step):
+                yield from _inner_lists(run, step, name, given)
+            elif step and given:
                 yield Observation(
                     step.node,
                     f"What do you expect the caller's {given.type} to hold after the call?",
-                    f"`{name}` is the very {given.type} that the caller passed, and this line"
-                    f" changes it {_change(step, name)}.",
-                    "What does the caller see afterwards?",
-                    "A function gets the caller's own object, and no copy. To leave it as it was,"
-                    " work on a new one.",
+                    f"`{name}` goes {_change(step, name)}, and so does the {given.type} that the"
+                    " caller passed.",
+                    "Did you mean the caller to see that?",
+                    "",
                     "argument_changed",
                     Weight.CERTAIN if run.is_expected(given) else Weight.NOTABLE,
                 )
+
+
+def _inner_lists(run: Run, step: Step, name: str, given: Value) -> Iterator[Observation]:
+    """An argument changes through another variable, which is a copy of its outside only."""
+    others = (one for one in _changed_in_place(step) if step.after[one].identity != given.identity)
+    other = next(others, None)
+    if other and (copied := run.source_of(other, step)):
+        yield Observation(
+            copied.node,
+            f"What do you expect `{name}` to be after `{other}` has been changed?",
+            f"{run.line(step.node)} changes `{other}`, and `{name}` goes"
+            f" {_change(step, name)} too.",
+            f"What do the two still share after {run.line(copied.node)}?",
+            "How could you copy what is inside as well?",
+            "missing_copy",
+            Weight.CERTAIN if run.is_expected(given) else Weight.NOTABLE,
+            (step.node,),
+            experiment=experiments.INNER_LISTS,
+        )
 
 
 def lasting_state(run: Run) -> Iterator[Observation]:
@@ -193,8 +215,9 @@ def lasting_state(run: Run) -> Iterator[Observation]:
                     f"What do you expect `{name}` to be at the start of each call?",
                     f"{call_text(earlier)} starts with `{name}` as {shown(start)}. The next call,"
                     f" {call_text(call)}, starts with it as {shown(value)}.",
-                    "Should one call remember another?",
-                    "A variable outside a function keeps its value from call to call.",
+                    "Did you mean one call to remember another?",
+                    f"A variable outside a function lasts from call to call. Where should `{name}`"
+                    " start afresh?",
                     "leaking_global",
                     Weight.SUSPECT,
                     tuple(one for one in run.program.tree.body if _assigns(one, name)),

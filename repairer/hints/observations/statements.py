@@ -1,31 +1,38 @@
 """What any statement did: the values of its parts, what it changed, and a loop pass by pass."""
 
 import ast
-from collections.abc import Iterator
 
 from repairer.diagnosis.values import literal
+from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
-    MOST_PASSES,
     Observation,
     Run,
     assigned,
     call_text,
-    counted,
+    is_showable,
     listed,
-    series,
     shown,
-    variables_in,
 )
-from repairer.hints.recording import Loop, Step, holds
+from repairer.hints.observations.calls import describe_arguments, describe_recursion
+from repairer.hints.observations.moments import moment, when
+from repairer.hints.observations.operands import (
+    MOST_PARTS,
+    is_starting_value,
+    parts,
+    readable,
+    topic,
+)
+from repairer.hints.observations.passes import (
+    after_each_pass,
+    describe_head,
+    describe_loop,
+    loop_that_changes,
+    on_each_pass,
+    series_of,
+    updates,
+)
+from repairer.hints.recording import Step, holds
 from repairer.source.program import called_name
-
-_MOST_PARTS = 3  # more values than these in one sentence go unread
-_WRAPPERS = (
-    ast.Slice, ast.keyword, ast.FormattedValue, ast.JoinedStr, ast.GeneratorExp, ast.Starred,
-)  # fmt: skip
-_BY_HAND = "Work the example out on paper, and find the first of these values that is not yours."
-_STEP_BY_STEP = "Work this step out on paper, one operation at a time, and compare."
-_BOTH_PARTS = "Must both parts hold, or is one enough?"
 
 
 def describe_step(run: Run, step: Step, *, is_at_fault: bool = False) -> Observation | None:
@@ -34,109 +41,20 @@ def describe_step(run: Run, step: Step, *, is_at_fault: bool = False) -> Observa
     if isinstance(node, ast.For | ast.While):
         own = (loop for loop in run.recording.loops if loop.node is node)
         loop = next((one for one in own if step is one.head or step in one.steps), None)
-        return describe_loop(run, loop) if loop else None
+        if loop is None:
+            return None
+        return describe_head(run, loop) if is_at_fault else describe_loop(run, loop)
     if isinstance(node, ast.If):
-        return _condition(run, step, node.test)
-    if is_starting_value(node) and (loop := _loop_that_changes(run, step)):
-        found = describe_loop(run, loop, assigned(step))
+        return _condition(run, step, node.test, [step] if is_at_fault else on_each_pass(step))
+    if is_starting_value(node) and (loop := loop_that_changes(run, step)):
+        name = assigned(step)[0]
+        found = describe_loop(run, loop, [name])
+        if name in step.after and (after := after_each_pass(loop, [name])):
+            found = found._replace(facts=f"`{name}` starts as {shown(step.after[name])}. {after}")
         return found._replace(node=node, related=(loop.node,))
-    if step.loop and len(repeats := _on_each_pass(step)) > 1 and step.changed:
-        return _updates(run, step, repeats)
-    return _once(run, step, is_at_fault)
-
-
-def is_starting_value(node: ast.AST) -> bool:
-    return isinstance(node, ast.Assign) and literal(ast.unparse(node.value)) is not None
-
-
-def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Observation:
-    """`names` are the variables to follow. By default they are those that change."""
-    node, head = loop.node, loop.head
-    if not loop.passes:
-        source = node.iter if isinstance(node, ast.For) else node.test
-        state = run.state(head, [*parts(source), source])
-        counts, numbers = called_name(source) == "range", head.value(source)
-        if counts and numbers:
-            state = f"{run.code(source)} is {shown(numbers)}, which holds no numbers"
-        return Observation(
-            node,
-            "How many times do you expect your loop to go round?",
-            f"The loop makes no pass at all{state and ': ' + state}.",
-            "What does that leave as the result?",
-            "A loop may run no times. Check where it starts and stops, and what follows it.",
-            "off_by_one" if counts else "",
-        )
-    own = assigned(loop.passes[0][0]) or variables_in(getattr(node, "test", node), head)[:2]
-    own = [name for name in own if name != "_"]
-    changing = [name for step in loop.steps if not step.opens_pass for name in step.changed]
-    kept = sorted(dict.fromkeys(changing), key=lambda name: name not in head.before)
-    asked = names
-    names = [name for name in names or kept if name not in own][:2]
-    taken = listed(_column(name, [steps[0] for steps in loop.passes], "takes") for name in own)
-    after = listed(_column(name, [steps[-1] for steps in loop.passes], "is") for name in names)
-    is_cut = not run.recording.complete and head.call.steps[-1] is loop.passes[-1][-1]
-    passes = "at least " * is_cut + counted(len(loop.passes), "pass", "passes")
-    facts = f"The loop makes {passes}{taken and ': ' + taken}."
-    if len(names) == 1 and names[0] in head.before:
-        facts += f" `{names[0]}` starts as {shown(head.before[names[0]])}."
-    facts += after and f" After {'each' if loop.passes[1:] else 'that'} pass, {after}."
-    last = loop.passes[-1][-1].node
-    if isinstance(last, ast.Return | ast.Break):
-        facts += f" Then {run.line(last)} ends the loop."
-    counts = isinstance(node, ast.For) and called_name(node.iter) == "range"
-    if own and not (names and (asked or not counts)):
-        prediction = f"Which values do you expect `{own[0]}` to take?"
-    else:
-        prediction = f"What do you expect `{names[0]}` to be after each pass?" if names else ""
-    return Observation(
-        node,
-        prediction,
-        facts,
-        "Are those the values that you meant?",
-        f"{_BY_HAND} Look hardest at the first pass and the last.",
-        "off_by_one" if counts else "",
-    )
-
-
-def _column(name: str, steps: list[Step], verb: str) -> str:
-    values = [step.after[name] for step in steps if name in step.after]
-    return f"`{name}` {verb} {series(values)}" if values else ""
-
-
-def _loop_that_changes(run: Run, step: Step) -> Loop | None:
-    later = set(step.call.steps[step.call.steps.index(step) :])
-    loops = (loop for loop in run.recording.loops if loop.head in later and loop.passes)
-    names = set(assigned(step))
-    return next((loop for loop in loops if names & set(variables_in(loop.node, step))), None)
-
-
-def _on_each_pass(step: Step) -> list[Step]:
-    """The step alone, if it lies in the middle of a series, which is left out."""
-    repeats = [one for one in step.loop.steps if one.node is step.node] if step.loop else [step]
-    return [step] if step in repeats[MOST_PASSES:-1] else repeats
-
-
-def _updates(run: Run, step: Step, repeats: list[Step]) -> Observation:
-    name = step.changed[0]
-    inputs = [one for one in parts(step.node) if ast.unparse(one) != name][:2]
-    used = listed(_series_of(run, one, repeats) for one in inputs)
-    result = _column(name, repeats, "becomes")
-    return Observation(
-        step.node,
-        f"What do you expect `{name}` to be after each pass?",
-        f"It runs {len(repeats)} times{used and ': ' + used}, and {result}.",
-        "Are those the values that you meant?",
-        _BY_HAND,
-        _topic(step.node),
-    )
-
-
-def _series_of(run: Run, node: ast.expr, steps: list[Step]) -> str:
-    values = [value for step in steps if (value := step.value(node))]
-    if len(values) < len(steps) or values[0].text.startswith("<"):
-        return ""
-    steady = len({value.text for value in values}) == 1
-    return f"{run.code(node)} is {'always ' + shown(values[0]) if steady else series(values)}"
+    if step.loop and len(repeats := on_each_pass(step)) > 1 and step.changed:
+        return updates(run, step, repeats)
+    return describe_recursion(run, step) or _once(run, step, is_at_fault)
 
 
 def describe_part(run: Run, step: Step, code: str) -> str:
@@ -145,69 +63,129 @@ def describe_part(run: Run, step: Step, code: str) -> str:
     node = next(own, None)
     if node is None or literal(code) or step.values[node].text in ("None", "True", "False"):
         return ""
+    if not is_showable(step.values[node]):
+        return ""
     if node is getattr(step.node, "value", None):  # which has been shown as the result
         return ""
-    repeats = _on_each_pass(step)
-    text = _series_of(run, node, repeats) if repeats[1:] else run.state(step, [node])
+    repeats = on_each_pass(step)
+    text = series_of(run, node, repeats) if repeats[1:] else run.state(step, [node])
     return text and f"{text}."
 
 
-def _condition(run: Run, step: Step, test: ast.expr) -> Observation | None:
-    if step.value(test) is None:
+def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Observation | None:
+    value, code = step.value(test), run.code(test)
+    if value is None:
         return None
-    repeats = _on_each_pass(step)
-    idea = "Say in words when this branch should run. Is that what its condition asks?"
+    idea = f"Say in words when this branch should run. What does {code} really ask?"
     if len(repeats) > 1:
-        used = listed(_series_of(run, one, repeats) for one in parts(test))
-        facts = f"Pass by pass, {used}{used and ', so '}{_series_of(run, test, repeats)}."
-        prediction = f"On which passes do you expect {run.code(test)} to be true?"
+        used = listed(series_of(run, one, repeats) for one in parts(test))
+        facts = f"Pass by pass, {used}{used and ', so '}{series_of(run, test, repeats)}."
+        prediction = f"On which passes do you expect {code} to be true?"
         question = "On which pass does it not go the way that you meant?"
-        return Observation(step.node, prediction, facts, question, idea, _topic(test))
-    state = run.state(step, _readable(step, parts(test)))
-    facts = f"{_when(step)} {state}{state and ', so '}the condition is {holds(step, test)}."
-    prediction = f"Do you expect {run.code(test)} to be true or false here?"
-    question = "Is that the way that it should go?"
-    return Observation(step.node, prediction, facts, question, idea, _topic(test))
-
-
-def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
-    node = step.node
-    inputs = _readable(step, parts(node))
-    state, value = run.state(step, inputs), step.value(getattr(node, "value", None))
-    changes = [f"`{name}` becomes {shown(step.after[name])}" for name in step.changed[:2]]
-    if isinstance(node, ast.Return) and value:
-        changes = [f"it returns {shown(value)}"]
-    elif step.printed and run.case.kind == "stdin":
-        text = run.outcome.actual[step.printed.start : step.printed.stop].removesuffix("\n")
-        changes += [f"it prints {shown(step.value(ast.Constant(text)) or value)}"] if value else []
-    if not (state or is_at_fault) and (decided := _last_decision(step)):
-        way = _condition(run, decided, decided.node.test) if type(decided.node) is ast.If else None
-        if way:
-            facts = f"It is reached from {run.line(decided.node)}. {way.facts}"
-            return way._replace(node=node, facts=facts, related=(decided.node,))
-    if not (state or changes):
-        return None
-    given = set(step.call.parameters) if step.call.caller is None else set()
-    unknown = [run.code(one) for one in inputs if ast.unparse(one) not in given and step.value(one)]
-    asked = listed([f"`{name}`" for name in step.changed[:1]] or unknown[:2])
-    if isinstance(getattr(node, "value", None), ast.BoolOp):
-        question, idea = _BOTH_PARTS, "`and` needs both of its sides to be true, and `or` only one."
-    else:
-        question, idea = "Is that what you meant it to do?", _STEP_BY_STEP
+        return Observation(step.node, prediction, facts, question, idea, topic(test))
+    state = run.state(step, readable(step, parts(test)))
+    result = f"the condition is {holds(step, test)}"
+    asked = f"do you expect {code} to be true or false?"
+    if isinstance(test, ast.BoolOp):
+        asked = f"what do you expect each part of {code} to be?"
+    elif value.type != "bool":
+        result = f"{code} is {shown(value)}, which counts as {str(holds(step, test)).lower()}"
+        asked = f"what value do you expect {code} to have?"
     return Observation(
-        node,
-        asked and f"What do you expect {asked} to be?",
-        f"{_when(step)} {', so '.join(filter(None, (state, listed(changes))))}.",
-        question,
+        step.node,
+        f"{moment(run, step)}, {asked}",
+        f"{when(run, step)}{state}{state and ', so '}{result}.",
+        "Which way did you mean it to go for these values?",
         idea,
-        _topic(node),
+        topic(test),
     )
 
 
-def _last_decision(step: Step) -> Step | None:
-    steps = step.call.steps
-    previous = steps[steps.index(step) - 1] if step in steps[1:] else None
-    return previous if previous and isinstance(previous.node, ast.If) else None
+def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
+    node, whole = step.node, getattr(step.node, "value", None)
+    inputs = readable(step, parts(node))
+    state, value = describe_arguments(run, step) or run.state(step, inputs), step.value(whole)
+    changed = [name for name in step.changed if is_showable(step.after[name])]
+    changes = [f"`{name}` becomes {shown(step.after[name])}" for name in changed[:2]]
+    if isinstance(node, ast.Return) and value:
+        changes = [f"the function returns {shown(value)}"]
+    elif step.printed and run.case.kind == "stdin" and value:
+        text = run.outcome.actual[step.printed.start : step.printed.stop].removesuffix("\n")
+        changes += [f"the program prints {shown(step.value(ast.Constant(text)) or value)}"]
+    elif step.printed:
+        state = state and f"{state}, and that is printed"
+    if not state and (way := _way_there(run, step, changes, is_at_fault)):
+        return way
+    if not (state or changes):
+        return None
+    question = "Work that step out by hand. What did you mean it to give?"
+    idea = "Say in words what this step should do. Which part of it does something else?"
+    if isinstance(whole, ast.BoolOp):
+        question, idea = "What did you mean the whole to be, with parts like those?", ""
+    elif isinstance(whole, ast.BinOp | ast.Compare) and (made := run.origins(whole, step)):
+        question = "Are those the values that you meant it to work with?"
+        idea = f"Is it this step that goes wrong, or what {run.line(made[0])} has left for it?"
+    elif isinstance(whole, ast.Call | ast.BinOp | ast.Compare | ast.Subscript):
+        idea = f"Try {run.code(whole)} by itself on other values. What does it really do?"
+        idea = f"What does that tell you about {run.code(whole)}?" if topic(node) else idea
+    found = Observation(
+        node,
+        _prediction(run, step, changed, inputs),
+        f"{when(run, step)}{', so '.join(filter(None, (state, listed(changes))))}.",
+        question,
+        idea,
+        topic(node),
+        is_thin=step.loop is not None and not step.loop.passes[1:],
+    )
+    return _with_topic(found, run, step)
+
+
+def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]) -> str:
+    """About a value that the failing test has not shown yet, if there is one."""
+    whole = getattr(step.node, "value", None)
+    given = set(step.call.parameters) if step.call.caller is None else set()
+    unknown = [run.code(one) for one in inputs if ast.unparse(one) not in given and step.value(one)]
+    if isinstance(whole, ast.BinOp) and isinstance(step.node, ast.Assign):
+        return f"If you work out {run.code(whole)} a step at a time, what do you expect?"
+    if changed:
+        return f"What do you expect `{changed[0]}` to be after {run.code(step.node)}?"
+    if whole and called_name(whole) == "print":
+        return f"What exactly do you expect {run.code(whole)} to show?"
+    if isinstance(whole, ast.Constant) and isinstance(step.node, ast.Return):
+        if step.call.caller:
+            return f"What do you expect {call_text(step.call)} to give back?"
+        return "Which `return` do you expect this call to reach, and what exactly does it give?"
+    if unknown:
+        return f"{moment(run, step)}, what do you expect {listed(unknown[:2])} to be?"
+    is_worked_out = whole and not isinstance(whole, ast.Constant | ast.Name)
+    return f"What do you expect {run.code(whole)} to do here?" if whole and is_worked_out else ""
+
+
+def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> Observation | None:
+    """The condition or the exception that led to a statement which has no values of its own."""
+    node, index = step.node, run.steps.index(step)
+    previous = run.steps[index - 1] if index else None
+    if previous is None or (is_at_fault and changes):
+        return None
+    handler = run.program.parent[node]
+    if isinstance(handler, ast.ExceptHandler) and node is handler.body[0]:
+        state = run.state(previous, readable(previous, parts(previous.node)))
+        return Observation(
+            previous.node,
+            "Which of the steps in your `try` do you expect to fail for this input, if any?",
+            f"{state}{state and ', and '}{run.line(previous.node)} raises an exception, which takes"
+            f" the run to {run.line(node)}.",
+            "Did you mean it to fail here?",
+            "An `except` hides what went wrong. If you print the exception, what does it say?",
+            related=(node,),
+        )
+    is_decision = previous.call is step.call and isinstance(previous.node, ast.If)
+    test = getattr(previous.node, "test", None)
+    way = _condition(run, previous, test, [previous]) if is_decision and test else None
+    if way is None:
+        return None
+    facts = f"{way.facts} That takes the run from {run.line(previous.node)} to {run.line(node)}."
+    return way._replace(node=node, facts=facts, related=(previous.node,))
 
 
 def describe_state(run: Run, step: Step, line: int) -> Observation | None:
@@ -216,64 +194,29 @@ def describe_state(run: Run, step: Step, line: int) -> Observation | None:
     recent = dict.fromkeys(name for one in reversed(earlier) for name in one.changed)
     names = [name for name in (*recent, *step.after) if not step.after[name].text.startswith("<")]
     names = [n for n in dict.fromkeys(names) if not any(x.startswith(f"{n}.") for x in names)]
-    state = listed(f"`{name}` is {shown(step.after[name])}" for name in names[:_MOST_PARTS])
+    state = listed(f"`{name}` is {shown(step.after[name])}" for name in names[:MOST_PARTS])
     if not state:
         return None
     asked = next(iter(recent), None) if step.node.lineno <= line else None
     prediction = f"What do you expect `{asked}` to be at the end?" if asked else ""
-    return Observation(step.node, prediction, f"When the run gets there, {state}.")
+    return Observation(step.node, prediction, f"{state}.", "What still has to happen then?")
 
 
-def _when(step: Step) -> str:
-    if step.loop and len(step.loop.passes) > 1:
-        return f"On pass {step.pass_number},"
-    return f"In the call {call_text(step.call)}," if step.call.caller else "Here"
-
-
-def parts(node: ast.AST) -> list[ast.expr]:
-    """The operands of a statement or an expression whose values say most about its own."""
-    if isinstance(node, ast.stmt):
-        value = getattr(node, "value", None) or getattr(node, "exc", None)
-        if value is None:
-            return []
-        whole = isinstance(node, ast.AugAssign) or isinstance(value, ast.Name | ast.Attribute)
-        return [value] if whole and literal(ast.unparse(value)) is None else parts(value)
-    found = {ast.unparse(one): one for one in _operands(node)}
-    return [one for text, one in found.items() if literal(text) is None][:_MOST_PARTS]
-
-
-def _readable(step: Step, nodes: list[ast.expr]) -> list[ast.expr]:
-    """A `map` or a generator has no value to show, and what it was made from has."""
-    found = []
-    for node in nodes:
-        value = step.value(node)
-        found += _readable(step, parts(node)) if value and value.text[0] == "<" else [node]
-    return found[:_MOST_PARTS]
-
-
-def _operands(node: ast.AST) -> Iterator[ast.expr]:
-    if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp):
-        yield node.generators[0].iter
-        return
-    for child in ast.iter_child_nodes(node):
-        if isinstance(node, ast.Call) and child is node.func:
-            yield from [child.value] if isinstance(child, ast.Attribute) else []
-        elif isinstance(child, _WRAPPERS):
-            yield from _operands(child)
-        elif isinstance(child, ast.expr) and not isinstance(child, ast.Lambda):
-            yield child
-
-
-def _topic(node: ast.AST) -> str:
-    """The mistake whose experiment explores what this code does."""
-    for one in ast.walk(node):
-        if isinstance(one, ast.Slice):
-            return "wrong_index"
-        if isinstance(one, ast.BoolOp):
-            return "and_for_or"
-        if isinstance(one, ast.BinOp) and isinstance(one.op, ast.Add | ast.Sub):
-            if isinstance(getattr(one.right, "op", None), ast.Div | ast.FloorDiv):
-                return "precedence"
-        elif isinstance(one, ast.BinOp) and isinstance(one.op, ast.FloorDiv):
-            return "integer_division"
-    return ""
+def _with_topic(found: Observation, run: Run, step: Step) -> Observation:
+    """A statement that is one index or one remainder can be wrong about little else."""
+    whole = getattr(step.node, "value", None)
+    if isinstance(whole, ast.Subscript) and not isinstance(whole.slice, ast.Slice):
+        items = step.value(whole.value)
+        if items and items.type in ("list", "str", "tuple"):
+            return found._replace(
+                prediction=f"Which item do you expect {run.code(whole)} to pick?",
+                question="At which position is the item that you wanted?",
+                idea=f"How does {run.code(whole.slice)} relate to the position that you need?",
+                experiment=experiments.INDEX,
+            )
+    elif isinstance(whole, ast.BinOp) and isinstance(whole.op, ast.Mod | ast.FloorDiv):
+        left = step.value(whole.left)
+        if left and left.type == "int":
+            idea = f"Which of the two does {run.line(whole)} need?"
+            return found._replace(idea=idea, experiment=experiments.REMAINDER)
+    return found

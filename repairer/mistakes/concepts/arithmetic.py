@@ -59,8 +59,8 @@ WRONG_OPERATOR = MistakeKind(
     "wrong_operator",
     "A calculation uses the wrong operator",
     question="Work the calculation out on paper. Does the program do the same operations?",
-    change="{it} uses the wrong arithmetic operator.",
-    experiment="Try `7 % 2`, `7 ** 2` and `7 ^ 2`. Does each do what you would have guessed?",
+    check="Which operation would you use on paper, and what would you get?",
+    change="What does the operator in {it} do, and what does the task need done?",
     examples=["x = a «+|*» b"],
 )
 
@@ -86,8 +86,8 @@ CARET_FOR_POWER = MistakeKind(
     "caret_for_power",
     "`^` is used to raise to a power",
     question="Does each operator mean in Python what it means on a calculator?",
-    change="{it} uses an operator that works on the bits of whole numbers, and is no power.",
-    experiment="Try `3 ^ 2`. Is that what you would get on paper?",
+    change="How does Python write the operation that you meant?",
+    experiment="Try `3 ^ 2` and `5 ^ 2`. Are they the squares of 3 and 5?",
 )
 
 
@@ -101,8 +101,9 @@ INTEGER_DIVISION = MistakeKind(
     "integer_division",
     "/ and // are confused",
     question="When you divide, do you want a whole number or a fraction? Which do you get?",
-    change="Python has two kinds of division, and {it} uses the wrong one.",
-    experiment="Try `7 / 2`, `7 // 2` and `8 / 2`. Which of them give a whole number?",
+    check="Should this division keep its fraction, or drop it?",
+    change="Which kind of division does {line} need?",
+    experiment="Try `7 / 2` and `7 // 2`. How do they differ?",
     examples=["x = a «/|//» 10"],
 )
 
@@ -123,8 +124,9 @@ PRECEDENCE = MistakeKind(
     "precedence",
     "Operations happen in the wrong order",
     question="In a long expression, which operation does Python do first?",
-    change="The operations in {it} happen in the wrong order. Think about how they group.",
-    experiment="Try `9 - 6 * 4` and `(9 - 6) * 4`. Which operation comes first in each?",
+    check="Which operation does Python do first here, and which did you mean to come first?",
+    change="How can you tell Python which part of {it} to work out first?",
+    experiment="Try `10 - 2 * 3`. Is it 24 or 4, and why?",
     examples=["x = «a + b|(a + b)» / 2"],
 )
 
@@ -183,8 +185,9 @@ SWAPPED_OPERANDS = MistakeKind(
     "swapped_operands",
     "The two sides of an operator are the wrong way round",
     question="For which of your operations does it matter which value comes first?",
-    change="The operation on {line} takes its two values in the wrong order.",
-    experiment='Try `9 - 2` and `2 - 9`, then `"a" + "b"` and `"b" + "a"`.',
+    check="Which of the two values did you mean to come first?",
+    change="Which order does {line} need?",
+    experiment='Try `9 - 2` and `2 - 9`, or `"a" + "b"` and `"b" + "a"`. Does the order matter?',
 )
 
 
@@ -214,7 +217,11 @@ WRONG_FORMULA = MistakeKind(
     "wrong_formula",
     "A calculation has a term too many or too few",
     question="Write the formula on paper first. Does your calculation have just the same terms?",
-    change="{it} does not have the terms that the calculation needs.",
+    check=(
+        "Work this step out on paper. What do you use that the program does not, or the other"
+        " way round?"
+    ),
+    change="Say in words what {line} should work out. Which part of that does {it} not match?",
 )
 
 
@@ -278,7 +285,8 @@ WRONG_CONSTANT = MistakeKind(
     "wrong_constant",
     "A fixed value is wrong",
     question="Where does each fixed number in your program come from in the task?",
-    change="{it} is not the number that {line} needs. Check it against the task.",
+    check="Which fixed number does the result depend on here, and why did you choose it?",
+    change="What would have to stand in the place of {it} for your own working to come out right?",
     examples=["x = a * «3|9»"],
 )
 
@@ -357,8 +365,9 @@ MISSING_LIMIT = MistakeKind(
     "missing_limit",
     "A value is not kept within a bound, or the best so far is overwritten",
     question="Can any of your values go below, or above, what makes sense for it?",
-    change="{it} can go past a limit that it has to keep to.",
-    experiment="Try `max(0, 3 - 5)` and `max(0, 5 - 3)`.",
+    check="Is that value within what the task allows?",
+    change="What should happen when {it} goes past its limit?",
+    experiment="Try `max(0, 3 - 5)` and `max(0, 5 - 3)`. What does `max` do to each?",
 )
 
 

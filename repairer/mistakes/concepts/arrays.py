@@ -58,7 +58,7 @@ WRONG_AXIS = MistakeKind(
     question=(
         "Do you want one result for the whole table, one for each row, or one for each column?"
     ),
-    change="{it} does not work along the direction that the task asks for.",
+    change="Along which direction does {it} work, and which does the task ask for?",
     experiment=(
         "After `import numpy`, try `numpy.ones((2, 3)).sum()` and `numpy.ones((2,"
         " 3)).sum(0)`. What is added up?"

@@ -26,6 +26,7 @@ BAD_INDENTATION = MistakeKind(
     "bad_indentation",
     "Python cannot tell which block a line is in",
     question="How does Python know which lines belong to a block, and where the block ends?",
+    check="Which block did you mean this line to belong to, and what does it line up with?",
     change=(
         "Change the indentation at {line}. The lines of one block start in the same column,"
         " further in than the line that opens it, and `else` lines up with its `if`."
@@ -77,8 +78,11 @@ WRONG_BLOCK = MistakeKind(
     "wrong_block",
     "A statement is indented into the wrong block",
     question="How often, and in which cases, should each step run? How often does it?",
-    change="The code at {line} is in the wrong block. Think about how far it is indented.",
-    experiment='Try `for k in "ab": print(k)` and `if 1 > 2: print(3)`. How often does each print?',
+    check="How often, and in which cases, did you mean this step to run?",
+    change=(
+        "Indentation decides which block a line belongs to. Which block is {line} in, and which"
+        " should it be in?"
+    ),
     examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
 )
 
@@ -152,8 +156,12 @@ WRONG_ORDER = MistakeKind(
     "wrong_order",
     "A statement comes too early or too late",
     question="Which of your steps depend on another having happened first?",
-    change="The code at {line} is right, but runs at the wrong moment. It needs to move.",
-    experiment="Try `k = 1; print(k); k += 1`, and then `k = 1; k += 1; print(k)`. What changes?",
+    check="Which of your steps has to have happened before this one?",
+    change="At what moment should {line} run?",
+    experiment=(
+        "Try `coins = 1; print(coins); coins += 1`, and then with the last two steps swapped."
+        " Why does the output change?"
+    ),
     examples=["«print(x)\n|»x = 1\ny = 2\n«|print(x)\n»"],
 )
 
@@ -188,7 +196,7 @@ MISSING_STEP = MistakeKind(
     "missing_step",
     "A step that the program takes elsewhere is left out in one place",
     question="Where your program does the same job twice, does it take the same steps each time?",
-    change="Near {line}, a step is missing that you do take in a similar place.",
+    change="Which step do you take in a similar place, and not near {line}?",
 )
 
 
@@ -206,7 +214,8 @@ NEEDLESS_CODE = MistakeKind(
     "needless_code",
     "A statement does harm, and nothing is needed in its place",
     question="Can you say what each of your statements adds to the answer?",
-    change="The code at {line} gets in the way. Work out what would happen without it.",
+    check="What does this step add to the answer?",
+    change="Follow the example by hand without {line}. What changes?",
     examples=["x = 1\n«x = x * 2\n|»print(x)"],
 )
 

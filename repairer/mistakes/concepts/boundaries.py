@@ -35,8 +35,11 @@ OFF_BY_ONE = MistakeKind(
     "off_by_one",
     "A bound, position or count is one too high or too low",
     question="What are the very first and the very last values that you count or visit?",
-    change="{it} is out by one. Try the first and last values by hand to see which way.",
-    experiment="Try `list(range(3))` and `list(range(2, 5))`. Where does a range start and stop?",
+    check="Work that out by hand. Is it exactly the number that you need?",
+    change=(
+        "Follow the very first case and the very last through {it}. Which of them misses, and by"
+        " how much?"
+    ),
     examples=["n = 1\nfor i in range(n«| + 1»):\n  pass"],
 )
 
@@ -121,8 +124,8 @@ BOUNDARY_COMPARISON = MistakeKind(
     "boundary_comparison",
     "A comparison is wrong where both sides are equal",
     question="What should happen when two values that you compare are exactly equal?",
-    change="{it} goes the wrong way when the values are equal. Rethink the operator.",
-    experiment="Try `5 < 5` and `5 <= 5`. On which values do the two differ?",
+    change="How would you say the task's rule in words, and how does Python write that?",
+    experiment="Try `5 > 5` and `5 < 5`. Does either count equal values?",
     examples=["x = a «<|<=» b"],
     counterexamples=["x = a «<|>=» b"],
 )
@@ -154,8 +157,11 @@ MISSING_EMPTY_CASE = MistakeKind(
     "missing_empty_case",
     "Empty input is not dealt with",
     question="What is the smallest input there could be, and what should it give?",
-    change="The program goes wrong when {it} is empty. Make it deal with that case.",
-    experiment="Try `[][0]` and `max([])`. What does each error say about a list with no items?",
+    check="What did you mean to happen when there is nothing to work on?",
+    change=(
+        "What should the answer be when {it} is empty, and how could your program notice that in"
+        " time?"
+    ),
     examples=[
         "def f(xs):\n«|  if not xs:\n    return 0\n»  return xs[0]",
         "def f(xs):\n  if len(xs) == «1|0»:\n    return xs",
@@ -291,8 +297,8 @@ WRONG_EMPTY_TEST = MistakeKind(
     "wrong_empty_test",
     "A test for emptiness misses some empty values",
     question="In how many ways can a value be empty? Does Python think them all equal?",
-    change="{it} does not catch every empty value. Test in a way that suits any type.",
-    experiment="Try `() == []`, and then `len(())` and `len([])`.",
+    change="How could {it} notice an empty value of any type?",
+    experiment="Try `() == []`, and then `len(())` and `len([])`. What do the two have in common?",
     examples=[
         "def f(xs):\n  if «xs == ()|len(xs) == 0»:\n    return 0",
         "xs = ()\nif «xs|list(xs)» == []:\n  pass",

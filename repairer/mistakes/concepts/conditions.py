@@ -40,8 +40,8 @@ WRONG_COMPARISON = MistakeKind(
     "wrong_comparison",
     "A comparison uses the wrong operator",
     question="Say each comparison aloud in words. Is that what you mean to ask?",
-    change="{it} compares the right things, with the wrong comparison operator.",
-    experiment="Try `2 < 3`, `2 > 3` and `2 != 3`. Say each of them aloud.",
+    check="For which values did you mean the comparison to be true?",
+    change="Read {it} aloud, and then say aloud what you meant to ask. Where do the two differ?",
     examples=["x = a «<|>» b"],
 )
 
@@ -63,8 +63,9 @@ AND_FOR_OR = MistakeKind(
     "and_for_or",
     "and and or are confused",
     question="When a condition has two parts, must both hold, or is one enough?",
-    change="The parts of {it} are joined in the wrong way.",
-    experiment="Try `True and False` and `True or False`. When is each of them true?",
+    check="The parts disagree here. What did you mean the whole to be then?",
+    change="Must both of your parts hold, or is one enough?",
+    experiment="Try `True or False` and `True and False`. How do they differ?",
     examples=["x = a «and|or» b"],
 )
 
@@ -85,8 +86,8 @@ INVERTED_CONDITION = MistakeKind(
     "inverted_condition",
     "A condition is the opposite of what is meant",
     question="Which way does each of your conditions go on that input, and which way should it?",
-    change="{it} holds in just the cases where it should not.",
-    experiment="Try `3 > 1` and `not 3 > 1`. For which of them would a branch run?",
+    check="Which way did you mean the condition to go for these values?",
+    change="Read {it} aloud. Does it describe the case that its branch is written for?",
     examples=["x = 1\nif «|not »x:\n  pass"],
 )
 
@@ -111,8 +112,8 @@ COMPARISON_NOT_REPEATED = MistakeKind(
     "comparison_not_repeated",
     "A bare value follows `or` or `and`, where a second comparison is meant",
     question="In a condition with `or` or `and`, what is each side worth by itself?",
-    change="Each side of {it} is judged alone, and one side compares nothing.",
-    experiment='Try `bool("no")` and `1 == 2 or 3`. Is either of them false?',
+    change="How can each side of {it} ask a whole question?",
+    experiment='Try `bool("tea")` and `1 == 2 or "tea"`. Is "tea" compared with anything?',
 )
 
 
@@ -146,7 +147,8 @@ INCOMPLETE_CONDITION = MistakeKind(
     "incomplete_condition",
     "A condition leaves a case out",
     question="Do your conditions cover every situation that the task describes?",
-    change="{it} is not the whole story. The condition needs one more part.",
+    check="What is special about this case, and does your condition notice it?",
+    change="List the cases in which {line} should hold. Which of them does {it} get wrong?",
     examples=["if a > 1«| and b > 1»:\n  pass"],
 )
 
@@ -221,7 +223,8 @@ WRONG_CONDITION = MistakeKind(
     "wrong_condition",
     "A condition tests the wrong thing",
     question="Which way does each of your conditions go on that input, and which way should it?",
-    change="The condition on {line} does not test the right thing. Start with {it}.",
+    check="Which way did you mean the condition to go for these values?",
+    change="Say in words what {line} should ask. What does {it} really ask?",
     examples=["if «a > 1|a % 2 == 1»:\n  pass"],
 )
 
@@ -248,8 +251,11 @@ WRONG_BRANCHING = MistakeKind(
     "wrong_branching",
     "if, elif and else are confused",
     question="Can more than one of your branches run, or none? How many should?",
-    change="{line} needs another kind of branch. Recall how the three kinds differ.",
-    experiment="Try `95 > 90` and `95 > 80`. If each has an `if` of its own, how many of them run?",
+    check="How many of your branches run here, and how many should?",
+    change=(
+        "How do you tell Python whether the branch on {line} is an alternative to the one above,"
+        " or a separate question?"
+    ),
     examples=["if a:\n  pass\n«if|elif» b:\n  pass"],
 )
 
@@ -300,11 +306,11 @@ BRANCH_ORDER = MistakeKind(
     "branch_order",
     "A general case comes before a special one, and takes its values",
     question="When two of your conditions are both true, which of their branches runs?",
+    check="Which of your conditions are true here, and which branch runs?",
     change=(
-        "The branches from {line} on are tried in turn, and an earlier one takes a later"
-        " one's cases."
+        "Only the first true branch of an `if` and its `elif`s runs. Which of your conditions is"
+        " the most particular, and when should it be asked?"
     ),
-    experiment='Try `"big" if 50 > 1 else "huge" if 50 > 10 else "small"`. Can it ever say "huge"?',
 )
 
 
@@ -331,7 +337,11 @@ MISSING_CASE = MistakeKind(
     "missing_case",
     "One kind of input is not dealt with",
     question="What different kinds of input are there? Does your program deal with each?",
-    change="One kind of input needs a check of its own near {line}.",
+    check="What is special about this input, and which line deals with that?",
+    change=(
+        "What should happen for inputs like this one, and how could your program tell them apart"
+        " near {line}?"
+    ),
     examples=["def f(n):\n«|  if n < 0:\n    return 0\n»  return n"],
 )
 

@@ -24,7 +24,7 @@ WRAPPER_NOT_RETURNED = MistakeKind(
     "wrapper_not_returned",
     "A decorator does not hand back its inner function",
     question="What takes the place of a function once it is decorated?",
-    change="The decorator has to give back a function, and at {line} it gives something else.",
+    change="What does your decorator give back at {line}, and can that be called later?",
     experiment="Try `abs` and `abs(-2)`. Which of the two is a function?",
 )
 
@@ -45,7 +45,7 @@ ARGUMENTS_NOT_PASSED_ON = MistakeKind(
     "arguments_not_passed_on",
     "A wrapper does not take, or does not pass on, all of its function's arguments",
     question="With which arguments may the decorated function be called, and where do they go?",
-    change="The wrapper at {line} has to accept whatever its function does, and pass it all on.",
+    change="How could the wrapper at {line} take any arguments, and pass them all on?",
     experiment="Try `print((1, 2))` and `print(*(1, 2))`. What does the star do?",
 )
 
@@ -71,7 +71,10 @@ MISSING_WRAPS = MistakeKind(
     "missing_wraps",
     "A wrapper hides the name and the docstring of its function",
     question="After decorating, whose name and docstring does the function have?",
-    change="The wrapper at {line} has to take on the identity of the function that it wraps.",
+    change=(
+        "How can the wrapper at {line} take on the name and docstring of the function that it"
+        " wraps?"
+    ),
 )
 
 

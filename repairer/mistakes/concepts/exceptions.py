@@ -28,8 +28,9 @@ RETURN_FOR_RAISE = MistakeKind(
     "return_for_raise",
     "An exception is returned, or only made, instead of raised",
     question="What is the difference between making an exception and raising it?",
-    change="{line} makes an exception, but nothing sets it off, so the caller carries on.",
-    experiment='Try `k = KeyError("oh")` and `print(k)`. Has anything gone wrong yet?',
+    check="Does the caller get an error here, or an ordinary value?",
+    change="What does it take to set an exception off?",
+    experiment='Try `oops = KeyError("oh")` and `print(oops)`. Does the program stop?',
     counterexamples=["def f():\n  return «0|1»"],
 )
 
@@ -44,8 +45,10 @@ MISSING_RAISE = MistakeKind(
     "missing_raise",
     "Bad input is let through, or only reported, where an exception is expected",
     question="How should your function tell its caller that it cannot do what was asked?",
-    change="Near {line}, the case that cannot be handled has to end in an exception.",
-    experiment='Compare `print("bad")` with `int("bad")`. To which error could a caller react?',
+    change="How can the code near {line} make its caller stop and take notice?",
+    experiment=(
+        'Try `print("bad")` and `int("bad")`. Which gives an error that a caller could catch?'
+    ),
 )
 
 
@@ -94,10 +97,9 @@ WRONG_EXCEPTION = MistakeKind(
     "wrong_exception",
     "The wrong class of exception is raised or caught, or its message differs",
     question="Exactly which exception happens here, and which one does the task speak of?",
-    change=(
-        "The exception on {line} is not the one that is needed. Check its class and its message."
-    ),
-    experiment='Try `int("k")`, `[][0]` and `{}["k"]`. What is each error called?',
+    check="Exactly which exception happens here, and which one does your code name?",
+    change="Exceptions are told apart by their class. Which class does {line} have to name?",
+    experiment='Try `int("ten")` and `[][0]`. What is each error called?',
 )
 
 
@@ -143,7 +145,7 @@ OUTSIDE_TRY = MistakeKind(
     "outside_try",
     "The line that can fail stands outside the `try` that is meant for it",
     question="Which lines does your `try` protect, and which line is the one that can fail?",
-    change="{line} can raise the exception, but no `try` is watching at that moment.",
+    change="A `try` watches only the lines indented under it. Is {line} one of them?",
 )
 
 
@@ -183,8 +185,8 @@ UNCAUGHT_EXCEPTION = MistakeKind(
     "uncaught_exception",
     "A step fails on input that the task allows, and nothing catches the exception",
     question="Which of your steps can fail even when the program is right, and what should follow?",
-    change="{line} can raise an exception that your program has to deal with itself.",
-    experiment='Try `int("7")` and `int("seven")`. Could you foresee the error?',
+    check="What did you mean to happen when this step fails?",
+    change="How can a program attempt {line}, and carry on if it fails?",
 )
 
 

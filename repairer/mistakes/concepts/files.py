@@ -24,11 +24,8 @@ WRONG_FILE_MODE = MistakeKind(
     "wrong_file_mode",
     "A file is opened for the wrong purpose: reading, writing, appending, or as bytes",
     question="What may you do with a file in each mode, and what becomes of what it held?",
-    change="The file on {line} is not opened in the mode that its use needs.",
-    experiment=(
-        'Run `print(1, file=open("try.txt", "w"), flush=True)` twice, and then'
-        ' `open("try.txt").read()`. What is left?'
-    ),
+    check="What should become of what the file held before it was opened?",
+    change="What does the mode on {line} do to a file, and which other modes are there?",
 )
 
 
@@ -57,7 +54,7 @@ LINE_ENDING = MistakeKind(
     question=(
         "What stands at the end of each line of a file, and who puts it there or takes it off?"
     ),
-    change="{line} does not allow for the character that ends a line.",
+    change="Where does {line} allow for the character that ends a line?",
     experiment='Try `"cat\\n" == "cat"` and `len("cat\\n")`. What is the fourth character?',
 )
 
@@ -91,7 +88,7 @@ BLANK_LINE = MistakeKind(
     "blank_line",
     "An empty line, such as the one after the last line end, is treated as data",
     question="What is the very last piece when a file's text is cut at each line end?",
-    change="An empty line reaches {line}, and has nothing in it to work with.",
+    change="What should {line} do with a line that has nothing in it?",
     experiment='Try `"a\\nb\\n".split("\\n")`. How many pieces are there?',
 )
 
@@ -116,7 +113,7 @@ HEADER_ROW = MistakeKind(
     "header_row",
     "A file's header is read as data, or its first data is skipped as a header",
     question="What is in the first line of the file, and is it like the others?",
-    change="The loop at {line} does not start from the first line that holds data.",
+    change="Which line of the file should the loop at {line} start from?",
 )
 
 
@@ -144,7 +141,10 @@ FILE_NOT_CLOSED = MistakeKind(
     "file_not_closed",
     "A file is never closed, so what was written may not be in it yet",
     question="At what moment does what you write really arrive in the file?",
-    change="The file that is written near {line} is left open.",
+    change=(
+        "What you write may wait in memory until the file is closed. When is the file of {line}"
+        " closed?"
+    ),
 )
 
 
@@ -162,7 +162,7 @@ WRONG_PATH = MistakeKind(
     "wrong_path",
     "A folder is taken to be there, or not to be, or an open file is used as its path",
     question="Which files and folders exist at that moment, and what names them?",
-    change="{line} assumes something about a file or a folder that is not always so.",
+    change="Which file or folder does {line} count on, and is it always there?",
 )
 
 

@@ -11,8 +11,11 @@ RETURN_FOR_YIELD = MistakeKind(
     "return_for_yield",
     "`return`, `yield` and `yield from` are confused",
     question="How many values should your function hand out, and does it go on after each?",
-    change="{line} hands its value over in the wrong way for what the caller expects.",
-    experiment="Define `def two(): yield 1; yield 2`, and try `two()` and `list(two())`.",
+    change="Should your function end at {line}, or pause there and go on later?",
+    experiment=(
+        "Define `def two(): yield 1; yield 2`, and try `list(two())`. Does it stop at the first"
+        " value?"
+    ),
 )
 
 
@@ -45,8 +48,11 @@ USED_UP_ITERATOR = MistakeKind(
     "used_up_iterator",
     "A generator, `map` or `zip` is used like a list, though it can be read only once",
     question="After you have gone through a generator once, what is left in it?",
-    change="{it} hands out its items once, and keeps none of them.",
-    experiment='Try `ks = map(int, "12")`, then `list(ks)`, and then `list(ks)` again.',
+    change="How could you keep the items of {it}, so as to use them twice?",
+    experiment=(
+        'Try `digits = iter("12")`, then `list(digits)`, and then `list(digits)` again. What is'
+        " left the second time?"
+    ),
 )
 
 

@@ -32,8 +32,9 @@ WRONG_RANGE = MistakeKind(
     "wrong_range",
     "A loop goes over the wrong values",
     question="Which values does your loop go through, and which does it need to?",
-    change="The loop on {line} needs to go over other values. Check its start, end and step.",
-    experiment="Try `list(range(2, 9, 3))` and `list(range(5, 0, -1))`. What does each number set?",
+    check="Which values did you mean the loop to go through?",
+    change="What would give the loop on {line} just the values that it needs?",
+    experiment="Try `list(range(5, 2))` and `list(range(3, 9, 2))`. What does each number set?",
     examples=["for i in range(0, 9«|, 2»):\n  pass"],
 )
 
@@ -84,13 +85,10 @@ RETURN_INSIDE_LOOP = MistakeKind(
     "return_inside_loop",
     "A return ends the loop before it has seen everything",
     question="How many items must you look at before you can be sure of the answer?",
+    check="Has the loop seen enough by then to know the answer?",
     change=(
-        "At {line}, a `return` ends the function in the middle of the loop. That answer is"
-        " certain only once the loop has finished."
-    ),
-    experiment=(
-        'Define `def shout(): return 1; print("later")`, and try `shout()`. What runs after a'
-        " `return`?"
+        "A `return` ends the whole function, loop and all. At what point can you be sure of the"
+        " answer that {line} gives?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
 )
@@ -138,10 +136,10 @@ WRONG_LOOP_EXIT = MistakeKind(
     "wrong_loop_exit",
     "A break or continue is out of place",
     question="When should your loop stop, and when should it go on to the next item?",
-    change="The jump on {line} does not take the program where it needs to go next.",
+    check="Did you mean the loop to stop there, or to go on to the next item?",
+    change="Which of the two does {line} need?",
     experiment=(
-        'Try `for k in "abc": print(k); break`, and `for k in "abc": continue; print(k)`.'
-        " What does each skip?"
+        'Try `for c in "abc": print(c); break`, and then with `continue`. How do they differ?'
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    «break|continue»"],
 )
@@ -182,7 +180,8 @@ MISSING_BREAK = MistakeKind(
     "missing_break",
     "A loop goes on after its work is done",
     question="Once your loop has done what it came for, what do its remaining passes do?",
-    change="After {line} the loop has done its work, and should not go round again.",
+    check="Once your loop has its answer, what do the remaining passes do to it?",
+    change="Once {line} has run, is there any reason to go round again?",
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t = x\n«|    break\n»"],
 )
 
@@ -206,11 +205,8 @@ MISSING_UPDATE = MistakeKind(
     "missing_update",
     "A loop does not update one of its variables",
     question="What must be different after each pass of your loop?",
-    change="{it} has to change as the loop runs, and a step that does so is missing.",
-    experiment=(
-        "Try `k = 3`, then `k > 0` twice. What would have to happen in between for the answer"
-        " to change?"
-    ),
+    check="What should be different on the next pass, and is it?",
+    change="What has to happen to {it} on each pass, and which line does that?",
     examples=["while n:\n  print(n)\n«|  n -= 1\n»"],
 )
 
@@ -238,8 +234,11 @@ RESET_IN_LOOP = MistakeKind(
     "reset_in_loop",
     "A running value is overwritten on each pass",
     question="What must your loop remember from one pass to the next?",
-    change="{line} overwrites {it} on every pass, so what it had built up is lost.",
-    experiment="Try `for v in [4, 5]: k = 0; k += v`, and then `k`. Where has the 4 gone?",
+    check="What happens to the value from the pass before?",
+    change=(
+        "Should {line} forget what {it} held, or should something be kept from one pass to the"
+        " next?"
+    ),
     examples=[
         "def f(xs):\n  t = 0\n  for x in xs:\n    t «=|+=» x",
         "def f(xs):\n  t = 0\n  for x in xs:\n    t = «|t or »g(x)",
@@ -287,7 +286,8 @@ MISSING_LOOP = MistakeKind(
     "missing_loop",
     "Something is done once that must be repeated",
     question="Which of your steps have to happen more than once?",
-    change="The work at {line} is done once, and has to be repeated.",
+    check="How many times does this step happen, and how many times should it?",
+    change="How can the work at {line} be repeated for as long as it is needed?",
     examples=["«if|while» n:\n  n -= 1"],
 )
 
@@ -301,11 +301,7 @@ CHANGED_WHILE_LOOPING = MistakeKind(
     "changed_while_looping",
     "A list is changed while a loop goes over it",
     question="What happens to a loop if its list changes while it is running?",
-    change="The loop changes {it} as it goes, and so skips items. Keep the two apart.",
-    experiment=(
-        "With `ks = [1, 2, 3, 4]`, try `for k in ks: print(k); ks.remove(k)`. Which items"
-        " never show?"
-    ),
+    change="How could you avoid changing {it} while you loop over it?",
     examples=["xs = []\nfor x in xs«|[:]»:\n  xs.remove(x)"],
 )
 
@@ -340,10 +336,8 @@ LOOP_VARIABLE_ASSIGNED = MistakeKind(
     "loop_variable_assigned",
     "The loop's variable is assigned, in the hope of changing the list",
     question="When you give the loop's variable a new value, what happens to the list?",
-    change=(
-        "The loop at {line} changes only its own variable. The new value never reaches the list."
-    ),
-    experiment="With `ks = [1, 2]`, run `for k in ks: k = 0`, and then look at `ks`.",
+    change="What would you have to assign to, for the list itself to change?",
+    experiment="Try `ages = [7]`, `age = ages[0]`, `age = 8` and then `ages`. Why is it the same?",
 )
 
 

@@ -32,8 +32,11 @@ WRONG_INDEX = MistakeKind(
     "wrong_index",
     "The wrong position or key is used",
     question="What is at each position of your data, counting from 0? Which part do you need?",
-    change="{it} is not the item or the part that you need. Think again about the indexing.",
-    experiment='Try `"abc"[0]`, `"abc"[-1]` and `"abc"[1:]`. Which position is which?',
+    check="Which item or part did you mean to get?",
+    change="Number the positions of your own data. Which of them does {it} pick?",
+    experiment=(
+        'Try `"abcde"[1]` and `"abcde"[1:3]`. Where does counting start, and is the end included?'
+    ),
     examples=["x = pair[«0|1»]", "a = b = ()\nif «a > b|a[1] > b[1]»:\n  pass"],
 )
 
@@ -119,7 +122,7 @@ WRONG_BRACKETS = MistakeKind(
     "wrong_brackets",
     "Brackets are of the wrong kind, or in the wrong place",
     question="What do round brackets do, what do square ones do, and what goes inside?",
-    change="Some brackets on {line} are of the wrong kind, or in the wrong place.",
+    change="Which kind of brackets does {line} need, and around what?",
     experiment='Try `"ab"[0]` and `"ab"(0)`. What does the error say that round brackets do?',
     examples=["x = xs«(i)|[i]»"],
 )
@@ -175,7 +178,8 @@ WRONG_SORT_ORDER = MistakeKind(
     "wrong_sort_order",
     "Items are put in the wrong order",
     question="In what order does the task want the items, and judged by what?",
-    change="Near {line}, the items need to be put in another order.",
+    check="What did you mean the items to be ordered by, and in which direction?",
+    change="What decides the order near {line}, and what should?",
     experiment=(
         'Try `sorted(["b", "aa"])` and `sorted(["b", "aa"], key=len)`. What decides the order'
         " in each?"
@@ -203,8 +207,10 @@ IN_PLACE_RESULT = MistakeKind(
     "in_place_result",
     "The result of a method that returns None is used",
     question="Does a method that changes a list also give the list back?",
-    change="{it} changes its object and gives back None, which {line} then stores.",
-    experiment="Try `ks = [2, 1]`, `print(ks.sort())` and `print(ks)`. Where is the sorted list?",
+    change="Where is the changed list after {line}, and how else could you get it?",
+    experiment=(
+        "Try `ages = [9, 7]`, `print(ages.sort())` and `print(ages)`. What does `sort` give back?"
+    ),
     examples=["«xs = |»xs.sort()", "«xs|spare» = xs.append(1)"],
 )
 
@@ -254,10 +260,8 @@ MISSING_KEY = MistakeKind(
     "missing_key",
     "A dictionary is asked for a key that it does not hold yet",
     question="Which keys does your dictionary hold at the moment when you look one up?",
-    change="{line} looks up a key that may not be there yet. Give that case a value.",
-    experiment=(
-        'Try `{"k": 1}["k"]`, `{}["k"]` and `"k" in {}`. Which gives an error, and which only asks?'
-    ),
+    change="How could {line} cope with a key that is not there yet?",
+    experiment='Try `{}["cat"]` and `"cat" in {}`. Which gives an error, and which only asks?',
 )
 
 
@@ -304,8 +308,9 @@ ITEM_FOR_LIST = MistakeKind(
     "item_for_list",
     "One item is added to a list as if it were a list, or the other way round",
     question="Are you adding one item to your list, or all the items of another?",
-    change="{line} mixes up adding one item with joining two lists.",
-    experiment="Try `[1] + [2]`, and then `[1] + 2`. What does the error say?",
+    check="Did you mean to add one item here, or all the items of a list?",
+    change="Which of the two does {line} need?",
+    experiment="Try `[1] + [2, 3]` and `[1] + [[2, 3]]`. How many items has each?",
 )
 
 
@@ -342,8 +347,8 @@ ITEM_AS_INDEX = MistakeKind(
     "item_as_index",
     "A loop's item is used as if it were its position",
     question="In your loop, does the variable hold an item, or the position of one?",
-    change="{it} treats an item as a position.",
-    experiment="Try `for k in [7, 8]: print(k)`. Do you see positions, or items?",
+    change="Does {line} need the item, or its position, and which do you already have?",
+    experiment="Try `for age in [7, 9]: print(age)`. Do you see positions, or items?",
 )
 
 

@@ -27,8 +27,10 @@ MUTABLE_DEFAULT = MistakeKind(
     "mutable_default",
     "A default list or dictionary is made once, and shared by every call",
     question="When is a parameter's default value made: once, or on every call?",
-    change="The default on {line} is one object, which keeps what earlier calls put in it.",
-    experiment="Define `def more(ks=[]): ks.append(1); return ks`, and try `more()` and `more()`.",
+    change=(
+        "Is a default value made at each call, or once, when the `def` runs? How could each call"
+        " get a new one?"
+    ),
     counterexamples=["def f(n=«1|2»):\n  return n"],
 )
 
@@ -60,11 +62,11 @@ SHARED_CLASS_ATTRIBUTE = MistakeKind(
     "shared_class_attribute",
     "State that each object needs for itself is kept on the class, or the other way round",
     question="If you make two objects, which of their values do they share?",
+    check="Should this value belong to one object, or to the whole class?",
     change=(
-        "What {line} sets up belongs to the class, and so to all its objects at once. Is that"
-        " meant?"
+        "What is set in the body of a class belongs to the class, and what is assigned through"
+        " `self` to one object. Which does {line} need?"
     ),
-    experiment="Define `class Box: ks = []`. Try `Box().ks.append(1)` and then `Box().ks`.",
 )
 
 
@@ -139,8 +141,8 @@ ALIASED_ROWS = MistakeKind(
     "aliased_rows",
     "Multiplying a list of lists repeats one row, and makes no new ones",
     question="How many different lists does your grid really hold?",
-    change="{it} repeats one and the same inner list. Each row has to be made afresh.",
-    experiment="Try `g = [[0]] * 2`, then `g[0].append(7)`, and then `g`. How many rows changed?",
+    change="How could you make a new list for each row?",
+    experiment="Try `rows = [[0]] * 2` and `rows[0] is rows[1]`. Does `*` copy the inner list?",
     counterexamples=["row = [0] * «n|m»"],
 )
 
@@ -171,8 +173,9 @@ MISSING_COPY = MistakeKind(
     "missing_copy",
     "Two names share one object, where a copy is meant",
     question="After one list is stored under a second name, how many lists are there?",
-    change="{it} is shared, not copied, so a change in one place shows in the other.",
-    experiment="Try `p = [1]`, `q = p`, `q.append(2)` and then `p`. Why has it changed?",
+    check="Is this a new object each time, or the same one again?",
+    change="How could you get a separate copy with the same contents?",
+    experiment="Try `mine = [1]`, `yours = mine` and `yours is mine`. What does `=` really do?",
     examples=["a = [1]\nb = «a|list(a)»\nb.append(2)"],
 )
 
@@ -213,8 +216,10 @@ ARGUMENT_CHANGED = MistakeKind(
     "argument_changed",
     "A function changes the list that its caller gave it",
     question="After your function has run, is the caller's list as it was?",
-    change="{line} works on the caller's own object. The function needs one of its own.",
-    experiment="Try `p = [2, 1]`, `sorted(p)` and `p`. Then try `p.sort()` and `p`.",
+    change=(
+        "A function gets the caller's own object, not a copy. How could {line} leave that one"
+        " alone?"
+    ),
 )
 
 
@@ -246,7 +251,10 @@ LEAKING_GLOBAL = MistakeKind(
     "leaking_global",
     "A function builds its result in a global variable, which keeps it for the next call",
     question="If your function is called twice, what does the second call start from?",
-    change="What {line} sets up is set up once, and every call then adds to it.",
+    change=(
+        "A variable outside a function lasts from call to call. Where should that of {line}"
+        " start afresh?"
+    ),
 )
 
 

@@ -19,6 +19,7 @@ MISSING_COLON = MistakeKind(
     "missing_colon",
     "A line that opens a block has no colon",
     question="How does Python know that a line such as an `if` or a `for` opens a block?",
+    check="What comes after this line, and what tells Python to expect that?",
     change="{line} opens a block, and lacks the punctuation that must end such a line.",
     examples=["if x«|:»\n  pass"],
 )
@@ -37,6 +38,7 @@ UNBALANCED_BRACKETS = MistakeKind(
     "unbalanced_brackets",
     "Brackets do not pair up",
     question="Can you find the partner of every bracket that you open or close?",
+    check="Count the brackets from left to right. Which one has no partner?",
     change="The brackets on {line} do not pair up. Match each with its partner.",
     examples=["print(abs(1)«|)»", "if len(s«0|)» > 1:\n  pass"],
 )
@@ -84,6 +86,7 @@ MISSING_QUOTES = MistakeKind(
     "missing_quotes",
     "Text is written without quotes",
     question="How does Python tell a piece of text from a name or an operator?",
+    check="Is each word there meant as a variable, or as text?",
     change="Something on {line} is meant as text, and must be marked as a string.",
     experiment='Try `print("cat")` and then `print(cat)`. Why does one of them give an error?',
     examples=["print(«*|'*'»)"],
@@ -138,8 +141,11 @@ ASSIGNMENT_FOR_COMPARISON = MistakeKind(
     "assignment_for_comparison",
     "A single = is used to compare, or == to store",
     question="How does storing a value differ from asking if two are equal?",
-    change="{line} mixes up the sign that stores with the one that compares.",
-    experiment="Try `k = 4`, then `k == 5`, then `print(k)`. Which line changed `k`?",
+    check="Read it aloud. Does it ask a question, or give an order?",
+    change="Which of the two does {line} need?",
+    experiment=(
+        "Try `age = 4`, then `age == 5`, then `print(age)`. Which sign stores, and which asks?"
+    ),
     examples=["if x «=|==» 1:\n  pass"],
 )
 

@@ -58,8 +58,9 @@ INPUT_NOT_CONVERTED = MistakeKind(
     "input_not_converted",
     "Typed text is used as a number",
     question="What type of value does `input()` give you, even if digits are typed?",
-    change="{it} gives text, which has to become a number before you calculate with it.",
-    experiment='Try `"2" + "3"` and `2 + 3`. Which of them is like a value that was typed in?',
+    check="Is that text or a number, and which did you mean?",
+    change="How can you get a number from what `input()` gives?",
+    experiment='Try `"4" + "1"` and `4 + 1`. Which is like a value that was typed in?',
     examples=["s = input()\nprint(«s|int(s)» + 1)"],
 )
 
@@ -95,11 +96,9 @@ MISSING_CONVERSION = MistakeKind(
     question=(
         "What type of value does each of your variables hold, and what can be done with that type?"
     ),
-    change="{it} is not of the type that is needed there, and has to be converted.",
-    experiment=(
-        'Try `"k" + 1`, and then `type("k")` and `type(1)`. What does the error say of the'
-        " two sides?"
-    ),
+    check="Which type does each value have here, and which did you mean it to have?",
+    change="How can you turn {it} into the type that {line} needs?",
+    experiment='Try `"4" + "1"`, `4 + 1` and `"4" + 1`. Why is only the last an error?',
     examples=["n = 1\nprint('a' + «n|str(n)»)"],
 )
 
@@ -147,11 +146,8 @@ WRONG_CONVERSION = MistakeKind(
     "wrong_conversion",
     "A value is converted to the wrong type",
     question="What kinds of value can turn up here, and does your chosen type fit them all?",
-    change="{it} gives a type that does not suit the values or what you do with them.",
-    experiment=(
-        'Try `int(2.5)`, `float("2.5")` and `int("2.5")`. What does each keep, and which'
-        " gives an error?"
-    ),
+    change="Which type suits all the values that {it} may meet?",
+    experiment='Try `int(2.5)` and `int("2.5")`. What is lost, and which gives an error?',
     examples=["x = «int|float»(input())"],
 )
 
@@ -194,8 +190,9 @@ WRONG_CONTAINER = MistakeKind(
     "wrong_container",
     "A list, tuple, string or dictionary is used in place of another",
     question="How do a list, a tuple and a string differ, and which do you need?",
-    change="{it} is the wrong kind of collection for what is done with it.",
-    experiment="Try `[1] == (1,)`, and then `type([1])` and `type((1,))`. How do the two differ?",
+    check="Which kind of collection is this, and which does the task need?",
+    change="What can the right kind of collection do that {it} cannot?",
+    experiment="Try `[1] == (1,)`. Are a list and a tuple with the same items equal?",
     examples=["xs = «()|[]»"],
 )
 

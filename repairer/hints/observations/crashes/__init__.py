@@ -18,6 +18,7 @@ _BY_CLASS = {
     "ValueError": values.value_error,
     "ZeroDivisionError": values.zero_division,
     "RecursionError": values.recursion_error,
+    "RuntimeError": values.changed_size,
 }
 
 

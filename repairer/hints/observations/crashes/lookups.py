@@ -8,7 +8,8 @@ import sys
 from repairer.analysis.names import BUILTINS
 from repairer.analysis.scopes import bindings_of, module_scope, visible_names
 from repairer.analysis.spelling import close_names
-from repairer.hints.observations.base import Observation, counted, kind_of, listed, shown
+from repairer.hints.observations import experiments
+from repairer.hints.observations.base import Observation, counted, kind_of, listed, shown, targets
 from repairer.hints.observations.crashes.outside import FAMILIAR_MODULES
 from repairer.hints.observations.crashes.site import SPELLING, Crash
 from repairer.hints.observations.crashes.types import none_used
@@ -40,40 +41,42 @@ def index_error(crash: Crash) -> Observation | None:
     if not (items and index) or items.length is None:
         return None
     name, size = code(node.value), items.length
-    asked = f"asks for index {shown(index)}"
+    facts = f"{code(node)} asks for index {shown(index)}"
     if isinstance(node.slice, ast.BinOp) and (
         state := crash.run.state(crash.step, [node.slice.left])
     ):
-        asked += f", since {state}"
-    reach = f"its last index is {size - 1}" if size else "it has no index at all"
-    facts = f"{code(node)} {asked}. But {name} is {shown(items)}, of length {size}, so {reach}."
-    idea = "Indexes start at 0, so the last is one less than the length."
-    question, mistake = "Where should the indexes stop?", "off_by_one"
+        facts = f"{state}, so {facts}"
+    facts += f", and {name} is {shown(items)}, of length {size}."
+    cause = f"Its last index is {size - 1}." if size else "It has no index at all."
+    prediction = f"What is the highest index that you expect {code(node)} to ask for?"
+    question, mistake = f"Which indexes does {name} have?", "off_by_one"
+    idea = f"How far may {code(node.slice)} go, and what should stop it there?"
+    experiment: str | None = experiments.LAST_INDEX
     maker = crash.maker(node.slice)
     if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
-        facts += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
-        question, mistake = f"Is {code(node.slice)} a position, or an item?", "item_as_index"
-        idea = "A `for` over a list gives the items themselves, and not their positions."
+        cause += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
+        prediction = f"Which values do you expect {code(node.slice)} to take?"
+        question = f"Where did the loop on {crash.run.line(maker.node)} get that {shown(index)}?"
+        idea, mistake, experiment = "", "item_as_index", None
     elif isinstance(node.ctx, ast.Store) and index.text == str(size):
+        prediction = f"How long do you expect {name} to be just before {code(node)} is set?"
         question, mistake = "Is there an item there to replace?", ""
-        idea = "Assigning to an index replaces an item. It never makes a list longer."
+        idea, experiment = "How else can a list be made longer?", experiments.LIST_GROWS
     elif not size:
-        question, mistake = f"What should happen when {name} is empty?", "missing_empty_case"
-        idea = (
-            "An empty value has no items, so that case has to be settled before any is looked at."
-        )
-        facts += f" {crash.origin(node.value)}"
+        prediction = f"How short do you expect {name} ever to get?"
+        question, mistake = f"What did you mean to happen when {name} is empty?", ""
+        idea = "Which check was meant to deal with the smallest cases, and does it catch them all?"
+        facts, experiment = f"{facts} {crash.origin(node.value)}", ""
     elif maker is None and isinstance(node.slice, ast.Name):
         facts += f" {crash.origin(node.slice).replace('It was', 'That index was')}"
-    prediction = f"What is the highest index that you expect your program to use in {name}?"
-    if isinstance(node.slice, ast.Constant | ast.UnaryOp):
-        prediction = f"How short do you expect {name} ever to be?"
-    elif mistake == "item_as_index":
-        prediction = f"Which values do you expect {code(node.slice)} to take?"
+    elif isinstance(node.slice, ast.Constant | ast.UnaryOp):
+        prediction = f"How many items do you expect {name} to have?"
+        idea = "Which item did you mean to get, and is it always there?"
     blames = (node.value, *(n for n in ast.walk(node.slice) if isinstance(n, ast.Name)))
-    return crash.observed(
+    found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=blames, node=node
     )
+    return found._replace(cause=cause, experiment=experiment)
 
 
 def key_error(crash: Crash) -> Observation | None:
@@ -89,25 +92,28 @@ def key_error(crash: Crash) -> Observation | None:
     )
     holds = f"whose {'keys are' if keys[1:] else 'only key is'} {few}" if keys else "which is empty"
     facts = f"The key {shown(key)} is not in {name}, {holds}."
-    question, idea = "What should happen then?", "Looking a key up does not create it."
+    question, idea = "Is that the key that you meant, and did you mean it to be there?", ""
     mistake = "missing_key"
     bare = {one.strip("'"): one for one in keys}
     word = key.text.strip("'")
-    if word in bare:
+    if isinstance(node.slice, ast.Constant) and word in crash.run.recording.final_variables:
+        question, mistake = f"Did you mean the text {key.text}, or the variable `{word}`?", ""
+        idea = "What do quotes around a name tell Python?"
+    elif word in bare:
         facts += f" The nearest is {bare[word]}, which is of another type."
-        question, idea = "Are the two equal?", "A number and a string of digits are different keys."
+        question = "Are the two equal?"
+        idea = "A number and a string of digits are different keys. Which kind do you mean to use?"
         mistake = ""
     elif close := close_names(word, bare) * (key.type == "str"):
         facts += f" The nearest is {bare[close[0]]}."
-        question, mistake = SPELLING[0], ""
-        idea = "A key must match exactly, in capitals and spaces too."
+        (question, idea), mistake = SPELLING, ""
     elif crash.step.node is crash.node or _stores_the_same(crash.step.node, node):
-        question = "What should happen the first time that a key turns up?"
-        idea = "An update reads the old value before it stores the new, and a new key has none yet."
+        question = "What old value does this line need, the first time that a key turns up?"
     prediction = f"Which keys do you expect {name} to hold when you first look one up?"
-    return crash.observed(
+    found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(node.value,), node=node
     )
+    return found._replace(experiment=None if mistake else "")
 
 
 def _stores_the_same(statement: ast.stmt, node: ast.expr) -> bool:
@@ -129,43 +135,47 @@ def name_error(crash: Crash) -> Observation | None:
     is_local = "UnboundLocalError" in crash.failure.classes
     outer = module_scope(program).bindings.get(name, ()) if is_local else ()
     question, mistake = "Which line was meant to give it one?", "missing_initialisation"
-    idea = "A variable has to be given a value, on every path, before it is used."
+    idea, cause = (
+        f"What should `{name}` hold before its first use, and where could it get that?",
+        "",
+    )
     if outer and isinstance(outer[0], Located):
-        facts += (
-            f" This function assigns to `{name}`, so Python takes it for a local variable of its"
-            f" own, and not the `{name}` of {run.line(outer[0])}."
-        )
-        question, mistake = "Which of the two did you mean?", "missing_global"
-        idea = "A function has to declare that it means to change a variable outside it."
+        facts = f"`{name}` has no value here, though {run.line(outer[0])} gave that name one."
+        cause = f"This function assigns to `{name}`, so Python takes it for a variable of its own."
+        prediction = f"Which `{name}` do you expect your function to use?"
+        question = f"Why might Python treat this `{name}` as a different, local variable?"
+        idea, mistake = "", "missing_global"
     elif binders:
         facts += f" It gets one on {run.line(binders[0])}, which has not run by then."
         question = "What should it be when that line has not run?"
     elif attribute or _is_method(crash, name):
         facts += f" The object has {'an attribute' if attribute else 'a method'} of that name."
-        question, mistake = "How does a method reach what belongs to its object?", "missing_self"
-        idea = (
-            "A plain name in a method never means an attribute. That is reached through the object."
-        )
+        question, mistake = "Does a plain name look inside the object?", "missing_self"
+        idea = "How does a method reach what belongs to its object?"
     elif is_local or isinstance(crash.node, ast.AugAssign):
-        facts += " An update needs an old value to start from."
+        cause = "An update needs an old value to start from."
+        question = "What is this update meant to start from?"
     elif elsewhere:
-        facts += f" The `{name}` of {run.line(elsewhere[0])} belongs to another function."
-        question, mistake = "How could its value get here?", ""
-        idea = "A function's variables are its own. Values travel as arguments and results."
+        facts = f"`{name}` has no value here, though {run.line(elsewhere[0])} assigns to that name."
+        cause = "That one belongs to another function."
+        question = "What becomes of a function's variables when it ends?"
+        idea = "How can a value be handed from one function to the code outside it, and kept there?"
+        mistake, binders = "result_not_passed_back", [*elsewhere]
     elif name in sys.stdlib_module_names or (home := _module_with(name)):
         what = "a module" if name in sys.stdlib_module_names else f"part of the module `{home}`"
         facts += f" It is {what}, and the program has not brought it in."
-        question, mistake = "How does Python come to know of it?", "missing_import"
-        idea = "What lives in a module has to be imported before it is used."
+        question, idea, mistake = "How would Python know of it?", "", "missing_import"
     elif close := _nearest_name(crash, node):
         facts += f" The nearest name that has one is `{close}`."
         (question, idea), mistake = SPELLING, "misspelt_name"
     else:
         known = [f"`{one}`" for one in run.recording.final_variables if "." not in one]
         facts += f" The variables here are {listed(known[:_MOST_KEYS])}." if known else ""
-        question, mistake = "Is it meant as a variable, or as text?", "undefined_name"
+        question, idea, mistake = "Is it meant as a variable, or as text?", "", "undefined_name"
     found = crash.observed(prediction, facts, question, idea, mistake=mistake, node=node)
-    return found._replace(related=tuple(binders))
+    if mistake == "result_not_passed_back":
+        found = found._replace(is_proof=True, experiment="")
+    return found._replace(related=tuple(binders), cause=cause)
 
 
 def _is_method(crash: Crash, name: str) -> bool:
@@ -194,28 +204,55 @@ def attribute_error(crash: Crash) -> Observation | None:
     facts = f"{crash.typed(node.value)}, which has no `{name}`."
     homes = [kind for kind in _BUILT_IN_TYPES if hasattr(getattr(builtins, kind), name)]
     same_job = sorted(other for names in _SYNONYMS if name in names for other in names & {*members})
-    question = "What can a value of that type do?"
-    idea = "Each type has its own methods and attributes."
+    question = "What did you mean to do with it?"
+    idea = "Each type has its own methods, and `dir` lists them. Which one does that job here?"
     mistake = "wrong_function"
     if homes and owner.type in _BUILT_IN_TYPES:
         facts += f" That belongs to {kind_of(Value('', homes[0]))}. {crash.origin(node.value)}"
         question = "Is it the type that is wrong, or the method?"
+    elif owner.type in _BUILT_IN_TYPES:
+        facts += f" {crash.origin(node.value)}"
     if same_job:
-        idea += f" For {kind_of(owner)}, the one that does this job is `{same_job[0]}`."
+        idea = f"For {kind_of(owner)}, the one that does this job is `{same_job[0]}`."
     elif owner.type in _BUILT_IN_TYPES and (function := _FUNCTIONS.get(name, name)) in BUILTINS:
-        idea += f" This job is done by `{function}`, which is a function and no method."
+        idea = f"This job is done by `{function}`, which is a function and no method."
     elif close := close_names(name, members):
         facts += f" The nearest that it has is `{close[0]}`."
         (question, idea), mistake = SPELLING, "misspelt_name"
     elif owner.identity and owner.type not in _BUILT_IN_TYPES:
-        question, mistake = f"Which line was meant to give the object its `{name}`?", ""
-        idea = "An object has only the attributes that have been assigned to it, in code that ran."
+        return _attribute_not_set(crash, node, facts)
     prediction = f"Which methods and attributes do you expect {code(node.value)} to have?"
     if code(node.value) == "`self`":
         prediction = f"Where do you expect {code(node)} to get its value?"
     return crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(node.value,), node=node
     )
+
+
+def _attribute_not_set(crash: Crash, node: ast.Attribute, facts: str) -> Observation:
+    """It was assigned as a plain name, or on a line that did not run, or nowhere."""
+    run, name = crash.run, node.attr
+    ran = {step.node for step in run.steps if step.call.parameters[:1] == ["self"]}
+    stores = [(one, target) for one in run.program.statements for target in targets(one)]
+    plain = [one for one, target in stores if one in ran and getattr(target, "id", "") == name]
+    unrun = [one for one, target in stores if getattr(target, "attr", "") == name]
+    unrun = [one for one in unrun if one not in ran]
+    question, idea = f"Which line was meant to give the object its `{name}`?", ""
+    mistake = "attribute_not_set"
+    if plain:
+        question = (
+            f"Does {run.code(plain[0])} on {run.line(plain[0])} store anything in the object?"
+        )
+        idea = "A method's own variables vanish when it ends. How can a value stay with the object?"
+        mistake = "missing_self"
+    elif unrun:
+        facts += f" The assignment on {run.line(unrun[0])} has not run."
+        question = "Which call was meant to make it run?"
+        is_inherited = getattr(run.program.scope_of(unrun[0]), "name", "") == "__init__"
+        mistake = "wrong_super_call" if is_inherited else mistake
+    prediction = f"Where do you expect {run.code(node)} to get its value?"
+    found = crash.observed(prediction, facts, question, idea, mistake=mistake, node=node)
+    return found._replace(related=(*plain, *unrun), is_proof=bool(plain or unrun))
 
 
 def _members(value: Value) -> list[str]:
@@ -232,8 +269,13 @@ def out_of_input(crash: Crash) -> Observation | None:
     turn = f", on pass {crash.step.pass_number}" if crash.step.loop else ""
     return crash.observed(
         "How many times do you expect your program to ask for input?",
-        f"The test types {lines}. All of that has been read when this asks for more{turn}.",
-        "How many values are on each line of the input?",
-        "Each `input()` reads one whole line, however many values are on it.",
+        f"The program asks for more input{turn}, and has read the {lines} of the test already.",
+        "How many values are on each line of the input?"
+        if " " in case.given.strip()
+        else "How many times has `input()` been called by then?",
+        "Each `input()` reads a whole new line. How can you use what one of them gives, for all"
+        " that you need from that line?"
+        if not crash.step.loop
+        else "",
         mistake="input_reading",
     )

@@ -14,6 +14,7 @@ _Node = TypeVar("_Node", bound=ast.AST)
 
 # The mistakes that an explanation names only where the crash can have no other cause.
 _PROVED = (
+    "item_as_index",
     "in_place_result",
     "input_not_converted",
     "missing_global",
@@ -23,7 +24,7 @@ _PROVED = (
 # The question and the idea, wherever a name is nearly one that exists.
 SPELLING = (
     "How do the two differ?",
-    "A name must be spelt in just the same way each time. Capitals count too.",
+    "Python matches names letter for letter, capitals too. Which one did you mean?",
 )
 
 
@@ -65,6 +66,8 @@ class Crash:
             return f"{code} has another type"
         if isinstance(node, ast.Constant) or value.text == "None" or value.text[0] == "<":
             return f"{code} is {kind_of(value)}"
+        if value.identity and value.text.startswith(f"{value.type}("):  # which says its type
+            return f"{code} is {shown(value)}"
         return f"{code} is {shown(value)}, {kind_of(value)}"
 
     def maker(self, node: ast.AST) -> Step | None:
@@ -87,16 +90,23 @@ class Crash:
         if step and isinstance(step.node, ast.Assign):
             source = step.node.value
             how = "" if isinstance(source, ast.Constant) else f", from {run.code(source)}"
-            return f"{code} got that value on {run.line(step.node)}{how}.{self._why(step, source)}"
+            return f"{code} got that value on {run.line(step.node)}{how}."
         caller = self.step.call.caller
         if caller and ast.unparse(node) in self.step.call.parameters:
             return f"It was passed in by the call on {run.line(caller.node)}."
-        return self._why(self.step, node).lstrip()
+        return ""
+
+    def cause(self, node: ast.expr) -> str:
+        """Why what made this value gave one of that type. A sentence, or nothing."""
+        step = self.maker(node)
+        if step and isinstance(step.node, ast.Assign):
+            return self._why(step, step.node.value)
+        return "" if step else self._why(self.step, node)
 
     def _why(self, step: Step, source: ast.expr) -> str:
         value, name = step.value(source), called_name(source) or called_method(source)
         if name == "input":
-            return " `input` always gives a string."
+            return "`input` always gives a string."
         if value is None or value.text != "None":
             return ""
         own = (call for call in self.run.recording.calls if call.caller is step)
@@ -107,11 +117,11 @@ class Crash:
                 if isinstance(last, ast.Return)
                 else "ended with no `return`, after"
             )
-            return f" `{name}` {how} {self.run.line(last)}."
+            return f"`{name}` {how} {self.run.line(last)}."
         if name in IN_PLACE_METHODS or name == "shuffle":
-            return f" `{name}` changes what it is given, and gives back None."
+            return f"`{name}` changes what it is given, and gives back None."
         reasons = {"print": "only shows a value, and", "get": "found no such key, and so"}
-        return f" `{name}` {reasons[name]} gives back None." if name in reasons else ""
+        return f"`{name}` {reasons[name]} gives back None." if name in reasons else ""
 
     def observed(
         self,
@@ -123,6 +133,9 @@ class Crash:
         mistake: str = "",
         blames: tuple[ast.expr, ...] = (),
         node: Located | None = None,
+        cause: str = "",
+        experiment: str | None = None,
+        is_proof: bool = False,
     ) -> Observation:
         """`blames` are the expressions whose values may be the cause."""
         related = tuple(step.node for one in blames if (step := self.maker(one)))
@@ -131,6 +144,6 @@ class Crash:
         if node is None and isinstance(self.node, ast.stmt) and len(blames) == 1:
             node = blames[0]  # a whole statement is too much to mark
         texts = (prediction, facts.strip().replace(".  ", ". "), question, idea)
-        return Observation(
-            node or self.node, *texts, mistake, Weight.CERTAIN, related, mistake in _PROVED
-        )
+        is_proof = is_proof or mistake in _PROVED
+        found = Observation(node or self.node, *texts, mistake, Weight.CERTAIN, related, is_proof)
+        return found._replace(cause=cause, experiment=experiment)

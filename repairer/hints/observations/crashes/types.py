@@ -4,13 +4,13 @@ import ast
 import re
 
 from repairer.analysis.names import BUILTINS
-from repairer.hints.observations.base import Observation, counted, kind_of, listed
+from repairer.hints.observations import experiments
+from repairer.hints.observations.base import Observation, kind_of
+from repairer.hints.observations.crashes.arguments import wrong_arguments
 from repairer.hints.observations.crashes.site import Crash
 from repairer.hints.recording import Value
-from repairer.source.program import Function, called_method, called_name
+from repairer.source.program import called_method, called_name
 
-_ARGUMENTS = re.compile(r"positional argument|takes no arguments|keyword argument|multiple values")
-_ARITY = re.compile(r"(?:takes|expected) ([a-z ]*\w+ arguments?)\b")
 _COLLECTIONS = ("list", "tuple", "set", "dict")
 
 
@@ -18,8 +18,8 @@ def type_error(crash: Crash) -> Observation | None:
     node = crash.node
     if isinstance(node, ast.Call) and "not callable" in crash.message:
         return _not_callable(crash, node)
-    if isinstance(node, ast.Call) and (_ARGUMENTS.search(crash.message) or _arity(crash)):
-        return _arguments(crash, node)
+    if isinstance(node, ast.Call) and (found := wrong_arguments(crash, node)):
+        return found
     if isinstance(node, ast.Call) and called_method(node) == "join" and "item" in crash.message:
         return _joined(crash, node)
     operands = _operands(node)
@@ -40,21 +40,26 @@ def _one_type(crash: Crash, operands: list[ast.expr]) -> Observation | None:
         return None
     culprit, code = named[0], crash.run.code(named[0])
     cannot = f"{crash.run.code(node.func)} cannot take" if isinstance(node, ast.Call) else ""
-    idea = "Check what type is needed there, and where this value was given another."
+    idea = f"How could you get a value of the type that is needed from {code}?"
     if "not iterable" in crash.message or "non-iterable" in crash.message:
-        cannot, idea = "has no items to go through", "Only a collection, or a range, has items."
+        cannot = "has no items to go through"
+        idea = "Which values did you mean to go through, and what would give you those?"
     elif "unhashable" in crash.message:
         cannot = "cannot be a key of a dictionary, or an item of a set"
-        idea = "Those must be values that cannot change, such as numbers, strings and tuples."
+        idea = (
+            "Those must be values that cannot change. Which type could hold the same, and"
+            " not change?"
+        )
     elif isinstance(node, ast.UnaryOp):
-        cannot, idea = "can have no sign", "Only a number can be made negative."
+        cannot, idea = "can have no sign", "Only a number can be made negative. Which did you mean?"
     elif "as an integer" in crash.message:
-        idea = "Only a whole number will do there. `/` gives a float, and `input` a string."
+        idea = f"Only a whole number will do there. What made {code} something else?"
     return crash.observed(
         f"What type of value do you expect {code} to be?",
         f"{crash.typed(culprit)}{cannot and ', which ' + cannot}. {crash.origin(culprit)}",
-        "What is needed there?",
+        "Which type did you mean it to have?",
         idea,
+        cause=crash.cause(culprit),
         blames=(culprit,),
     )
 
@@ -70,20 +75,29 @@ def _operands(node: ast.AST) -> list[ast.expr]:
 
 
 def none_used(crash: Crash, node: ast.expr) -> Observation:
-    code, origin = crash.run.code(node), crash.origin(node)
-    mistake, idea = "", "None stands for no value at all. Go back to where it came from."
-    if "changes what it is given" in origin:
+    code, cause, maker = crash.run.code(node), crash.cause(node), crash.maker(node)
+    source = getattr(maker.node, "value", None) if maker else node
+    giver = crash.run.code(source) if isinstance(source, ast.Call) else ""
+    question = f"What did you mean {giver} to give back?" if giver else "What should it be?"
+    mistake, idea = "", f"None stands for no value at all. In which cases does {code} get none?"
+    if "changes what it is given" in cause:
         mistake = "in_place_result"
-        idea = "A method that changes a list in place does not also give the list back."
-    elif "no `return`" in origin:
-        mistake, idea = "missing_return", "A function that ends with no `return` gives back None."
+        idea = "Where does the changed list end up, and how could you get at it?"
+    elif "no `return`" in cause:
+        question = "Which line of that function was meant to give a value back?"
+        mistake, idea = (
+            "missing_return",
+            "What does a function need, for its caller to get a value?",
+        )
     return crash.observed(
-        f"What do you expect {code} to hold?",
-        f"{code} is None. {origin}",
-        "What did you mean it to be?",
+        f"What do you expect {code} to {'give back' if source is node else 'hold'}?",
+        f"{code} is None. {crash.origin(node)}",
+        question,
         idea,
         mistake=mistake,
         blames=(node,),
+        cause=cause,
+        experiment=experiments.APPEND if cause.startswith("`append`") else None,
     )
 
 
@@ -92,20 +106,22 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     variable = [side for side in kinds if not isinstance(side, ast.Constant)]
     variable.sort(key=lambda x: (not crash.origin(x), isinstance(x, ast.BinOp), kinds[x] != "str"))
     origin = crash.origin(variable[0]) if variable else ""
-    question, mistake = "Can this operator work on those two types?", "missing_conversion"
-    idea = "Python does not turn one type into another by itself. One side has to be converted."
-    if "`input`" in origin:
-        mistake, idea = "input_not_converted", "Typed digits are text until they are converted."
+    cause, experiment = crash.cause(variable[0]) if variable else "", None
+    question = "What did you mean the operator to do with one of each?"
+    idea = "Which side of yours has to change its type, and how can it?"
+    mistake = "missing_conversion"
+    if "`input`" in cause:
+        mistake, idea = "input_not_converted", ""
     elif "The loop on" in origin and _loops_over_a_dictionary(crash, variable[0]):
-        question, mistake = "Which part of the dictionary is that?", ""
-        idea = "A `for` over a dictionary gives its keys. The values have to be asked for."
+        question, mistake = "Which part of the dictionary is that?", "wrong_range"
+        idea, experiment = "How can you get at the part that you need?", experiments.KEYS_LOOPED
     elif {*kinds.values()} & {"function", "method", "builtin_function_or_method"}:
-        mistake, idea = "not_called", "Naming a function does not run it. Only a call does."
+        mistake, idea = "not_called", "What makes Python run a function, and not just name it?"
     elif {*kinds.values()} & {*_COLLECTIONS}:
-        mistake, idea = "wrong_container", "Two kinds of collection do not mix."
+        mistake, idea = "wrong_container", "Which kind of collection should both sides be?"
         if not {*kinds.values()} <= {*_COLLECTIONS}:
             mistake = "item_for_list" if isinstance(getattr(crash.node, "op", 0), ast.Add) else ""
-            idea = "A collection is not the same as one of its items, or as its length."
+            idea = "Did you mean the whole collection, one of its items, or its length?"
     asked = crash.run.code(variable[0]) if variable else ""
     return crash.observed(
         asked and f"What type of value do you expect {asked} to be?",
@@ -114,6 +130,9 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
         idea,
         mistake=mistake,
         blames=(left, right),
+        cause=cause,
+        experiment=experiment,
+        is_proof=experiment is not None,
     )
 
 
@@ -124,13 +143,17 @@ def _loops_over_a_dictionary(crash: Crash, node: ast.expr) -> bool:
 
 
 def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
-    culprit, question, mistake = node.value, "What can be done with that type?", ""
+    culprit, mistake, experiment = node.value, "", None
+    prediction = ""
     if "item assignment" in crash.message or "item deletion" in crash.message:
-        facts = f"{crash.typed(culprit)}, whose items cannot be changed."
-        idea = "A string or a tuple never changes. A new one has to be built from its parts."
+        facts = f"{crash.typed(culprit)}, and Python refuses to change one of its items."
+        prediction = f"What do you expect {crash.run.code(crash.step.node)} to do?"
+        question = "Which types can be changed in place, and is this one of them?"
+        idea = "How could you build a new value from the parts that you want?"
+        experiment = experiments.STRING_ITEM if "'str'" in crash.message else None
     elif "not subscriptable" in crash.message:
         facts = f"{crash.typed(culprit)}, which has no items to look up. {crash.origin(culprit)}"
-        idea = "Square brackets look up an item in a collection. Round ones call a function."
+        idea = "Is it the brackets that are of the wrong kind, or the value before them?"
         question, mistake = "What are the square brackets meant to do?", "wrong_brackets"
     else:
         bounds = [x for x in ast.iter_child_nodes(node.slice) if isinstance(x, ast.expr)]
@@ -143,28 +166,32 @@ def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
         facts = f"{crash.typed(culprit)}, which cannot be {role} of {kind_of(owner)}."
         facts += f" {crash.origin(culprit)}"
         question = f"What type must {role} be?"
-        idea = "An index is a whole number. `/` gives a float, and a `for` over a list its items."
-        idea = "A key must be a value that cannot change." if owner.type == "dict" else idea
-    prediction = f"What type of value do you expect {crash.run.code(culprit)} to be?"
-    return crash.observed(
+        idea = f"Did you mean {crash.run.code(culprit)} as a position? How could you get one?"
+        if owner.type == "dict":
+            idea = "A key must be a value that cannot change. Which type would do?"
+        elif "not float" in crash.message:
+            experiment = experiments.DIVISION_TYPE
+    prediction = prediction or f"What type of value do you expect {crash.run.code(culprit)} to be?"
+    found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(culprit,), node=node
     )
+    return found._replace(experiment=experiment)
 
 
 def _not_callable(crash: Crash, node: ast.Call) -> Observation:
     code, value = crash.run.code(node.func), crash.value(node.func)
     facts = f"The brackets call {code}, but {crash.typed(node.func)}. {crash.origin(node.func)}"
     question, mistake = "What are the brackets meant to do?", "wrong_brackets"
-    idea = "Round brackets after a value call it. Multiplying needs its operator written out."
+    idea, cause = "Which operation did you mean there, and how does Python write it?", ""
     if called_name(node) in {*BUILTINS, *crash.run.program.functions}:
         which = "Python's built-in function" if called_name(node) in BUILTINS else "your function"
-        facts += f" That hides {which} of the same name."
-        question, mistake = "Can one name mean both?", "shadowed_builtin"
-        idea = "A name means one thing at a time, so a variable needs a name of its own."
+        cause = f"That hides {which} of the same name."
+        question, mistake = f"Can {code} mean both that and {which}?", "shadowed_builtin"
+        idea = ""
     elif value and value.length is not None:
-        idea = "Round brackets call a function. Looking up an item takes another kind."
+        idea = "Which kind of brackets looks up an item?"
     elif called_method(node):
-        idea = "An attribute or a property is a value, and needs no call. It also hides a method."
+        idea = f"Is {code} meant to be a value or a method? Can one name be both?"
     return crash.observed(
         f"What do you expect the name {code} to stand for?",
         facts,
@@ -172,6 +199,7 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
         idea,
         mistake=mistake,
         blames=(node.func,),
+        cause=cause,
     )
 
 
@@ -184,40 +212,8 @@ def _joined(crash: Crash, node: ast.Call) -> Observation | None:
         f"What type do you expect each item of {crash.run.code(items)} to have?",
         f"{crash.typed(items)}, and its item at index {found[1]} is {kind}.",
         "What can be joined into one text?",
-        "`join` takes only strings, and converts nothing by itself.",
+        "`join` converts nothing by itself. How could you turn each item into text first?",
+        experiment="",
         mistake="missing_conversion",
         blames=(items,),
     )
-
-
-def _arity(crash: Crash) -> str:
-    found = _ARITY.search(crash.message)
-    return found[1] if found else ""
-
-
-def _arguments(crash: Crash, node: ast.Call) -> Observation:
-    run, called = crash.run, re.match(r"(?:[\w<>]+\.)*(\w+)\(\)", crash.message)
-    own = (n for n in run.program.statements if isinstance(n, Function))
-    function = next((n for n in own if called and n.name == called[1]), None)
-    given = counted(len(node.args) + len(node.keywords), "argument")
-    question = "Which argument goes to which parameter?"
-    if function is None:
-        code = run.code(node.func)
-        return crash.observed(
-            f"How many values do you expect {code} to take?",
-            f"This call gives {given}. Python says that {code} takes {_arity(crash) or 'others'}.",
-            question,
-            "Each function takes its own arguments, in its own order. `help` lists them.",
-            mistake="wrong_arguments",
-        )
-    names = [f"`{one.arg}`" for one in (*function.args.posonlyargs, *function.args.args)]
-    is_method = isinstance(run.program.parent[function], ast.ClassDef)
-    facts = (
-        f"This call gives {given}{', and Python adds the object itself' * is_method}."
-        f" The `def` on {run.line(function)} has {listed(names) or 'no parameters'}."
-    )
-    idea = "A call has to give one argument for each parameter, in the same order."
-    idea += " A method's first parameter takes the object." * is_method
-    prediction = f"How many values do you expect `{function.name}` to be given?"
-    found = crash.observed(prediction, facts, question, idea, mistake="wrong_arguments")
-    return found._replace(related=(function,))

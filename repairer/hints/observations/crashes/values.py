@@ -3,9 +3,16 @@
 import ast
 from collections import Counter
 
-from repairer.hints.observations.base import Observation, call_text, counted, listed, shown
+from repairer.hints.observations.base import (
+    Observation,
+    call_text,
+    counted,
+    listed,
+    shown,
+    variables_in,
+)
 from repairer.hints.observations.crashes.site import Crash
-from repairer.hints.observations.statements import parts
+from repairer.hints.observations.operands import parts
 from repairer.source.program import called_method, called_name
 
 _CALLS_SHOWN = 4
@@ -21,8 +28,9 @@ def zero_division(crash: Crash) -> Observation | None:
         f"What is the smallest value that you expect {run.code(divisor)} to have?",
         f"It divides by {run.code(divisor)}, which is 0{because and ', since ' + because}."
         f" {crash.origin(divisor)}",
-        "Should that be 0 here? If so, what should happen instead?",
-        "Nothing can be divided by 0, with `/`, `//` or `%`. That case has to be kept away.",
+        "Did you mean that to be 0 here?",
+        "Nothing can be divided by 0. What should the answer be in this case, and how could your"
+        " program notice it in time?",
         blames=(divisor,),
     )
 
@@ -41,7 +49,7 @@ def value_error(crash: Crash) -> Observation | None:
             f"{run.code(target)} needs {names} values at a time, and {run.code(source)} is"
             f" {shown(value)}{size}.",
             "Which value goes to which name?",
-            "Unpacking needs just as many values as there are names.",
+            "Unpacking needs one value for each name. Which side has the wrong number?",
             blames=(source,),
         )
     if isinstance(node, ast.Call) and called_name(node) in ("int", "float") and node.args:
@@ -49,16 +57,18 @@ def value_error(crash: Crash) -> Observation | None:
         if text is None:
             return None
         wanted = "one whole number" if called_name(node) == "int" else "one number"
-        idea = f"`{called_name(node)}` reads text that is {wanted} and nothing else."
-        if " " in text.text.strip("' "):
-            idea += " A line with several values has to be taken apart first."
+        idea = "Should such text be converted in another way, or be kept from getting here?"
+        is_several = " " in text.text.strip("' ")
+        if is_several:
+            idea = "How could you take a line with several values apart, before you convert them?"
         return crash.observed(
             f"What text do you expect {run.code(node.args[0])} to hold?",
             f"`{called_name(node)}` is given {shown(text)}, which is not {wanted}."
             f" {crash.origin(node.args[0]) * isinstance(node.args[0], ast.Name)}",
-            "What is in that text?",
+            "What did you mean to happen with such text?",
             idea,
             mistake="wrong_conversion",
+            experiment=None if "." in text.text else "",
             blames=(node.args[0],),
         )
     return None
@@ -79,16 +89,29 @@ def recursion_error(crash: Crash) -> Observation | None:
     calls = ", then ".join(texts[first : first + _CALLS_SHOWN - (again == 1)])
     tests = [step.node for step in chain[-2].steps if isinstance(step.node, ast.If)]
     stops = listed(run.code(one.test) for one in tests[:2])
-    idea = "Each call has to be on a smaller problem, which leads to a case that needs no call."
+    idea = ""
+    if again:
+        idea = (
+            "Which smaller problem would help you to solve this one, and is that what you pass on?"
+        )
+    elif tests:
+        idea = "Which inputs should need no further call? Does every chain of calls land on one?"
     found = crash.observed(
-        f"Which call do you expect {texts[0]} to make next, and which is the last?",
-        f"The calls go {calls}, and so on{': the same arguments come round again' * bool(again)}.",
-        f"Will they ever get past {stops} in another way?" if stops else "What could stop them?",
+        f"Which call do you expect {texts[0]} to make next, and which to be the last?",
+        f"The calls go {calls}, and so on.",
+        f"Will they ever get past {stops} in another way?"
+        if stops
+        else "At which of them did you mean it to stop?",
         idea,
         mistake="missing_base_case",
         node=chain[-1].caller.node,
+        cause="The same arguments come round again." * bool(again),
+        experiment="",
+        is_proof=not (tests or again),
     )
-    if len(tests) == 1:
+    if again and not tests:
+        found = found._replace(question="What is different from one call to the next?")
+    elif len(tests) == 1:
         found = found._replace(question=f"Will {stops} ever come out differently?")
     return found._replace(related=(*tests, *chain[0].node.body[:1]))
 
@@ -108,8 +131,9 @@ def no_such_item(crash: Crash) -> Observation | None:
         return crash.observed(
             f"How short do you expect {name} ever to be?",
             f"{name} is {shown(items)}, and `{function}` needs an item. {crash.origin(within[0])}",
-            f"Should {name} be empty here? If so, what should happen?",
-            "An empty value has no items, so that case has to be settled before any is asked for.",
+            f"Did you mean {name} to be empty here?",
+            f"What should the answer be when {name} is empty, and how could you notice that"
+            " in time?",
             mistake="missing_empty_case",
             blames=(within[0],),
         )
@@ -119,10 +143,30 @@ def no_such_item(crash: Crash) -> Observation | None:
     return crash.observed(
         f"What do you expect {name} to hold when `{function}` looks in it?",
         f"{name} is {shown(items)}, which has no {role}{shown(sought)}.",
-        "Should it be there? If not, what should happen?",
-        f"`{function}` fails if it does not find what it is asked for, so that must be sure first.",
+        "Did you mean it to be there?",
+        f"How could you find out whether it is there, before `{function}` looks for it?",
         blames=(within[0], node.args[0]),
     )
+
+
+def changed_size(crash: Crash) -> Observation | None:
+    run = crash.run
+    for loop in reversed(run.recording.loops) if "changed size" in crash.message else ():
+        names = variables_in(getattr(loop.node, "iter", loop.node), loop.head)
+        changes = ((step, name) for step in loop.steps for name in names if name in step.changed)
+        for step, name in changes:
+            found = crash.observed(
+                f"What do you expect your loop to do next, once `{name}` has changed?",
+                f"{run.line(step.node)} takes `{name}` from {shown(step.before[name])} to"
+                f" {shown(step.after[name])}, while the loop is still going through it.",
+                "How could the loop know where to carry on?",
+                f"How could you avoid changing `{name}` while you go through it?",
+                mistake="changed_while_looping",
+                node=loop.node,
+                is_proof=True,
+            )
+            return found._replace(related=(step.node,))
+    return None
 
 
 def any_error(crash: Crash) -> Observation | None:
@@ -130,17 +174,16 @@ def any_error(crash: Crash) -> Observation | None:
     node, run = crash.node, crash.run
     inputs = [node.iter] if isinstance(node, ast.For) else parts(node)
     state = run.state(crash.step, inputs)
-    idea = "Find which of these values the step cannot take, and where that value comes from."
-    if "changed size" in crash.message:
-        idea = "A dictionary or a set must not grow or shrink while a loop goes over it."
-    elif isinstance(node, ast.Raise) and (earlier := crash.step.call.steps[-2:-1]):
+    idea = "Which of these values can the step not take, and where does it come from?"
+    if isinstance(node, ast.Raise) and (earlier := crash.step.call.steps[-2:-1]):
         test = getattr(earlier[0].node, "test", None)
         state = run.state(earlier[0], [*parts(test), test]) if test else state
-        idea = "The program raises this itself. Check whether it should, for these values."
+        idea = "The program raises this itself. For which values does the task want that?"
     if not state:
         return None
     asked = listed(map(run.code, inputs[:2]))
     prediction = asked and f"What do you expect {asked} to be?"
+    question = "Is that what you meant?"
     return crash.observed(
-        prediction, f"At that moment, {state}.", "Is that what you meant?", idea, blames=(*inputs,)
+        prediction, f"At that moment, {state}.", question, idea, blames=(*inputs,)
     )

@@ -39,10 +39,10 @@ MISSING_SELF = MistakeKind(
     "missing_self",
     "A method lacks `self`, or uses a plain name for something that belongs to the object",
     question="Inside a method, how do you say that you mean this object's own value?",
-    change="On {line}, something that belongs to the object is not tied to it.",
-    experiment=(
-        "Define `class Box: size = 1`. Try `b = Box(); size = 9`, and then `b.size`. Which of"
-        " the two changed?"
+    check="Does this belong to the object, or only to this one call?",
+    change=(
+        "A method's own variables vanish when it ends. How can {line} reach something that"
+        " belongs to the object?"
     ),
     examples=["class A:\n  def f(self, n):\n    self.n = n\n    return «n|self.n» + 1"],
     counterexamples=["class A:\n  def f(self):\n    return self.«a|b»"],
@@ -125,7 +125,8 @@ WRONG_ATTRIBUTE = MistakeKind(
     "wrong_attribute",
     "One attribute is used for another, for a plain variable, or for the whole object",
     question="Can you say what each attribute holds, and to which object it belongs?",
-    change="{it} is not the attribute, or the object, that {line} needs.",
+    check="Which attribute, of which object, did you mean here?",
+    change="Say in words what {it} holds. Is that what {line} needs?",
     counterexamples=["xs.«append|extend»(ys)"],
 )
 
@@ -220,7 +221,7 @@ MISNAMED_MEMBER = MistakeKind(
     "misnamed_member",
     "An attribute or a method does not have the name that the task gives it",
     question="Under which names does the task's code reach your attributes and methods?",
-    change="{it} has to go by the name that the task uses for it, wherever it appears.",
+    change="Under what name does the task use {it}? Is it spelt so everywhere?",
 )
 
 
@@ -251,8 +252,10 @@ ATTRIBUTE_NOT_SET = MistakeKind(
     "attribute_not_set",
     "The constructor never gives an attribute its first value",
     question="Straight after an object is made, which attributes does it have?",
-    change="The object needs one more attribute from the start. See what the constructor stores.",
-    experiment="Define `class Box: pass`, and try `Box().size`. What does the error tell you?",
+    change=(
+        "An object has only the attributes that were assigned to it. Where should this one get"
+        " its first value?"
+    ),
 )
 
 
@@ -292,7 +295,11 @@ STATE_NOT_UPDATED = MistakeKind(
     "state_not_updated",
     "A method leaves an attribute as it was, where it should change",
     question="After each method has run, which attributes should be different?",
-    change="Near {line}, the object has to record what has just happened.",
+    check="Which attribute should be different after this method has run?",
+    change=(
+        "An object remembers only what is stored in its attributes. What does it have to"
+        " remember near {line}?"
+    ),
 )
 
 

@@ -27,13 +27,10 @@ WRONG_SUPER_CALL = MistakeKind(
     "wrong_super_call",
     "The base class's constructor is not called, or is called in the wrong way",
     question="When a subclass has a constructor of its own, what runs that of its base class?",
+    check="Which line was meant to set up the attributes of the base class, and does it run?",
     change=(
-        "The base class has to set up its part of the object. Check how that is asked for"
-        " near {line}."
-    ),
-    experiment=(
-        "Define `class Tin(list): __init__ = lambda self, ks: None`, and try `Tin([1, 2])`."
-        " Which constructor ran?"
+        "When a subclass has its own `__init__`, Python runs only that one. How can it get its"
+        " parent's to run too?"
     ),
 )
 
@@ -77,7 +74,7 @@ WRONG_BASE_CLASS = MistakeKind(
     "wrong_base_class",
     "A class does not inherit from the classes that it should",
     question="Which of your classes is a kind of which other, and so shares its methods?",
-    change="The class on {line} does not inherit from what the task says.",
+    change="Where does the class on {line} get the methods that it does not define itself?",
 )
 
 
@@ -103,7 +100,7 @@ WRONG_METHOD_KIND = MistakeKind(
     "wrong_method_kind",
     "A property, a static method, a class method and a plain method are confused",
     question="For each method, is it called or only read, and on an object or on the class?",
-    change="The way that the method at {line} is declared does not fit the way that it is used.",
+    change="How is the method at {line} used, and does the way it is declared fit that?",
 )
 
 
@@ -140,7 +137,7 @@ MISPLACED_METHOD = MistakeKind(
     "misplaced_method",
     "A method is indented outside its class, or inside another method",
     question="What tells Python that a function belongs to a class?",
-    change="The function at {line} is not directly inside its class, so no object has it.",
+    change="Look at the indentation of {line}. What does that function belong to?",
 )
 
 
@@ -169,8 +166,11 @@ WRONG_SPECIAL_METHOD = MistakeKind(
     "wrong_special_method",
     "A method such as `__init__` or `__str__` is misspelt, or is not the one that Python calls",
     question="Which method does Python call by itself for what the task does with your object?",
-    change="Python never calls the method on {line} for you. Check its name, underscores included.",
-    experiment="Try `len('ab')` and `'ab'.__len__()`. How are the two related?",
+    check="Do you think that Python ever runs this method?",
+    change=(
+        "Python finds its special methods by their exact names. How is the one that you mean"
+        " spelt, underscores and all?"
+    ),
 )
 
 

@@ -41,7 +41,8 @@ NOT_CALLED = MistakeKind(
     "not_called",
     "A function is named but not called",
     question="What is the difference between naming a function and running it?",
-    change="{it} is only named on {line}. It has to be called.",
+    check="Is the function run here, or only named?",
+    change="What makes Python run {it}, and not just name it?",
     experiment='Try `"Hi".lower` and `"Hi".lower()`. What does each give?',
     examples=["x = s.lower«|()»"],
 )
@@ -70,7 +71,11 @@ WRONG_FUNCTION = MistakeKind(
     "wrong_function",
     "The wrong function or method is called",
     question="What exactly does each function or method that you call do?",
-    change="{it} does not do what {line} needs. Another function or method does.",
+    check="What did you want this call to do, and what did it do?",
+    change=(
+        "Try {it} on a small example of your own. Which other function or method would do what"
+        " {line} needs?"
+    ),
     examples=["x = «min|max»(xs)"],
 )
 
@@ -114,7 +119,11 @@ WRONG_ARGUMENTS = MistakeKind(
     "wrong_arguments",
     "A call is given the wrong arguments",
     question="What does each function that you call expect to be given, in what order?",
-    change="{it} is not given the right arguments. Check how many, and their order.",
+    check="Which value goes to which parameter, and is that what you meant?",
+    change=(
+        "Arguments go to parameters by position, whatever their names. What does the function"
+        " that {line} calls expect in each position?"
+    ),
     examples=["xs.insert(«x, 0|0, x»)"],
 )
 

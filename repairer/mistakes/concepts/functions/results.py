@@ -53,8 +53,11 @@ PRINT_FOR_RETURN = MistakeKind(
     "print_for_return",
     "A result is printed instead of returned",
     question="How does showing a value differ from handing it back to the caller?",
-    change="{line} shows the result. The function has to hand it back to its caller.",
-    experiment="Try `k = print(5)` and then `print(k)`. What did `print` hand back?",
+    check="Who sees a printed value, and who needs this one?",
+    change="How does a function hand a value to the code that called it?",
+    experiment=(
+        "Try `got = print(5)` and then `print(got)`. Is showing a value the same as giving it back?"
+    ),
     examples=["def f(x):\n  «print(x)|return x»"],
 )
 
@@ -82,8 +85,8 @@ RETURN_FOR_PRINT = MistakeKind(
     "return_for_print",
     "A result is returned instead of printed",
     question="How does handing a value back differ from showing it on the screen?",
-    change="{line} hands the result back, but the task wants it shown on the screen.",
-    experiment="Define `def two(): return 2`, and try `k = two()`. What shows on the screen?",
+    change="Does the task want the result of {line} handed back, or shown?",
+    experiment="Define `def two(): return 2`, and try `got = two()`. What shows on the screen?",
     examples=["def f(x):\n  «return x|print(x)»"],
 )
 
@@ -107,10 +110,8 @@ MISSING_RETURN = MistakeKind(
     "missing_return",
     "A function can end without returning its result",
     question="What does a function give back if it ends without being told what to give?",
-    change=(
-        "The function can come to its end, beyond {line}, without giving a value back. Find"
-        " the way through it that meets no `return`."
-    ),
+    check="What does the caller get back in this case?",
+    change="On which way through your function does the caller get nothing?",
     experiment="Define `def two(): 1 + 1`, and try `print(two())`. Where has the 2 gone?",
     examples=["def f(x):\n  «|return »abs(x)"],
 )
@@ -178,7 +179,10 @@ WRONG_RETURN_VALUE = MistakeKind(
     "wrong_return_value",
     "A function returns the wrong value",
     question="For each way out of your function, what should the caller get back?",
-    change="{line} gives back the wrong value in some of the cases that reach it.",
+    check="What should the caller get back in this case?",
+    change=(
+        "Think of the simplest input that reaches {line}. What is the right answer for it, and why?"
+    ),
     examples=["def f(x):\n  return «True|False»"],
 )
 
@@ -299,9 +303,9 @@ MISSING_BASE_CASE = MistakeKind(
     "missing_base_case",
     "A recursion has no case that ends it",
     question="For which input can your function answer without calling itself?",
-    change="The function needs a case that it answers without calling itself.",
-    experiment=(
-        "Define `def down(k): return down(k - 1)`, and try `down(2)`. Why does it end in an error?"
+    change=(
+        "For which input do you know the answer without another call, and how could your"
+        " function notice it?"
     ),
     examples=[
         Example("def f(n):\n«|  if n == 0:\n    return 1\n»  return f(n - 1)", [("f(2)", "1")])
@@ -321,8 +325,10 @@ RESULT_NOT_PASSED_BACK = MistakeKind(
     question=(
         "When a function gives its parameter a new value, what does the caller's variable hold?"
     ),
-    change="The new value at {line} stays inside the function. It has to be handed back, and kept.",
-    experiment="Define `def bump(k): k = k + 1`. Set `k = 1`, call `bump(k)`, and look at `k`.",
+    change=(
+        "A function's parameters are its own variables. How can the value from {line} get back"
+        " to the caller?"
+    ),
 )
 
 

@@ -25,7 +25,9 @@ WRONG_SIGNATURE = MistakeKind(
     "wrong_signature",
     "A function's name or parameters are not those expected",
     question="Under what name is your function called, and with how many values?",
-    change="The name and parameters on {line} must fit the way the function is called.",
+    change=(
+        "Set the `def` on {line} beside a call of it. Do the name and the number of values match?"
+    ),
     examples=["def «Total|total»(xs):\n  return 1"],
 )
 

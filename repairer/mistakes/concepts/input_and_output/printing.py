@@ -46,7 +46,8 @@ OUTPUT_TEXT = MistakeKind(
     "output_text",
     "The wording of the output differs",
     question="Read your output and the expected one letter by letter. Where do they part?",
-    change="The text that {line} prints must match the task's: words, capitals, punctuation.",
+    check="Set that beside the expected output. At which character do they part?",
+    change="Which word, capital or punctuation mark on {line} is not as the task shows it?",
     examples=["print('«not|NOT» prime')"],
 )
 
@@ -174,10 +175,9 @@ OUTPUT_SPACING = MistakeKind(
     "output_spacing",
     "Spaces or line breaks in the output differ",
     question="What does `print` put between its values, and what does it put after them?",
-    change="The spaces or line breaks that {line} prints need to change.",
-    experiment=(
-        'Try `print(1, 2)` and `print(1, 2, sep="-", end="!")`. What does `print` add by itself?'
-    ),
+    check="Where are the spaces and line breaks in your output, and where should they be?",
+    change="How can {line} control what goes between and after its values?",
+    experiment='Try `print("a", "b")`. Which characters does `print` add by itself?',
     examples=["print('*'«|, end=''»)"],
 )
 
@@ -205,10 +205,9 @@ NUMBER_FORMAT = MistakeKind(
     "number_format",
     "A number is not rounded or formatted as asked",
     question="How many digits does the task want each number to show?",
-    change="A number at {line} has to be rounded or formatted in the way the task shows.",
-    experiment=(
-        'Try `round(2 / 3, 2)`, `round(0.5, 2)` and `f"{0.5:.2f}"`. Which keeps a final zero?'
-    ),
+    check="How many digits does that show, and how many does the task want?",
+    change="How can {line} choose how many digits are shown?",
+    experiment="Try `print(0.50)` and `print(round(0.5, 2))`. Does either keep the final zero?",
     examples=["x = 1\nprint(«x|round(x, 2)»)"],
 )
 
@@ -283,7 +282,8 @@ WRONG_VALUE_PRINTED = MistakeKind(
     "wrong_value_printed",
     "The wrong value is printed",
     question="Which value does the task ask you to show, and which are you showing?",
-    change="{line} does not print the value that the task asks for.",
+    check="Is that the value that the task asks you to show?",
+    change="Where in your program is the value that the task asks for, when {line} runs?",
     examples=["x = 1\nprint(x«| * x»)"],
 )
 
@@ -297,7 +297,7 @@ MISSING_OUTPUT = MistakeKind(
     "missing_output",
     "Something is never printed",
     question="For each part of the expected output, which statement of yours prints it?",
-    change="Something more has to be printed near {line}, if only a line break.",
+    change="Which part of the expected output does nothing near {line} print?",
     examples=["x = 1\n«|print(x)\n»"],
 )
 
@@ -351,7 +351,8 @@ EXTRA_OUTPUT = MistakeKind(
     "extra_output",
     "Something is printed that was not asked for",
     question="For each thing that your program prints, does the task ask for it?",
-    change="{line} prints something that the task does not ask for.",
+    check="Does the task ask for that?",
+    change="The tests compare everything that is printed. Who is the output of {line} meant for?",
     examples=["x = 1\n«print(x)\n|»y = 2"],
 )
 
@@ -365,8 +366,11 @@ MISSING_F_PREFIX = MistakeKind(
     "missing_f_prefix",
     "Braces in a string are printed as they stand, and not filled in",
     question="What makes Python put a value in the place of a name in braces?",
-    change="The string on {line} is an ordinary one, so its braces are only text.",
-    experiment='Set `k = 5`, and try `"{k}"` and `f"{k}"`.',
+    check="What did you mean to appear in the place of the braces?",
+    change="What has to be different about your string, for Python to fill in its braces?",
+    experiment=(
+        'Try `pet = "cat"` and `print("{pet}")`. Does an ordinary string look at your variables?'
+    ),
 )
 
 

@@ -26,7 +26,7 @@ INPUT_PROMPT = MistakeKind(
     "input_prompt",
     "The prompt of input() differs from the expected output",
     question="Apart from `print`, what else in your program writes to the screen?",
-    change="The prompt on {line} counts as output, so it must be just what the task shows.",
+    change="Does the task's output have the prompt of {line} in it?",
     experiment='Run `input("Hi")` by itself. What shows on the screen before you type?',
     examples=["x = input(«'Age? '|»)"],
 )
@@ -66,11 +66,7 @@ INPUT_READING = MistakeKind(
     "input_reading",
     "Input is not read in the form in which it is given",
     question="How many lines are typed in, and how many values are on each?",
-    change="Change how the input is read, to match the lines and values that are typed in.",
-    experiment=(
-        'Try `"7 8".split()` and `int("7 8")`. What does the error tell you about a line with'
-        " two values?"
-    ),
+    change="Each `input()` reads one whole line. How do your calls match the lines that are typed?",
     examples=["a, b = input()«|.split()»"],
 )
 

@@ -35,10 +35,7 @@ MISSING_IMPORT = MistakeKind(
     "missing_import",
     "A module is used without being imported",
     question="Which names does Python know from the start, and which live in a module?",
-    change="You use something from a module that the program has not yet brought in.",
-    experiment=(
-        "In a fresh shell, try `fractions.Fraction(1, 2)`. What does the error say is missing?"
-    ),
+    change="How does a program get to use what lives in a module?",
 )
 
 

@@ -54,10 +54,7 @@ MISSPELT_NAME = MistakeKind(
     question=(
         "Where does each name that you use get its value, and is it spelt exactly the same there?"
     ),
-    change="{it} is not spelt like the name that you mean. Capitals count too.",
-    experiment=(
-        "Try `Size = 3` and then `print(size)`. What does the error say about the two names?"
-    ),
+    change="Python matches names letter for letter, capitals too. Which name did you mean by {it}?",
     examples=["total = 1\nprint(«totl|total»)"],
 )
 
@@ -142,7 +139,9 @@ UNDEFINED_NAME = MistakeKind(
     question=(
         "Where does each name that you use get its value, and is it spelt exactly the same there?"
     ),
-    change="Nothing gives {it} a value. Use something that exists by the time {line} runs.",
+    change=(
+        "Which line gives {it} a value before {line} runs? If none does, what did you mean by it?"
+    ),
     examples=["total = 1\nprint(«n|total»)"],
 )
 
@@ -161,8 +160,7 @@ MISSING_INITIALISATION = MistakeKind(
     "missing_initialisation",
     "A variable is used before it has a value",
     question="What does each variable hold the very first time that it is used?",
-    change="{it} needs to be given a value before the first time it is used.",
-    experiment="In a fresh shell, try `k += 1`. What does the error say that Python needs first?",
+    change="What should {it} hold before its first use, and where could it get that value?",
 )
 
 
@@ -204,10 +202,8 @@ MISSING_GLOBAL = MistakeKind(
     "missing_global",
     "A function assigns to a variable that belongs outside it",
     question="When a function assigns to a name, which variable does that change?",
-    change="Assigning inside a function makes a new variable. Say that you mean the outer.",
-    experiment=(
-        "With `k = 1`, define `def bump(): k = 2`. Try `bump()` and then `k`. Which one changed?"
-    ),
+    change="How can your function say that it means the variable outside it?",
+    experiment="Try `age = 1`, `def grow(): age = 2`, `grow()` and then `age`. Why is it still 1?",
     examples=["def f():\n«|  global t\n»  t = 1"],
 )
 
@@ -236,8 +232,8 @@ SHADOWED_BUILTIN = MistakeKind(
     "shadowed_builtin",
     "A variable takes the name of a function, which can then no longer be called",
     question="Once you store a value under a name, what becomes of what that name meant before?",
-    change="{line} gives a variable the name of a function, perhaps a built-in, and so hides it.",
-    experiment="Try `abs = 3` and then `abs(-1)`. What does the error say `abs` is?",
+    change="How could you keep both your value and the function?",
+    experiment="Try `abs(-1)`, then `abs = 3`, and `abs(-1)` again. Why is it an error now?",
 )
 
 

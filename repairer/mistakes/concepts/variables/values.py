@@ -32,7 +32,10 @@ WRONG_VARIABLE = MistakeKind(
     "wrong_variable",
     "One variable is used where another is meant",
     question="Can you say in words what each variable holds? Is each used for just that?",
-    change="{line} uses {it} in a place where another variable is meant.",
+    check="Is that the value that you meant to use here?",
+    change=(
+        "Say in words what {it} holds, and what {line} needs. Which of your variables holds that?"
+    ),
     examples=["a = b = 1\nprint(«a|b»)"],
 )
 
@@ -190,10 +193,8 @@ WRONG_INITIAL_VALUE = MistakeKind(
     "wrong_initial_value",
     "A variable starts from the wrong value",
     question="What should each variable hold before the loop has run at all?",
-    change="{it} starts from the wrong value on {line}.",
-    experiment=(
-        "Try `0 * 4 * 5`, `1 + 4 + 5` and `max(0, -4, -5)`. What does the first value do to each?"
-    ),
+    check="Is that starting value right, before any item has been looked at?",
+    change="What should {it} be if there were no items at all, so that it cannot spoil the result?",
     examples=["t = «1|0»\nfor x in xs:\n  t += x"],
 )
 
@@ -241,8 +242,9 @@ RESULT_DISCARDED = MistakeKind(
     "result_discarded",
     "A result is computed and not kept",
     question="When Python works out a value, where does the result go?",
-    change="{it} works out a result, and nothing keeps it. It needs to be stored.",
-    experiment="Try `k = 80`, then `k // 10`, then `print(k)`. Why is it still 80?",
+    check="Where does that value go?",
+    change="How can you keep the value that {line} works out?",
+    experiment="Try `age = 7`, then `age + 1`, then `print(age)`. Why is it still 7?",
     examples=["«|s = »s.lower()"],
 )
 
@@ -285,8 +287,11 @@ LOST_IN_SWAP = MistakeKind(
     "lost_in_swap",
     "Two variables change together, and the second sees the first one's new value",
     question="When two variables change together, which values does the second assignment see?",
-    change="{line} overwrites a value that the next line still needs.",
-    experiment="Set `p = 1` and `q = 2`. Run `p = q` and `q = p`, and print both. Where is the 1?",
+    check="Does the next assignment need the old value, or the new one?",
+    change=(
+        "An assignment wipes out what was there. How could you keep the old value until it is"
+        " needed?"
+    ),
 )
 
 

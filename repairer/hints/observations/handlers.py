@@ -1,0 +1,61 @@
+"""A `try` that lets an exception through, or that catches one too far away."""
+
+import ast
+from collections.abc import Iterator
+from itertools import pairwise
+
+from repairer.hints.observations.base import Observation, Run, Weight, assigned, listed, shown
+
+
+def not_caught(run: Run) -> Iterator[Observation]:
+    failure, step = run.outcome.failure, run.recording.last
+    if run.outcome.result != "raised" or not (failure and failure.lines and failure.classes):
+        return
+    around = [step.node, *run.program.ancestors(step.node)]
+    for inner, node in pairwise(around):
+        handlers = node.handlers if isinstance(node, ast.Try) and inner in node.body else []
+        # Nobody means to catch these, so the handler is not what is wrong.
+        is_slip = {"NameError", "AttributeError", "TypeError"}.intersection(failure.classes)
+        if handlers and not is_slip and not isinstance(step.node, ast.Raise):
+            named = listed(run.code(one.type) for one in handlers if one.type)
+            yield Observation(
+                handlers[0],
+                f"What do you expect to happen when {run.code(step.node)} fails?",
+                f"{run.line(step.node)} raises `{failure.classes[0]}`, and the `except` on"
+                f" {run.line(handlers[0])} does not run.",
+                "Which exception is it waiting for?",
+                f"Does `except` catch every error, or only {named}? Which did you mean to handle?",
+                "wrong_exception",
+                Weight.CERTAIN,
+                (step.node,),
+                is_proof=False,
+                experiment="",
+            )
+            return
+
+
+def loop_abandoned(run: Run) -> Iterator[Observation]:
+    """An exception in one pass is caught outside the loop, so the other items are never seen."""
+    for loop in run.recording.loops if run.outcome.result == "wrong" else ():
+        items = loop.head.value(getattr(loop.node, "iter", None))
+        if not (loop.passes and items and len(loop.passes) < (items.length or 0)):
+            continue
+        last, steps = loop.passes[-1][-1], loop.head.call.steps
+        following = steps[steps.index(last) + 1 :][:1]
+        handler = run.program.parent[following[0].node] if following else None
+        if not isinstance(handler, ast.ExceptHandler) or isinstance(last.node, ast.Break):
+            continue
+        name = assigned(loop.passes[0][0])[0]
+        if name in last.after:
+            item = shown(last.after[name])
+            yield Observation(
+                last.node,
+                f"What do you expect your loop to do next, once it has met {item}?",
+                f"When `{name}` is {item}, {run.line(last.node)} fails and the `except` on"
+                f" {run.line(handler)} runs. The loop makes no more passes.",
+                "What did you mean to happen to the remaining items?",
+                "After an `except`, Python carries on below the whole `try`. How much of your code"
+                " should one bad item skip?",
+                weight=Weight.SUSPECT,
+                related=(loop.node, handler, *loop.node.body),
+            )

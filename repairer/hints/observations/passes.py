@@ -1,0 +1,140 @@
+"""What a loop did, pass by pass."""
+
+import ast
+
+from repairer.hints.observations import experiments
+from repairer.hints.observations.base import (
+    MOST_PASSES,
+    Observation,
+    Run,
+    assigned,
+    counted,
+    listed,
+    series,
+    shown,
+    variables_in,
+)
+from repairer.hints.observations.operands import (
+    parts,
+    topic,
+)
+from repairer.hints.recording import Loop, Step
+from repairer.source.program import called_name
+
+_FIRST_DIFFERENCE = "On which pass does that first differ from what you expected?"
+
+
+def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Observation:
+    """`names` are the variables to follow. By default it is the first that changes."""
+    node, head = loop.node, loop.head
+    if not loop.passes:
+        source = node.iter if isinstance(node, ast.For) else node.test
+        state = run.state(head, [*parts(source), source])
+        counts, numbers = called_name(source) == "range", head.value(source)
+        if counts and numbers:
+            state = f"{run.code(source)} is {shown(numbers)}"
+        return Observation(
+            node,
+            "How many times do you expect your loop to go round?",
+            f"The loop makes no pass at all{state and ': ' + state}.",
+            "What did you mean its first pass to work on?",
+            "What has to be true for this loop to start, and why is it not true here?",
+            "off_by_one" if counts else "",
+            is_thin=True,
+        )
+    changing = [name for step in loop.steps if not step.opens_pass for name in step.changed]
+    tested = variables_in(getattr(node, "test", node), head)
+    own = assigned(loop.passes[0][0]) or [name for name in tested if name in changing][:2]
+    own = [name for name in own if name != "_"]
+    kept = sorted(dict.fromkeys(changing), key=lambda name: name not in head.before)
+    names = [name for name in (kept if names is None or not own else names) if name not in own][:1]
+    taken = listed(_column(name, [steps[0] for steps in loop.passes], "takes") for name in own)
+    is_cut = not run.recording.complete and head.call.steps[-1] is loop.passes[-1][-1]
+    passes = "at least " * is_cut + counted(len(loop.passes), "pass", "passes")
+    facts = f"{taken}{', and so on' * is_cut}." if taken else f"The loop makes {passes}."
+    facts = f"{facts} {after_each_pass(loop, names)}".rstrip()
+    last = loop.passes[-1][-1].node
+    if isinstance(last, ast.Return | ast.Break):
+        facts += f" Then {run.line(last)} ends the loop."
+    counts = isinstance(node, ast.For) and called_name(node.iter) == "range"
+    if own and (counts or not names):
+        prediction = f"Which values do you expect `{own[0]}` to take, from first to last?"
+        question = "Which value is missing, or should not be there?"
+    else:
+        prediction = f"What do you expect `{names[0]}` to be after each pass?" if names else ""
+        question = _FIRST_DIFFERENCE if loop.passes[1:] else "What did you mean that pass to do?"
+    return Observation(
+        node,
+        prediction,
+        facts,
+        question,
+        f"What did you mean one pass of this loop to deal with? What does `{own[0]}` really hold?"
+        if own
+        else "What should one pass of this loop do, and how many passes should there be?",
+        "off_by_one" if counts else "",
+        is_thin=not loop.passes[1:],
+    )
+
+
+def describe_head(run: Run, loop: Loop) -> Observation:
+    found, source = describe_loop(run, loop, []), getattr(loop.node, "iter", None)
+    if source is None or called_name(source) != "range":
+        return found
+    idea = f"Does {run.code(source)} reach just the values that you need, at both ends?"
+    return found._replace(idea=idea, experiment=experiments.RANGE)
+
+
+def after_each_pass(loop: Loop, names: list[str]) -> str:
+    after = listed(_column(name, [steps[-1] for steps in loop.passes], "is") for name in names)
+    return after and f"After {'each' if loop.passes[1:] else 'the only'} pass, {after}."
+
+
+def _column(name: str, steps: list[Step], verb: str) -> str:
+    values = [step.after[name] for step in steps if name in step.after]
+    return f"`{name}` {verb} {series(values)}" if values else ""
+
+
+def loop_that_changes(run: Run, step: Step) -> Loop | None:
+    later = set(step.call.steps[step.call.steps.index(step) :])
+    loops = (loop for loop in run.recording.loops if loop.head in later and loop.passes)
+    names = set(assigned(step))
+    return next((loop for loop in loops if names & set(variables_in(loop.node, step))), None)
+
+
+def on_each_pass(step: Step) -> list[Step]:
+    """The step alone, if it lies in the middle of a series, which is left out."""
+    repeats = [one for one in step.loop.steps if one.node is step.node] if step.loop else [step]
+    return [step] if step in repeats[MOST_PASSES:-1] else repeats
+
+
+def describe_updates(run: Run, step: Step) -> Observation | None:
+    """A statement in a loop, if it works on more than the variable that it changes."""
+    repeats = on_each_pass(step)
+    is_telling = repeats[1:] and step.changed and _used(run, step, repeats)
+    return updates(run, step, repeats) if is_telling else None
+
+
+def _used(run: Run, step: Step, repeats: list[Step]) -> str:
+    inputs = [one for one in parts(step.node) if ast.unparse(one) != step.changed[0]][:2]
+    return listed(series_of(run, one, repeats) for one in inputs)
+
+
+def updates(run: Run, step: Step, repeats: list[Step]) -> Observation:
+    name, used = step.changed[0], _used(run, step, repeats)
+    return Observation(
+        step.node,
+        f"What do you expect `{name}` to be after each pass?",
+        f"Pass by pass, {used}{used and ', and '}{_column(name, repeats, 'becomes')}.",
+        _FIRST_DIFFERENCE,
+        f"Take that pass alone. Say in words what should happen to `{name}`. What does"
+        f" {run.code(step.node)} do instead?",
+        topic(step.node),
+    )
+
+
+def series_of(run: Run, node: ast.expr, steps: list[Step]) -> str:
+    values = [value for step in steps if (value := step.value(node))]
+    if len(values) < len(steps) or values[0].text.startswith("<"):
+        return ""
+    steady = len({value.text for value in values}) == 1
+    return f"{run.code(node)} is {'always ' + shown(values[0]) if steady else series(values)}"

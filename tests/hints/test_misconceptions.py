@@ -1,0 +1,269 @@
+"""Classic misconceptions, with no patch: a prediction, values and a question, and then the idea."""
+
+import pytest
+from repairing import code, suite_of
+
+from repairer.core.assignment import Assignment
+
+# The program, a call or typed input, what it should give, and words of levels 2 and 3.
+CASES = {
+    "capitals": (
+        "def f(c):\n    return c in 'aeiou'",
+        ("f('A')", "True"),
+        "`c` is 'A', yet",
+        "capital",
+    ),
+    "line end": (
+        "def f(s):\n    return s == 'al'",
+        ("f('al\\n')", "True"),
+        "`s` is 'al\\n'",
+        "extra character",
+    ),
+    "rounding": (
+        "def f(a):\n    return a + 0.2 == 0.3",
+        ("f(0.1)", "True"),
+        "0.30000000000000004",
+        "close enough",
+    ),
+    "identity": ("def f(a, b):\n    return a is b", ("f([1], [1])", "True"), "one object", "`is`"),
+    "among the values": (
+        "def f(d):\n    return 2 in d",
+        ("f({'a': 2})", "True"),
+        "which part of the dictionary",
+        "Where does `in` look?",
+    ),
+    "objects with no equality": (
+        "class P:\n    def __init__(self):\n        self.x = 1\ndef f():\n    return P() == P()",
+        ("f()", "True"),
+        "is P(x=1), yet",
+        "equals only itself",
+    ),
+    "a position as a truth": (
+        "def f(s):\n    if s.find('a'):\n        return 1\n    return 2",
+        ("f('ab')", "1"),
+        "is 0, which counts as false",
+        "not being found",
+    ),
+    "keys compared": (
+        "def f(d):\n    return max(d)",
+        ("f({'a': 9, 'b': 2})", "'a'"),
+        "`max(d)` is 'b'",
+        "the values compared",
+    ),
+    "digits compared": ("print(max(input().split()))", ("9 10\n", "10\n"), "quotes", "as numbers"),
+    "strip": (
+        "def f(s):\n    return s.rstrip('.txt')",
+        ("f('text.txt')", "'text'"),
+        "is 'te'",
+        "single letters",
+    ),
+    "first match": (
+        "def f(xs):\n    return xs.index(xs[1])",
+        ("f([3, 3])", "1"),
+        "Which 3",
+        "without searching",
+    ),
+    "stored over": (
+        "def f(xs):\n    for x in xs:\n        t = x\n    return t",
+        ("f([1, 2])", "3"),
+        "`t` is 1, 2",
+        "keep from pass to pass",
+    ),
+    "key stored over": (
+        "def f(ws):\n    d = {}\n    for w in ws:\n        d[w] = 1\n    return d",
+        ("f(['a', 'a'])", "{'a': 2}"),
+        "when 'a' comes round again",
+        "key that is new",
+    ),
+    "parameter assigned": (
+        "def g(n):\n    n = n + 1\ndef f(n):\n    g(n)\n    return n",
+        ("f(5)", "6"),
+        "back on line 4, `n` is still 5",
+        "get back to the caller",
+    ),
+    "outer variable hidden": (
+        "n = 0\ndef g():\n    n = 4\ng()\nprint(n)",
+        ("", "4\n"),
+        "the `n` of line 1 does not change",
+        "variable outside it",
+    ),
+    "used too early": (
+        "n = 0\nd = n * 2\nn = int(input())\nprint(d)",
+        ("3\n", "6\n"),
+        "runs while `n` is 0",
+        "At what moment",
+    ),
+    "end marker": (
+        "t = n = 0\nwhile n != -1:\n    n = int(input())\n    t += n\nprint(t)",
+        ("4\n-1\n", "4\n"),
+        "from 4 to 3",
+        "top of a pass",
+    ),
+    "None printed": (
+        "def g():\n    print('hi')\nprint(g())",
+        ("", "hi\n"),
+        "`g()` gives back None",
+        "Whose job",
+    ),
+    "wrong handler": (
+        "def f(s):\n    try:\n        return int(s)\n    except KeyError:\n        return 0",
+        ("f('x')", "0"),
+        "raises `ValueError`",
+        "only `KeyError`",
+    ),
+    "handler outside the loop": (
+        "def f(ss):\n    t = 0\n    try:\n        for s in ss:\n            t += int(s)\n"
+        "    except ValueError:\n        pass\n    return t",
+        ("f(['x', '5'])", "5"),
+        "no more passes",
+        "one bad item",
+    ),
+    "hidden exception": (
+        "def f(s):\n    try:\n        return int(s)\n    except ValueError:\n        return 0",
+        ("f('1.0')", "1"),
+        "line 3 raises an exception",
+        "print the exception",
+    ),
+    "used up": (
+        "def f(s):\n    ns = map(int, s)\n    a = max(ns)\n    b = sum(ns)\n    return a + b",
+        ("f('12')", "5"),
+        "gets nothing from `ns`",
+        "remembers its place",
+    ),
+    "recursion": (
+        "def f(xs):\n    if not xs:\n        return 0\n    return f(xs[1:])",
+        ("f([4, 5])", "9"),
+        "`f([])` gives 0, `f([5])` gives 0",
+        "the smaller call",
+    ),
+    "changed size": (
+        "def f(d):\n    for k in d:\n        del d[k]\n    return d",
+        ("f({1: 1, 2: 2})", "{}"),
+        "from {1: 1, 2: 2} to {2: 2}",
+        "avoid changing `d`",
+    ),
+    "quoted name": (
+        "def f(d, key):\n    return d['key']",
+        ("f({'a': 1}, 'a')", "1"),
+        "or the variable `key`",
+        "quotes",
+    ),
+    "nested loops": (
+        "def f(xs):\n    for a in xs:\n        for b in xs:\n            if a == b:\n"
+        "                return True\n    return False",
+        ("f([1, 2])", "False"),
+        "When `a` is 1 and `b` is 1",
+        "really ask",
+    ),
+}
+
+# The program, the body of a test, and words of level 2.
+UNDER_PYTEST = {
+    "no self": ("class A:\n    def m():\n        return 1", "A().m()", "Python counts one more"),
+    "keyword": ("def f(costumer):\n    return 1", "f(customer=1)", "names `customer`"),
+    "argument left out": ("def f(a, b):\n    return 1", "f(1)", "gives nothing for `b`"),
+    "no such method": (
+        "class A:\n    def go(self):\n        pass",
+        "A().stop()",
+        "It defines `go`",
+    ),
+    "misspelt method": ("class A:\n    def stpo(self):\n        pass", "A().stop()", "is `stpo`"),
+    "never stored": (
+        "class A:\n    def __init__(self, n):\n        n = n",
+        "A(1).n",
+        "Does line 3 store anything",
+    ),
+    "plain name": (
+        "class A:\n    def __init__(self, n):\n        n = n\n"
+        "    def m(self):\n        return self.n",
+        "A(1).m()",
+        "`n = n` on line 3",
+    ),
+    "base not set up": (
+        "class A:\n    def __init__(self):\n        self.n = 1\nclass B(A):\n"
+        "    def __init__(self):\n        pass\n    def m(self):\n        return self.n",
+        "B().m()",
+        "line 3 has not run",
+    ),
+    "only returned": (
+        "class A:\n    def __init__(self):\n        self.n = 9\n"
+        "    def m(self):\n        return self.n - 2",
+        "a = A(); a.m(); assert a.n == 7",
+        "`self.n` is still 9",
+    ),
+    "inner lists": (
+        "def f(g):\n    h = g[:]\n    h[0][0] = 0",
+        "g = [[1]]; f(g); assert g == [[1]]",
+        "still share after line 2",
+    ),
+    "reopened": (
+        "def f(p):\n    with open(p, 'w') as out:\n        out.write('a')",
+        "p = tmp_path / 'log'; f(p); f(p); assert p.read_text() == 'aa'",
+        "'w' more than once",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "test", "shown", "idea"), CASES.values(), ids=CASES)
+def test_each_level_ends_in_a_question_of_its_own(classroom, source, test, shown, idea):
+    first, second, third = classroom(Assignment(suite_of([test]))).texts(f"{source}\n")
+    assert "do you expect" in first and shown in second and idea in third
+    assert second.endswith("?") and third.endswith("?")
+    assert second.rpartition(". ")[2] not in third
+
+
+@pytest.mark.parametrize(("source", "body", "shown"), UNDER_PYTEST.values(), ids=UNDER_PYTEST)
+def test_objects_and_files(under_pytest, source, body, shown):
+    room = under_pytest(f"from student import *\ndef test_it(tmp_path):\n    {body}\n")
+    assert shown in room.texts(f"{source}\n")[1]
+
+
+def test_a_file_that_is_wound_back_is_not_called_used_up(classroom):
+    room = classroom(Assignment(suite_of([("f()", "0")])))
+    source = """
+        def f():
+            file = open("notes.txt", "w+")
+            file.write("ab")
+            file.read()
+            file.seek(0)
+            return len(file.read())
+    """
+    assert "gets nothing" not in room.texts(source)[1]
+
+
+def test_a_sum_in_place_of_a_plain_yes_is_not_followed(classroom):
+    room = classroom(Assignment(suite_of([("f([1, 2])", "False"), ("f([1, 1])", "True")])))
+    wrong = CASES["nested loops"][0] + "\n"
+    place = room.texts(wrong, wrong.replace("return True", "return sum(xs) == 2"))[1]
+    assert "When `a` is 1 and `b` is 1" in place
+
+
+def test_a_first_value_that_needs_a_second_tuning_is_not_blamed(classroom):
+    room = classroom(Assignment(suite_of([("upto(2)", "[1, 2]")])))
+    wrong = code("""
+        def upto(n):
+            out = []
+            i = 1
+            while i <= n:
+                i += 1
+                out.append(i)
+            return out
+    """)
+    ladder = room.ladder(wrong, wrong.replace("i = 1", "i = 0").replace("<=", "<"))
+    assert ladder.hints[1].line == 6 and "more thing" not in ladder.hints[0].text
+
+
+def test_the_message_of_an_assertion_that_crashes_is_not_quoted_as_code(under_pytest):
+    room = under_pytest("""
+        from student import A
+        def test_it():
+            assert A().size == 1, f"size is {A().size}"
+    """)
+    assert "`A().size == 1` ends in an error" in room.texts("class A:\n    pass\n")[0]
+
+
+def test_a_diagnosis_tells_the_cause_that_a_ladder_asks_about(totalling):
+    source = "def total(xs):\n    ys = xs.sort()\n    return ys[0]\n"
+    cause = "`sort` changes what it is given"
+    assert cause in totalling.diagnosis(source).message
+    assert cause not in " ".join(totalling.texts(source))
