@@ -51,6 +51,7 @@ def choose_bug(
         faults = [fault for fault in faults if fault.error != 0]
     faults.sort(key=lambda fault: fault.line != error.line)
     empty_only = error.label == "logic" or all(empty_argument(source, one) for one in failing)
+    every = failing
     if len(faults) > 1 and failing:
         faults, failing = _best_shown(source, faults, failing, findings.hunks, runs)
     if failing and not (crashing and error.label != "logic"):
@@ -58,8 +59,7 @@ def choose_bug(
         faults = faults if faults and _is_reached(faults[0], failing[0], runs) else []
     hidden_only = not failing and len({case.hidden for case in runs.cases}) == 2
     bug = Bug(source, error, next(iter(failing), None), hidden_only, line=error.line)
-    alike = (one for one in failing[1:] if _crash_line(one) == _crash_line(failing[0]))
-    bug = replace(bug, longer=tuple(alike))
+    bug = replace(bug, longer=_alike(bug, failing))
     if faults and faults[0].doubtful:
         own = hunks_at(faults[0].line, findings.faults)
         is_lead = len(own) == len(findings.hunks) or _cures(bug, own, runs)
@@ -68,12 +68,18 @@ def choose_bug(
     if bug.mistake in _TUNINGS and bug.example and faults:
         own = hunks_at(bug.line, findings.faults)
         is_whole = len(own) == len(findings.hunks) or _cures(bug, own, runs)
-        bug = replace(bug, is_half_a_cure=not is_whole)
+        bug = bug if is_whole else replace(bug, is_half_a_cure=True, longer=_alike(bug, every))
     empty = empty_argument(source, failing[0]) if failing and empty_only else None
     never_returns = bug.mistake == "wrong_return_value" and error.label != "logic"
     if empty and (never_returns or bug.mistake in _WAYS_ROUND_EMPTINESS):
         return replace(bug, mistake="missing_empty_case", subject=empty)
     return bug
+
+
+def _alike(bug: Bug, failing: Sequence[Failing]) -> tuple[Failing, ...]:
+    """The other tests that go wrong in the way that the example does."""
+    way = _crash_line(bug.example) if bug.example else None
+    return tuple(one for one in failing if one != bug.example and _crash_line(one) == way)
 
 
 def _error_in(example: Failing, first: Diagnosis) -> Diagnosis:

@@ -20,7 +20,12 @@ def only_makes_up_for(odd: list[Observation], line: int, run: Run, runs: Runs) -
         return False
     lasting = set(map(sense, oddities(patched)))
     used = names_in(getattr(statement, "test", statement))
-    return any(sense(one) in lasting and used & names_in(one.node) for one in proved)
+    is_result = isinstance(statement, ast.Return)  # which a dropped result was meant for
+    return any(
+        used & names_in(one.node) or (is_result and one.mistake == "missing_return")
+        for one in proved
+        if sense(one) in lasting
+    )
 
 
 def looks_contrived(bug: Bug, line: int, run: Run, runs: Runs) -> bool:

@@ -20,6 +20,7 @@ from repairer.hints.observations.base import call_text, listed, reads_input, sen
 from repairer.hints.observations.crashes.interface import unmet_by_the_program
 from repairer.hints.observations.operands import is_starting_value
 from repairer.hints.observations.origins import is_long
+from repairer.hints.observations.passes import describe_updates
 from repairer.hints.observations.statements import describe_part, describe_state, describe_step
 from repairer.hints.recording import Call, Step
 from repairer.hints.runs import Runs
@@ -130,6 +131,13 @@ def _beside_the_patch(
     seen = describe_step(run, step, is_at_fault=bug.shape == "changed")
     if seen is None:
         return None
+    if bug.mistake == "wrong_block" and not hasattr(statement, "body") and run.recording.complete:
+        count = sum(one.node is statement for one in step.call.steps)
+        times = "once" if count == 1 else f"{count} times"
+        return seen._replace(
+            prediction=f"How many times do you expect {run.code(statement)} to run?",
+            facts=sentences(f"{run.line(statement)} runs {times}.", seen.facts),
+        )
     is_told = f"`{bug.subject}`" in seen.facts or isinstance(statement, ast.For)
     part = "" if is_told else describe_part(run, step, bug.subject)
     is_far = is_long(run, step)  # in a few lines, the student sees that at a glance
@@ -193,7 +201,7 @@ def _with_no_sure_patch(
         return odd[0]
     statement = statement_at(run.program, bug.suspect) if bug.suspect else None
     steps = run.recording.steps_at(statement) if statement and _does_work(statement) else []
-    if steps and (seen := describe_step(run, steps[-1])):
+    if steps and (seen := describe_updates(run, steps[-1]) or describe_step(run, steps[-1])):
         return seen
     ending = how_it_ended(run) if run.outcome.result == "wrong" else None
     is_unplaced = ending is not None and not ending.is_placed  # so much is bound to be notable
@@ -201,7 +209,9 @@ def _with_no_sure_patch(
 
 
 def _does_work(statement: ast.stmt) -> bool:
-    """A contrived patch mostly bends a first value or a result, where there is nothing to see."""
+    """A contrived patch mostly bends a first value, the order of a loop, or a result."""
+    if isinstance(statement, ast.For):
+        return False
     value = getattr(statement, "value", None)
     hands_on = all(isinstance(x, ast.Name | ast.Constant) for x in getattr(value, "elts", [value]))
     return not (is_starting_value(statement) or (isinstance(statement, ast.Return) and hands_on))

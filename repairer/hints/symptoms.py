@@ -1,6 +1,7 @@
 """With no sure patch to learn from: what the failing test alone says about a bug."""
 
 import ast
+import re
 from dataclasses import replace
 
 from repairer.analysis.stubs import is_stub
@@ -62,4 +63,11 @@ def _by_answer(example: Failing, program: Program) -> Naming:
             return Naming("output_spacing")
         if actual.lower().rstrip(".") == expected.lower().rstrip("."):
             return Naming("output_text")
+        if _with_plain_numbers(outcome.actual) == _with_plain_numbers(case.expected):
+            return Naming("number_format")
     return Naming(UNKNOWN)
+
+
+def _with_plain_numbers(text: str) -> list[str]:
+    """2.50 as 2.5, and 3.0 as 3."""
+    return re.sub(r"\d\.\d+", lambda number: number[0].rstrip("0").rstrip("."), text).split()

@@ -148,6 +148,44 @@ CASES = {
         "or the variable `key`",
         "quotes",
     ),
+    "truth of a text": (
+        "print(bool(input()))",
+        ("False\n", "False\n"),
+        "`bool(input())` is True",
+        "what the text says",
+    ),
+    "final zero": ("print(round(2.5, 2))", ("", "2.50\n"), "How many digits", "final zero"),
+    "after the return": (
+        "def f(xs):\n    return xs\n    xs.pop()",
+        ("f([1])", "[]"),
+        "line 3 never does",
+        "still give back",
+    ),
+    "verdict on each item": (
+        "for w in input().split():\n    if w != 'a':\n        print('no')",
+        ("b c\n", "no\n"),
+        "runs 2 times",
+        "only all of them",
+    ),
+    "class for an object": (
+        "class A:\n    def m(self):\n        return 1\ndef f():\n    return A.m()",
+        ("f()", "1"),
+        "`A` is a class",
+        "make an object",
+    ),
+    "guarded update": (
+        "def f(xs):\n    b = 0\n    for i in range(len(xs)):\n        if xs[i] > b:\n"
+        "            b = i\n    return b",
+        ("f([9, 3])", "0"),
+        "`xs[i]` is 9, 3. After each pass, `b` is 0, 1",
+        "what `b` should stand for",
+    ),
+    "work after the loop": (
+        "def f(xs):\n    t = 0\n    for x in xs:\n        t += x\n    return t / x",
+        ("f([2, 4])", "3"),
+        "`t` is 6 and `x` is 4",
+        "what is in `t` and `x`",
+    ),
     "nested loops": (
         "def f(xs):\n    for a in xs:\n        for b in xs:\n            if a == b:\n"
         "                return True\n    return False",
@@ -172,6 +210,16 @@ UNDER_PYTEST = {
         "class A:\n    def __init__(self, n):\n        n = n",
         "A(1).n",
         "Does line 3 store anything",
+    ),
+    "method hidden": (
+        "class A:\n    def __init__(self):\n        self.n = 0\n    def n(self):\n        return 1",
+        "A().n()",
+        "line 4 gives that name to a method",
+    ),
+    "argument rebound": (
+        "def f(xs):\n    xs = xs[:1]",
+        "xs = [1, 2]; f(xs); assert xs == [1]",
+        "the caller's list is still [1, 2]",
     ),
     "plain name": (
         "class A:\n    def __init__(self, n):\n        n = n\n"
@@ -251,6 +299,20 @@ def test_a_first_value_that_needs_a_second_tuning_is_not_blamed(classroom):
     """)
     ladder = room.ladder(wrong, wrong.replace("i = 1", "i = 0").replace("<=", "<"))
     assert ladder.hints[1].line == 6 and "more thing" not in ladder.hints[0].text
+
+
+def test_a_dropped_result_is_taught_though_the_patch_bends_the_return(classroom):
+    room = classroom(Assignment(suite_of([("size([5, 6])", "2")])))
+    wrong = (
+        "def size(xs):\n    n = 0\n    if xs:\n        n += 1\n        size(xs[1:])\n    return n\n"
+    )
+    assert room.ladder(wrong, wrong.replace("return n", "return n * len(xs)")).hints[1].line == 5
+
+
+def test_a_line_in_the_wrong_block_is_counted(totalling):
+    wrong = "def total(xs):\n    t = 0\n    for x in xs:\n        y = x\n    t += y\n    return t\n"
+    first, second, _ = totalling.texts(wrong, wrong.replace("    t += y", "        t += y"))
+    assert "How many times" in first and "Line 5 runs once" in second
 
 
 def test_the_message_of_an_assertion_that_crashes_is_not_quoted_as_code(under_pytest):

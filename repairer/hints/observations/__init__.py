@@ -41,6 +41,7 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     sharing.repeated_rows,
     sharing.two_names,
     sharing.argument_changed,
+    results.unreachable,
     results.returns_nothing,
     unread.never_read,
     unread.forgotten,

@@ -25,3 +25,5 @@ INNER_LISTS = "Try `mine = [[7]]`, `yours = list(mine)` and `yours[0] is mine[0]
 INDEX = 'Try `"sun"[0]` and `"sun"[1]`. At which number does Python start to count?'
 REMAINDER = "Try `14 % 4` and `14 // 4`. What does each tell you about sharing 14 among 4?"
 RANGE = "Try `list(range(3, 6))`. Where does a range start and stop?"
+TRUTH_OF_TEXT = 'Try `bool("False")` and `bool("")`. Does Python read what the text says?'
+SLICE = 'Try `"abcde"[1:3]`. Is the item at the second number included?'

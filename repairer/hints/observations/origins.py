@@ -14,7 +14,7 @@ from repairer.hints.observations.base import (
     variables_in,
     written,
 )
-from repairer.hints.observations.operands import is_starting_value
+from repairer.hints.observations.operands import is_starting_value, parts
 from repairer.hints.observations.passes import describe_loop, describe_updates
 from repairer.hints.observations.statements import describe_step
 from repairer.hints.recording import Step
@@ -44,6 +44,8 @@ def is_long(run: Run, step: Step) -> bool:
 def _last_work(run: Run, step: Step) -> Observation | None:
     """The loop or the statement that made the result, and not those that hand it on."""
     while not (step.loop and step.printed) and (source := _source(run, step)) is not None:
+        if isinstance(_given(step), ast.BinOp) and parts(step.node)[1:] and not step.loop:
+            break  # it brings two values together, and either may be the wrong one
         if source.loop and source.loop is not step.loop:
             return describe_updates(run, source) or describe_loop(run, source.loop, source.changed)
         if not isinstance(_given(step), ast.Name | ast.Attribute):

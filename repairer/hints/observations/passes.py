@@ -12,6 +12,7 @@ from repairer.hints.observations.base import (
     listed,
     series,
     shown,
+    targets,
     variables_in,
 )
 from repairer.hints.observations.operands import (
@@ -108,14 +109,31 @@ def on_each_pass(step: Step) -> list[Step]:
 
 
 def describe_updates(run: Run, step: Step) -> Observation | None:
-    """A statement in a loop, if it works on more than the variable that it changes."""
+    """A statement in a loop, with the condition that lets it run or else what it works on."""
+    guard = run.program.parent[step.node]
+    asked = [one for one in step.loop.steps if one.node is guard] if step.loop else []
+    if isinstance(guard, ast.If) and asked[1:] and step.loop and step.changed:
+        name = step.changed[0]
+        tested = [x for x in parts(guard.test) or [guard.test] if ast.unparse(x) != name]
+        if used := listed(series_of(run, one, asked) for one in tested):
+            return Observation(
+                guard,
+                f"What do you expect `{name}` to be after each pass?",
+                f"Pass by pass, {used}. {after_each_pass(step.loop, [name])}",
+                _FIRST_DIFFERENCE,
+                "Take that pass alone. Say in words when this branch should run, and what"
+                f" `{name}` should stand for. Do the values fit your words?",
+                related=(step.node,),
+            )
     repeats = on_each_pass(step)
     is_telling = repeats[1:] and step.changed and _used(run, step, repeats)
     return updates(run, step, repeats) if is_telling else None
 
 
 def _used(run: Run, step: Step, repeats: list[Step]) -> str:
-    inputs = [one for one in parts(step.node) if ast.unparse(one) != step.changed[0]][:2]
+    keys = [one.slice for one in targets(step.node) if isinstance(one, ast.Subscript)]
+    inputs = [one for one in (*keys, *parts(step.node)) if not isinstance(one, ast.Constant)]
+    inputs = [one for one in inputs if ast.unparse(one) != step.changed[0]][:2]
     return listed(series_of(run, one, repeats) for one in inputs)
 
 
@@ -126,8 +144,8 @@ def updates(run: Run, step: Step, repeats: list[Step]) -> Observation:
         f"What do you expect `{name}` to be after each pass?",
         f"Pass by pass, {used}{used and ', and '}{_column(name, repeats, 'becomes')}.",
         _FIRST_DIFFERENCE,
-        f"Take that pass alone. Say in words what should happen to `{name}`. What does"
-        f" {run.code(step.node)} do instead?",
+        f"Take that pass alone. What should happen to `{name}` in it, and what does"
+        f" {run.code(step.node)} do with the values that it gets?",
         topic(step.node),
     )
 

@@ -63,7 +63,10 @@ def too_much(run: Run) -> Iterator[Observation]:
                 "How many times do you expect your program to print?",
                 f"{run.line(node)} runs {len(steps)} times, and prints {printed}.",
                 "At what point is the answer ready?",
-                "",
+                "Can one item settle the answer, or only all of them? How could your loop remember"
+                " what it has seen until then?"
+                if isinstance(run.program.parent[node], ast.If)
+                else "",
                 "wrong_block",
                 Weight.SUSPECT,
             )

@@ -117,6 +117,24 @@ def returns_nothing(run: Run) -> Iterator[Observation]:
     )
 
 
+def unreachable(run: Run) -> Iterator[Observation]:
+    for step in run.steps if run.outcome.result == "wrong" else ():
+        node, parent = step.node, run.program.parent[step.node]
+        block = getattr(parent, "body", []) if isinstance(node, ast.Return) else []
+        if node in block[:-1] and not isinstance(rest := block[block.index(node) + 1], ast.Pass):
+            yield Observation(
+                rest,
+                f"When do you expect {run.code(rest)} to run?",
+                f"{run.line(node)} runs, and {run.line(rest)} never does.",
+                "Where does Python go after a `return`?",
+                "How could you do that step and still give back the right value?",
+                "wrong_order",
+                Weight.SUSPECT,
+                (node,),
+                experiment="",
+            )
+
+
 def not_stored(run: Run) -> Iterator[Observation]:
     """A method works out what the test then looks for in the object, and only returns it."""
     for call in run.outer_calls if run.outcome.result == "wrong" else ():

@@ -12,6 +12,7 @@ from repairer.hints.observations.base import (
     is_showable,
     listed,
     shown,
+    variables_in,
 )
 from repairer.hints.observations.calls import describe_arguments, describe_recursion
 from repairer.hints.observations.moments import moment, when
@@ -84,6 +85,9 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
         question = "On which pass does it not go the way that you meant?"
         return Observation(step.node, prediction, facts, question, idea, topic(test))
     state = run.state(step, readable(step, parts(test)))
+    if isinstance(test, ast.Name) and (made := run.origins(test, step)):
+        state = f"{code} is {shown(value)}, from {run.line(made[0])}"
+        idea = f"Is it the condition that is wrong, or what {run.line(made[0])} has left for it?"
     result = f"the condition is {holds(step, test)}"
     asked = f"do you expect {code} to be true or false?"
     if isinstance(test, ast.BoolOp):
@@ -122,9 +126,10 @@ def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
     idea = "Say in words what this step should do. Which part of it does something else?"
     if isinstance(whole, ast.BoolOp):
         question, idea = "What did you mean the whole to be, with parts like those?", ""
-    elif isinstance(whole, ast.BinOp | ast.Compare) and (made := run.origins(whole, step)):
+    elif isinstance(whole, ast.BinOp | ast.Compare) and run.origins(whole, step):
         question = "Are those the values that you meant it to work with?"
-        idea = f"Is it this step that goes wrong, or what {run.line(made[0])} has left for it?"
+        named = listed(f"`{name}`" for name in variables_in(whole, step)[:MOST_PARTS])
+        idea = f"Say in words what is in {named} at that moment. Is that what this step needs?"
     elif isinstance(whole, ast.Call | ast.BinOp | ast.Compare | ast.Subscript):
         idea = f"Try {run.code(whole)} by itself on other values. What does it really do?"
         idea = f"What does that tell you about {run.code(whole)}?" if topic(node) else idea
@@ -144,6 +149,7 @@ def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]
     """About a value that the failing test has not shown yet, if there is one."""
     whole = getattr(step.node, "value", None)
     given = set(step.call.parameters) if step.call.caller is None else set()
+    given.update(assigned(step.loop.passes[0][0]) if step.loop else ())  # the moment names them
     unknown = [run.code(one) for one in inputs if ast.unparse(one) not in given and step.value(one)]
     if isinstance(whole, ast.BinOp) and isinstance(step.node, ast.Assign):
         return f"If you work out {run.code(whole)} a step at a time, what do you expect?"
@@ -203,9 +209,16 @@ def describe_state(run: Run, step: Step, line: int) -> Observation | None:
 
 
 def _with_topic(found: Observation, run: Run, step: Step) -> Observation:
-    """A statement that is one index or one remainder can be wrong about little else."""
+    """A statement that is one slice, index or remainder can be wrong about little else."""
     whole = getattr(step.node, "value", None)
-    if isinstance(whole, ast.Subscript) and not isinstance(whole.slice, ast.Slice):
+    if isinstance(whole, ast.Subscript) and isinstance(whole.slice, ast.Slice):
+        return found._replace(
+            prediction=f"Which positions do you expect {run.code(whole)} to cover?",
+            question="Which positions did you get, and which did you mean?",
+            idea="Where should your slice start and stop?",
+            experiment=experiments.SLICE,
+        )
+    if isinstance(whole, ast.Subscript):
         items = step.value(whole.value)
         if items and items.type in ("list", "str", "tuple"):
             return found._replace(
@@ -217,6 +230,9 @@ def _with_topic(found: Observation, run: Run, step: Step) -> Observation:
     elif isinstance(whole, ast.BinOp) and isinstance(whole.op, ast.Mod | ast.FloorDiv):
         left = step.value(whole.left)
         if left and left.type == "int":
-            idea = f"Which of the two does {run.line(whole)} need?"
-            return found._replace(idea=idea, experiment=experiments.REMAINDER)
+            return found._replace(
+                question="How does the operator get that from those numbers?",
+                idea=f"Which of the two does {run.line(whole)} need?",
+                experiment=experiments.REMAINDER,
+            )
     return found

@@ -1,7 +1,7 @@
 """Built-in functions and methods that do something other than a beginner takes them to."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from repairer.diagnosis.values import literal
@@ -81,7 +81,18 @@ def _first_match(_result: Any, items: Any, sought: Any = None) -> _Texts | None:
     )
 
 
-_BY_NAME = {
+def _truth(_result: Any, text: Any) -> _Texts | None:
+    if not isinstance(text, str) or text.lower() not in ("false", "no", "n", "0"):
+        return None
+    return (
+        "What about that text could make it count as true?",
+        "How could you ask what the text says?",
+        experiments.TRUTH_OF_TEXT,
+    )
+
+
+_BY_NAME: dict[str, Callable[..., _Texts | None]] = {
+    "bool": _truth,
     **dict.fromkeys(("max", "min", "sorted", "sort"), _ordered),
     **dict.fromkeys(("strip", "lstrip", "rstrip"), _stripped),
     "index": _first_match,

@@ -120,6 +120,18 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
             Weight.CERTAIN,
             (caller.node,),
         )
+    given = step.call.arguments.get(name)
+    if not caller and given and given.identity and given.text == run.outcome.actual:
+        return Observation(
+            node,
+            f"What do you expect the caller's {given.type} to be after {run.code(node)}?",
+            f"{holds}, and the caller's {given.type} is still {shown(given)}.",
+            f"Does this line change that {given.type}, or make a new one?",
+            "Assigning to a parameter only points the function's own name elsewhere. How could the"
+            " caller get to see the result?",
+            "result_not_passed_back",
+            Weight.SUSPECT,
+        )
     outer = module_scope(run.program).bindings.get(name, ())
     if name not in step.call.parameters and outer and isinstance(outer[0], ast.Name):
         return Observation(

@@ -21,6 +21,18 @@ def wrong_arguments(crash: Crash, node: ast.Call) -> Observation | None:
     given = f"This call gives {counted(len(node.args) + len(node.keywords), 'argument')}"
     if function := function_named_in(run.program, crash.message):
         found = misfit(run.program, function, given, run.name_line)
+        owner = getattr(node.func, "value", None)
+        is_class = (value := crash.value(owner)) and value.type in ("type", "ABCMeta")
+        if owner and is_class and "argument: 'self'" in crash.message:
+            found = found._replace(
+                prediction=f"What kind of thing do you expect {run.code(owner)} to be?",
+                facts=f"{run.code(owner)} is a class, and no object of it. {crash.origin(owner)}",
+                question="Which object did you mean the method to work on?",
+                idea="How do you make an object from a class?",
+                is_proof=True,
+                mistake="not_called",
+                experiment="",
+            )
         return found._replace(node=node, related=(function,))
     code = run.code(node.func)
     return crash.observed(

@@ -23,6 +23,8 @@ def unmet_by_the_program(
 ) -> Observation | None:
     if failure.lines:
         return None
+    if "TypeError" in failure.classes and "not callable" in failure.message:
+        return _hidden_method(program, name_line)
     if "TypeError" in failure.classes:
         return _call(program, failure.message, name_line)
     found = _NO_MEMBER.search(failure.message) if "AttributeError" in failure.classes else None
@@ -51,9 +53,33 @@ def _call(program: Program, message: str, name_line: Callable[[int], str]) -> Ob
     return misfit(program, function, f"The test's call gives {given}", name_line)
 
 
-def _member(owner: ast.ClassDef, name: str, name_line: Callable[[int], str]) -> Observation:
+def _hidden_method(program: Program, name_line: Callable[[int], str]) -> Observation | None:
+    for owner in (one for one in program.statements if isinstance(one, ast.ClassDef)):
+        methods = {
+            x.name: x for x in owner.body if isinstance(x, Function) and not x.decorator_list
+        }
+        for statement, target in _stores(owner):
+            if method := methods.get(getattr(target, "attr", "")):
+                return Observation(
+                    statement,
+                    f"What do you expect an object's `{method.name}` to stand for?",
+                    f"{name_line(statement.lineno)} stores a value under the name `{method.name}`,"
+                    f" and {name_line(method.lineno)} gives that name to a method.",
+                    "Which of the two does the test get?",
+                    "An object has one thing under each name. How could you keep both?",
+                    weight=Weight.CERTAIN,
+                    related=(method,),
+                )
+    return None
+
+
+def _stores(owner: ast.ClassDef) -> list[tuple[ast.stmt, ast.expr]]:
     statements = [one for one in ast.walk(owner) if isinstance(one, ast.stmt)]
-    stores = [(one, target) for one in statements for target in targets(one)]
+    return [(one, target) for one in statements for target in targets(one)]
+
+
+def _member(owner: ast.ClassDef, name: str, name_line: Callable[[int], str]) -> Observation:
+    stores = _stores(owner)
     members: dict[str, ast.stmt] = {x.name: x for x in owner.body if isinstance(x, Function)}
     members |= {x.attr: one for one, x in reversed(stores) if isinstance(x, ast.Attribute)}
     found = Observation(

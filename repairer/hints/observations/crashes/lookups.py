@@ -210,6 +210,10 @@ def attribute_error(crash: Crash) -> Observation | None:
     if homes and owner.type in _BUILT_IN_TYPES:
         facts += f" That belongs to {kind_of(Value('', homes[0]))}. {crash.origin(node.value)}"
         question = "Is it the type that is wrong, or the method?"
+        idea = (
+            f"If you meant {kind_of(Value('', homes[0]))}, how do you make one? If not, how is that"
+            f" job done with {kind_of(owner)}?"
+        )
     elif owner.type in _BUILT_IN_TYPES:
         facts += f" {crash.origin(node.value)}"
     if same_job:

@@ -170,7 +170,7 @@ def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
         if owner.type == "dict":
             idea = "A key must be a value that cannot change. Which type would do?"
         elif "not float" in crash.message:
-            experiment = experiments.DIVISION_TYPE
+            idea, experiment = "How could you get a whole number there?", experiments.DIVISION_TYPE
     prediction = prediction or f"What type of value do you expect {crash.run.code(culprit)} to be?"
     found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(culprit,), node=node

@@ -62,7 +62,7 @@ def value_error(crash: Crash) -> Observation | None:
         if is_several:
             idea = "How could you take a line with several values apart, before you convert them?"
         return crash.observed(
-            f"What text do you expect {run.code(node.args[0])} to hold?",
+            f"What do you expect {run.code(node)} to make of the text that it gets?",
             f"`{called_name(node)}` is given {shown(text)}, which is not {wanted}."
             f" {crash.origin(node.args[0]) * isinstance(node.args[0], ast.Name)}",
             "What did you mean to happen with such text?",
