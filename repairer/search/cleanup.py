@@ -83,6 +83,8 @@ class Cleanup:
         """Less some code that runs but that nothing needs."""
         in_scope = self._in_scope(program)
         written = [s for s in simplify.written(program, self._start) if s in in_scope]
+        if not written:  # a patch that only deletes has no way to step round the student's code
+            return None
         rewritten = _rewritten_scopes(program, written, in_scope)
 
         def is_excused(statement: ast.stmt) -> bool:

@@ -239,3 +239,18 @@ def test_a_conditional_expression_is_corrected_and_not_deleted_as_needless():
     tests = [("capped(4, 5)", "4"), ("capped(9, 5)", "5"), ("capped(1, 7)", "1")]
     record = repaired(source, tests, reference="def capped(n, most):\n    return min(n, most)\n")
     assert record.repaired_source == code(source).replace("<", "<=")
+
+
+def test_deleting_a_stray_print_takes_none_of_the_students_other_lines():
+    source = """
+        n = int(input())
+        total = 0
+        n = abs(n)
+        for k in range(n):
+            total += k
+        print(n)
+        print(total)
+    """
+    tests = [("3", "3"), ("5", "10"), ("1", "0")]
+    record = repaired(source, tests, reference="print(sum(range(int(input()))))")
+    assert record.repaired_source == code(source).replace("print(n)\n", "")
