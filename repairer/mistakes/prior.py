@@ -83,6 +83,8 @@ def kinds_of(fix: Fix, edit: Edit, estimate: float, node: ast.AST, program: Prog
     parent = program.parent.get(node)
     called = called_name(parent) if parent else None
     place = called if called in names.BUILTINS else type(getattr(parent, "op", parent)).__name__
+    if isinstance(parent, ast.Compare):  # people adjust the bound, and not what is held against it
+        place += " left" if node is parent.left else " right"
     old = program.source[edit.start : edit.end]
     return kind, f"{kind} {type(node).__name__} in {place}", f"{kind}: {_shape(old, edit.text)}"
 
