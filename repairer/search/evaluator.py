@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from repairer.core.search import Lead, function_of
 from repairer.core.suite import Case
-from repairer.core.verdict import Outcome, Trace, Verdict
+from repairer.core.verdict import SKIPPED, Outcome, Trace, Verdict
 from repairer.search.budget import Meter
 from repairer.search.fast_path_trust import FastPath
 from repairer.search.goal import Goal
@@ -57,6 +57,8 @@ class Evaluator:
         self._sorts = {_sort_of(case, case.expected) for case in goal.tests}
         self._typical_steps = 0.0
         self._library_work = 0
+        self._light: set[Case] = set()  # tests that keep the usual limit when others raise it
+        self._heavy: set[Case] = set()
         self._order = sorted([*goal.tests, *goal.settled], key=lambda case: case.kind == "native")
         self._telling: list[Case] = []  # the further cases that have caught a candidate
         self._passes: dict[int, bool] = {}  # the tests, by the hash of a program
@@ -86,9 +88,28 @@ class Evaluator:
         patience: int | None = None,
         steps: int | None = None,
     ) -> list[Verdict]:
+        """Light tests go first, so one heavy test does not make every endless loop dear."""
+        light = [] if steps else [case for case in cases if case in self._light]
+        if not light:
+            return self._run(sources, cases, patience, steps or self.steps)
+        rest = [case for case in cases if case not in self._light]
+        found: list[dict[Case, Outcome]] = []
+        by_patience: dict[int, list[int]] = {}
+        for index, verdict in enumerate(self._run(sources, light, patience, _USUAL_STEPS)):
+            found.append(dict(zip(light, verdict.outcomes, strict=True)))
+            left = patience - sum(verdict.failures) if patience else len(rest)
+            by_patience.setdefault(max(left, 0), []).append(index)
+        for left, chosen in by_patience.items():
+            verdicts = self._run([sources[i] for i in chosen if left], rest, left, self.steps)
+            for index, verdict in zip(chosen, verdicts, strict=False):
+                found[index].update(zip(rest, verdict.outcomes, strict=True))
+        return [Verdict(tuple(row.get(case, SKIPPED) for case in cases)) for row in found]
+
+    def _run(
+        self, sources: Sequence[str], cases: Sequence[Case], patience: int | None, steps: int
+    ) -> list[Verdict]:
         if not (sources and cases):
             return [Verdict(())] * len(sources)
-        steps = steps or self.steps
         has_open = bool(self._open) and not self._open.isdisjoint(cases)
         verdicts = self._fast_path.screen(
             sources,
@@ -160,6 +181,12 @@ class Evaluator:
             self._library_work = _PER_LIBRARY_CASE
         if trusted:
             self.steps = _FEWEST_STEPS
+        endless = self._raise_limit(source, trusted)
+        if self.is_slow:
+            self._sort_tests(source)
+        return endless
+
+    def _raise_limit(self, source: str, trusted: bool) -> list[Case]:
         cases = self._screened(self.goal.tests + self.goal.generated[::10])
         while cases := self._timeouts(source, cases, self.steps // _STEP_MARGIN):
             endless = not trusted and self._timeouts(source, cases[:1], HEAVY_STEPS)
@@ -171,6 +198,16 @@ class Evaluator:
             affordable = int(_MOST_GENERATED_STEPS / self._typical_steps)
             del self.further[max(_FEWEST_GENERATED, affordable) :]
         return []
+
+    def _sort_tests(self, source: str) -> None:
+        """A test is light if some program passes it in few steps, and none needs many to."""
+        tests = [case for case in self._screened(self.goal.tests) if case not in self._heavy]
+        [verdict] = self.run([source], tests, steps=_USUAL_STEPS // _STEP_MARGIN)
+        runs = list(zip(tests, verdict.outcomes, strict=True))
+        long = [case for case, outcome in runs if outcome.result in ("timeout", "stopped")]
+        self._heavy.update(set(long).difference(self._timeouts(source, long, self.steps)))
+        self._light.update(case for case, outcome in runs if outcome.passed)
+        self._light -= self._heavy
 
     def _timeouts(self, source: str, cases: Sequence[Case], steps: int) -> list[Case]:
         [verdict] = self.run([source], cases, steps=steps)
@@ -187,7 +224,7 @@ class Evaluator:
         self.scored = _mixed(tests, on_tests, most) + _mixed(sample, on_sample, _SCORED_GENERATED)
 
     def passing_tests(self, sources: Sequence[str]) -> list[str]:
-        if self._passes_under != (limits := (self.steps, len(self._deferred))):
+        if self._passes_under != (limits := (self.steps, len(self._deferred | self._heavy))):
             self._passes, self._passes_under = {}, limits
         known = self._passes
         if new := [source for source in sources if hash(source) not in known]:

@@ -48,6 +48,7 @@ _SHRINKAGE_SLACK = 12  # tokens
 
 _UNTIDY = 20  # tokens: a patch that strands code loses to almost any that does not
 _DOUBTED = 3  # tokens: worth a guard or a corrected bound, and never a rewrite
+_STRAYING = 3  # unlikelihood, as of a plausible edit: it takes a whole statement to outweigh that
 
 _log = logging.getLogger(__name__)
 
@@ -246,6 +247,9 @@ class RepairProblem:
     def _judge(self, candidate: Measured, rival: Patch | None) -> Patch | None:
         """A candidate that passes the tests. Only cheating and the course's rules refuse it."""
         patch = self._priced(candidate)
+        if rival and patch.cost < rival.cost and self._strays(patch, rival):
+            more = Candidate(patch.source, patch.origin, patch.unlikelihood + _STRAYING)
+            patch = self._priced(self.measure([more])[0])
         if rival and (patch.cost >= rival.cost or self._only_sets_aside(patch, rival)):
             return None
         patch = replace(patch, objection=self._objection(patch.source))
@@ -263,6 +267,11 @@ class RepairProblem:
             return None
         self._keep(patch)
         return patch
+
+    def _strays(self, form: Patch, patch: Patch) -> bool:
+        """With no oracle, a form that answers other inputs differently may only fit the tests."""
+        is_unchecked = bool(self.goal.unlabelled) and patch.objection is None
+        return is_unchecked and not self.evaluator.behaves_alike(form.source, patch.source)
 
     def _only_sets_aside(self, form: Patch, patch: Patch) -> bool:
         """A line that comes back where it cannot run saves tokens, and makes nothing simpler."""

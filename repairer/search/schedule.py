@@ -110,7 +110,9 @@ class Schedule:
         idle = self._spent - self._work_at_last_gain
         if idle < problem.share * problem.effort.to_shrink * room:
             return True
-        may_find = not has_peers and self._ready("up") is not None
+        # A near peer makes a small patch unlikely, unless edits are seen to get somewhere.
+        is_hopeful = not has_peers or problem.closest.step is not None
+        may_find = is_hopeful and self._ready("up") is not None
         return may_find and self._work["up"] < to_find and self._has_only_a_rewrite
 
     def _is_down_behind(self) -> bool:

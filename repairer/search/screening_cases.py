@@ -1,6 +1,7 @@
 """The few cases that sort out a batch of edits, so that only the best of it meets them all."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from repairer.core.search import Lead
@@ -9,6 +10,7 @@ from repairer.core.verdict import Outcome
 
 _SHORT_RUN = 300  # steps
 _HEADROOM = 10
+_MOST_FAILING = 8  # a dozen likely edits on these cost a tenth of listing the edits
 _MOST_FAILURE_GROUPS = 6  # each is run on every edit, and few programs have more separate bugs
 
 Run = tuple[Case, Outcome]
@@ -16,6 +18,7 @@ Run = tuple[Case, Outcome]
 
 class Probes(NamedTuple):
     runs: list[Run]  # the failing ones first, each with the lead's own outcome
+    wide: list[Run]  # for a likely edit, which may mend a bug that those few do not meet
     steps: int | None = None  # a lower limit than usual
 
 
@@ -30,13 +33,19 @@ def choose_probes(lead: Lead, outcomes: Sequence[Outcome], is_slow: bool) -> Pro
     """Where runs are long, so is each endless loop. Short cases allow a low limit on both."""
     runs = list(zip(lead.cases, outcomes, strict=True))
     if not is_slow:
-        return Probes(_varied(runs))
+        return Probes(_varied(runs), _widened(runs))
     steps = {case: trace.steps for case, trace in zip(lead.cases, lead.traces, strict=True)}
     runs.sort(key=lambda run: (steps[run[0]] // _SHORT_RUN, len(run[0].given)))
     short = [run for run in runs if steps[run[0]] < _SHORT_RUN]
     if all(outcome.passed for _, outcome in short):
-        return Probes(_varied(runs))
-    return Probes(_varied(short), _SHORT_RUN * _HEADROOM)
+        return Probes(_varied(runs), _varied(runs))
+    return Probes(_varied(short), _widened(short), _SHORT_RUN * _HEADROOM)
+
+
+def _widened(runs: Sequence[Run]) -> list[Run]:
+    quick = (run for run in runs if not run[1].passed and not run[1].forked)
+    chosen = dict.fromkeys([*_varied(runs), *islice(quick, _MOST_FAILING)])
+    return sorted(chosen, key=lambda run: run[1].passed)
 
 
 def _varied(runs: Sequence[Run]) -> list[Run]:

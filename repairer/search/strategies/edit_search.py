@@ -5,15 +5,16 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from math import inf
+from typing import NamedTuple
 
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
-from repairer.core.verdict import Verdict
+from repairer.core.verdict import Outcome, Verdict
 from repairer.search.closeness import closeness, mean_closeness
 from repairer.search.leads import CLOSENESS_WEIGHT, LIKELY, PATH_WEIGHT, LeadQueue, Node
 from repairer.search.patch import Measured
 from repairer.search.problem import Closest, RepairProblem
-from repairer.search.screening_cases import Probes, choose_probes
+from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error
 
@@ -59,6 +60,14 @@ class EditSearch(Strategy):
         else:
             self._detour, self._detour_work = _Chains(problem, Closest()), start.work
             self._detour.add(start.programs)
+
+
+class _Effect(NamedTuple):
+    """What an edit does to a lead's probes."""
+
+    passes: bool
+    moved: list[Outcome]  # those that differ from the lead's
+    gain: float  # in mean closeness
 
 
 class _Chains:
@@ -156,24 +165,19 @@ class _Chains:
         return lead if node.parent.lines_run - node.lines_run <= max(deleted, 0) + 1 else None
 
     def _try(self, node: Node, probes: Probes, batch: list[Measured]) -> None:
-        cases = [case for case, _ in probes.runs]
-        before = [outcome for _, outcome in probes.runs]
-        baseline = list(map(closeness, cases, before))
         is_slow = self._problem.has_slow_tests  # then there is no time to follow mere closeness
-        failing = 1 if is_slow else max(sum(not outcome.passed for outcome in before), 1)
-        sources = [candidate.source for candidate in batch]
-        verdicts = self._evaluator.run(sources, cases, patience=failing, steps=probes.steps)
+        costs = {c: c.unlikelihood - node.program.unlikelihood for c in batch}
+        likely = [c for c in batch if costs[c] < LIKELY and not is_slow]
+        effects = self._effects(likely, probes.wide, probes.steps)
+        effects |= self._effects([c for c in batch if c not in effects], probes.runs, probes.steps)
         hopeful, gains, plausible = [], [], []
-        for candidate, verdict in zip(batch, verdicts, strict=True):
-            now = verdict.outcomes
-            moved = [i for i, o in enumerate(now) if o != before[i] and o.result != "skipped"]
-            gain = sum((closeness(cases[i], now[i]) - baseline[i]) / len(cases) for i in moved)
-            cost = candidate.unlikelihood - node.program.unlikelihood
-            if verdict.passed:
+        for candidate, cost in costs.items():
+            passes, moved, gain = effects[candidate]
+            if passes:
                 hopeful.append(candidate)
             elif cost < _PLAUSIBLE:
                 plausible.append(candidate)
-            if is_slow and not any(now[i].passed for i in moved):
+            if is_slow and not any(outcome.passed for outcome in moved):
                 continue
             if gain > 0 or (moved and cost < LIKELY and gain > -_SLIGHT_LOSS):
                 gains.append((PATH_WEIGHT * cost - CLOSENESS_WEIGHT * gain, candidate))
@@ -181,6 +185,22 @@ class _Chains:
         if node.parent is None:
             self._reserve.extend((c, node) for c in plausible if c not in promising)
         self._consider(hopeful, promising, node)
+
+    def _effects(
+        self, batch: list[Measured], runs: list[Run], steps: int | None
+    ) -> dict[Measured, _Effect]:
+        cases, before = [case for case, _ in runs], [outcome for _, outcome in runs]
+        baseline = list(map(closeness, cases, before))
+        failing = 0 if self._problem.has_slow_tests else sum(not o.passed for o in before)
+        sources = [candidate.source for candidate in batch]
+        verdicts = self._evaluator.run(sources, cases, patience=max(failing, 1), steps=steps)
+        effects = {}
+        for candidate, verdict in zip(batch, verdicts, strict=True):
+            now = verdict.outcomes
+            moved = [i for i, o in enumerate(now) if o != before[i] and o.result != "skipped"]
+            gain = sum((closeness(cases[i], now[i]) - baseline[i]) / len(cases) for i in moved)
+            effects[candidate] = _Effect(verdict.passed, [now[i] for i in moved], gain)
+        return effects
 
     def _consider(
         self, hopeful: Sequence[Measured], promising: Sequence[Measured], parent: Node | None
