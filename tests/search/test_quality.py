@@ -254,3 +254,20 @@ def test_deleting_a_stray_print_takes_none_of_the_students_other_lines():
     tests = [("3", "3"), ("5", "10"), ("1", "0")]
     record = repaired(source, tests, reference="print(sum(range(int(input()))))")
     assert record.repaired_source == code(source).replace("print(n)\n", "")
+
+
+def test_a_list_that_is_built_and_never_read_is_tried_in_the_loop_after_it():
+    source = """
+        def any_big(rows):
+            sizes = []
+            for row in rows:
+                sizes += [sum(row)]
+            for size in range(len(totals(rows))):
+                if size > 5:
+                    return True
+            return False
+    """
+    tests = [("any_big([[3, 4]])", "True"), ("any_big([[1], [2]])", "False")]
+    tests += [("any_big([[1], [9, 0]])", "True"), ("any_big([[5]])", "False")]
+    expected = code(source).replace("range(len(totals(rows)))", "sizes")
+    assert repaired(source, tests).repaired_source == expected

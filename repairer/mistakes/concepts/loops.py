@@ -292,6 +292,19 @@ MISSING_LOOP = MistakeKind(
 )
 
 
+@MISSING_LOOP.fix("«|for _ in range(len(xs)):\n    »for i in at:\n«|    »    xs[i] = xs[i + 1]\n")
+def repeat_the_pass(node: ast.For, site: Site) -> Edits:
+    """A pass that works on neighbours carries an item only one place back."""
+    program = site.program
+    items = [n for n in program.within(node) if isinstance(n, ast.Subscript)]
+    stored = (program.text(n.value) for n in items if isinstance(n.ctx, ast.Store))
+    neighbours = {program.text(n.value) for n in items if isinstance(n.slice, ast.BinOp)}
+    if node in program.places and not loop_around(program, node):
+        for name in sorted(neighbours.intersection(stored)):
+            body = indented(program.code([node]), program.step)
+            yield program.restate(node, f"for _ in range(len({name})):\n{body}"), 2.5
+
+
 @MISSING_LOOP.recogniser(1)
 def _(change: Change) -> Subject:
     return change.first_words == ("if", "while") or isinstance(change.step, ast.For | ast.While)

@@ -68,7 +68,10 @@ def respell(_: ast.Module, site: Site) -> Edits:
     for missing in site.undefined_names:
         for scope in _scopes_using(site, missing):
             nodes = names.own_nodes(program, scope)
-            own = [*names.variables(nodes), *names.definitions(program.nodes)]
+            is_called = missing in map(called_name, nodes)
+            defined = names.definitions(program.nodes)
+            fitting = (name for name in defined if is_called or is_misspelling(missing, name))
+            own = [*names.variables(nodes), *fitting]
             unread = set(own) - set(names.uses(program.nodes))
             options = {
                 name: 1.5 * misspelling(missing, name) - 0.5 * (name in unread)

@@ -148,10 +148,12 @@ def variable_for_number(node: ast.Constant, site: Site) -> Edits:
 def variable_for_calculation(node: ast.Call | ast.Subscript, site: Site) -> Edits:
     """A value is worked out afresh, and wrongly, where a variable was made to hold it."""
     program, parent = site.program, site.program.parent[node]
-    if not (isinstance(parent, ast.Compare | ast.BinOp | ast.Return) and site.is_value(node)):
+    is_used = isinstance(parent, ast.Compare | ast.BinOp | ast.Return | ast.For)
+    if not (is_used and site.is_value(node)):
         return
     words = set(re.findall(r"[^\W_]+", program.text(node).lower()))
-    for name in site.variables_like(node, site.kinds(node)):
+    kinds = SEQUENCES if isinstance(parent, ast.For) else site.kinds(node)
+    for name in site.variables_like(node, kinds):
         is_alike = "_" in name and words.issuperset(name.lower().split("_"))
         if is_alike or not site.read_names[name]:
             yield program.replace(node, name), 1.8 if is_alike else 2.5
