@@ -8,6 +8,8 @@ from repairer.diagnosis.assertions import explain_assertion
 from repairer.diagnosis.exceptions import shorten
 from repairer.diagnosis.values import first_difference, side_by_side
 
+_MOST_LINES, _LONGEST_LISTED = 6, 80
+
 
 def explain_answer(case: Case, outcome: Outcome) -> str:
     if case.hidden:
@@ -15,9 +17,17 @@ def explain_answer(case: Case, outcome: Outcome) -> str:
     if case.kind == "call":
         return _explain_result(case, outcome)
     if case.kind == "stdin":
-        typed = f"With the input {_quote(case.given.removesuffix(chr(10)))}"
-        return f"{typed if case.given else 'With no input'}, {_difference(case, outcome)}."
+        return f"With {typed_input(case.given)}, {_difference(case, outcome)}."
     return explain_assertion(case, outcome)
+
+
+def typed_input(given: str) -> str:
+    """A few short lines are listed, since a beginner does not read an escape as a line break."""
+    text = given.removesuffix("\n")
+    *first, last = map(repr, text.split("\n"))
+    if 0 < len(first) < _MOST_LINES and len(text) <= _LONGEST_LISTED:
+        return f"the input lines {', '.join(first)} and {last}"
+    return f"the input {_quote(text)}" if given else "no input"
 
 
 def _explain_result(case: Case, outcome: Outcome) -> str:

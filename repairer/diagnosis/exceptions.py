@@ -57,6 +57,7 @@ def explain_exception(failure: Failure, source: str, *, hidden: bool) -> str:
 def headline(failure: Failure) -> str:
     """The last line of a traceback, without the place of a module on the grader's machine."""
     text = _MODULE_FILE.sub("", failure.message.partition("\n")[0])
+    text = text.removesuffix(" while calling a Python object")  # which depends on the last call
     return ": ".join(filter(None, (*failure.classes[:1], shorten(text))))
 
 

@@ -99,9 +99,8 @@ def _line(failing: Failing) -> int | None:
 
 def _other_places(bug: Bug, faults: Sequence[Fault], runs: Runs) -> int:
     """None if this one is enough for the tests, since the rest is then only the patch's taste."""
-    lines = {fault.line for fault in faults} - {bug.line}
-    if bug.line:  # one slip, made again on the next line, is found with the first
-        lines -= {f.line for f in faults if f.name == bug.mistake} & {bug.line - 1, bug.line + 1}
+    # The same mistake on another line is one thing to learn, and is found with the first.
+    lines = {fault.line for fault in faults if fault.name != bug.mistake} - {bug.line}
     if not (bug.shape and lines):
         return 0
     alone = outcomes_with(bug.source, hunks_at(bug.line, faults), runs).values()

@@ -10,7 +10,8 @@ from repairer.mistakes import KINDS
 BY_SHAPE = {
     "changed": "{it} does not do what is needed there. Say in words what it should do.",
     "unreadable": "Python cannot read {line} as it stands. What has to change is at {it}.",
-    "added": "A step is missing after {line}. Put in words what has to happen there.",
+    "added": "A step is missing after {line}. When you do the task by hand, what do you do at that"
+    " point?",
     "removed": "The code from {line} on does more than it should. Work out which steps you need.",
     "replaced": "The step at {line} has to be done in another way. Put its job in words first.",
 }

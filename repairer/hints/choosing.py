@@ -9,7 +9,7 @@ from repairer.core.verdict import Outcome
 from repairer.diagnosis.findings import Fault, Findings
 from repairer.diagnosis.labels import label_of
 from repairer.hints.bug import VAGUE, Bug
-from repairer.hints.examples import Failing
+from repairer.hints.examples import Failing, most_telling_first
 from repairer.hints.runs import Runs
 from repairer.hints.symptoms import empty_argument, from_symptoms
 from repairer.mistakes import UNKNOWN
@@ -39,7 +39,8 @@ def choose_bug(
 
     `findings` hold only the faults that may be taught.
     """
-    failing = sorted(failing, key=lambda one: bool(empty_argument(source, one)))  # it shows little
+    failing = most_telling_first(failing)
+    failing.sort(key=lambda one: bool(empty_argument(source, one)))  # it shows least of all
     faults = [fault for fault in findings.faults if not fault.incidental]
     crashing = [one for one in failing if _crash_line(one) == (True, error.line)]
     if not failing or (crashing and error.label != "logic"):

@@ -31,7 +31,10 @@ def contrast(example: Failing) -> str | None:
     if given is None or wanted is None:
         return None
     if given != wanted:
-        return f"The result has to be {wanted}, and yours is {given}. Where does it become one?"
+        return (
+            f"The result has to be {wanted}, and yours is {given}. Which step should make it"
+            f" {wanted}?"
+        )
     if isinstance(expected, list | tuple):
         return _by_items(list(actual), list(expected))
     return _by_characters(actual, expected) if isinstance(expected, str) else None
@@ -39,10 +42,16 @@ def contrast(example: Failing) -> str | None:
 
 def _by_characters(actual: str, expected: str) -> str | None:
     if sorted(actual) == sorted(expected):
-        return "The characters are right, and their order is not. Where does each new one go?"
+        return (
+            "The characters are right, and their order is not. Does each new one go before or"
+            " after what you have so far, and which should it?"
+        )
     if expected and actual.startswith(expected):
         extra = _item(actual.removeprefix(expected))
-        return f"Only the {extra} at the end is wrong. How is the last step unlike the others?"
+        return (
+            f"Only the {extra} at the end is wrong. Does the last item need one, and how could you"
+            " put it only between items?"
+        )
     return None
 
 
@@ -56,7 +65,10 @@ def _by_items(actual: list[object], expected: list[object]) -> str | None:
     if not extra:
         return f"The result lacks {_item(missing[0])}. Which step should bring it in, and when?"
     if not missing:
-        return f"The result has {_item(extra[0])} once too often. Which step lets it in, and why?"
+        return (
+            f"The result has {_item(extra[0])} once too often. Which line puts it in, and what"
+            " should have stopped that?"
+        )
     return None
 
 

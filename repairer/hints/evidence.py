@@ -19,6 +19,7 @@ from repairer.hints.observations import Observation, Run, Weight, how_it_ended, 
 from repairer.hints.observations.base import call_text, listed, reads_input, sentences, variables_in
 from repairer.hints.observations.crashes.interface import unmet_by_the_program
 from repairer.hints.observations.operands import is_starting_value
+from repairer.hints.observations.operations import describe_lookup
 from repairer.hints.observations.origins import is_long
 from repairer.hints.observations.passes import describe_updates
 from repairer.hints.observations.statements import describe_part, describe_state, describe_step
@@ -29,6 +30,8 @@ from repairer.source.parsing import parse
 from repairer.source.program import Function, read
 
 _MOST_CALLS = 5
+_ABOUT_A_POSITION = ("off_by_one", "wrong_index")
+_LONGEST_CALL = 35  # characters; a longer one buries the question that follows
 _MOST_RETRIES = 2  # each is a run, and a later test is longer to follow
 _MOST_ORIGINS = 2  # as many as a comparison or a range has ends
 
@@ -128,12 +131,22 @@ def _beside_the_patch(
         return _where_code_is_missing(run, bug, statement, step)
     if step is None:
         return _why_not_reached(run, statement)
+    if bug.mistake in _ABOUT_A_POSITION and (seen := describe_lookup(run, step, bug.subject)):
+        return seen
     seen = describe_step(run, step, is_at_fault=bug.shape == "changed")
     if seen is None:
         return None
     if bug.mistake == "wrong_block" and not hasattr(statement, "body") and run.recording.complete:
         count = sum(one.node is statement for one in step.call.steps)
         times = "once" if count == 1 else f"{count} times"
+        if is_starting_value(statement) and step.changed and not step.loop:
+            question = f"What is left in `{step.changed[0]}` when the second pass begins?"
+            idea = (
+                "A line above a loop runs once, and a line inside it runs on every pass. How"
+                f" often should `{step.changed[0]}` start afresh, and where must"
+                f" {run.line(statement)} stand for that?"
+            )
+            seen = seen._replace(question=question, idea=idea, experiment="")
         return seen._replace(
             prediction=f"How many times do you expect {run.code(statement)} to run?",
             facts=sentences(f"{run.line(statement)} runs {times}.", seen.facts),
@@ -200,7 +213,8 @@ def _with_no_sure_patch(
     if odd and (odd[0].weight >= Weight.SUSPECT or bug.suspect in odd[0].lines):
         return odd[0]
     statement = statement_at(run.program, bug.suspect) if bug.suspect else None
-    steps = run.recording.steps_at(statement) if statement and _does_work(statement) else []
+    is_lead = statement and _does_work(statement) and not _only_reads(run, statement)
+    steps = run.recording.steps_at(statement) if statement and is_lead else []
     if steps and (seen := describe_updates(run, steps[-1]) or describe_step(run, steps[-1])):
         return seen
     ending = how_it_ended(run) if run.outcome.result == "wrong" else None
@@ -215,6 +229,11 @@ def _does_work(statement: ast.stmt) -> bool:
     value = getattr(statement, "value", None)
     hands_on = all(isinstance(x, ast.Name | ast.Constant) for x in getattr(value, "elts", [value]))
     return not (is_starting_value(statement) or (isinstance(statement, ast.Return) and hands_on))
+
+
+def _only_reads(run: Run, statement: ast.stmt) -> bool:
+    """Bending what is read can make up for any later mistake."""
+    return isinstance(statement, ast.Assign) and reads_input(run, statement)
 
 
 def _has_defaults(call: Call) -> bool:
@@ -241,4 +260,4 @@ def _calls(run: Run, is_safe: Callable[[str], bool]) -> str:
         text = f"{listed([calls[0], '...', *calls[-2:]])}"
     else:
         text = ", then ".join(calls)
-    return text if is_safe(text) else ""
+    return text if is_safe(text) and not all(len(x) > _LONGEST_CALL for x in calls) else ""

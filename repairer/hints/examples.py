@@ -1,6 +1,6 @@
 """The tests that a student may see: which to show, and in what words."""
 
-import re
+import ast
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -10,14 +10,16 @@ from repairer.core.record import Label
 from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
-from repairer.diagnosis.answers import explain_answer
+from repairer.diagnosis.answers import explain_answer, typed_input
 from repairer.diagnosis.assertions import checked_in, test_name
 from repairer.diagnosis.exceptions import headline, missing_name, shorten
+from repairer.diagnosis.values import literal
+from repairer.source.parsing import parse
 
 UNREADABLE = ("syntax", "indentation", "tab")
 
 _LONGEST_CONTRAST = 60  # characters; a longer input is not compared at a glance
-_EMPTY_CALL = re.compile(r"""\w+\((\[]|\{}|''|"")\)""")  # that it works says nothing
+_LONGEST_TRACED = 120  # characters of input and answer that are still easy to follow by hand
 
 
 class Failing(NamedTuple):
@@ -43,6 +45,29 @@ def _size(failing: Failing) -> int:
     return len(case.given) + len(case.expected)
 
 
+def most_telling_first(failing: Iterable[Failing]) -> list[Failing]:
+    """Of the tests that are short enough to follow, those in which a pattern can show."""
+    return sorted(failing, key=lambda one: (max(_size(one), _LONGEST_TRACED), _dullness(one.case)))
+
+
+def _dullness(case: Case) -> int:
+    """How many of its values are so plain that many different mistakes look alike on them."""
+    if case.kind == "stdin":
+        return sum(text.strip() in ("", "0") for text in (case.given, case.expected)) + (
+            case.given.split() == case.expected.split()
+        )
+    tree = parse(case.given) if case.kind == "call" else None
+    call = next((n for n in ast.walk(tree) if isinstance(n, ast.Call)), None) if tree else None
+    values = [found[0] for one in call.args if (found := literal(ast.unparse(one)))] if call else []
+    return sum(map(_is_dull, values))
+
+
+def _is_dull(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return len({*map(repr, value)}) < 2 or any(item in ([], ()) for item in value)
+    return len(value) < 2 if isinstance(value, str | dict | set) else value in (0, 1)
+
+
 def nearest_passing(example: Case, cases: Sequence[Case], verdict: Verdict) -> Case | None:
     """The visible test of the same function that passes, and is most like the example."""
     pairs = zip(cases, verdict.outcomes, strict=True)
@@ -51,14 +76,14 @@ def nearest_passing(example: Case, cases: Sequence[Case], verdict: Verdict) -> C
         for case, outcome in pairs
         if outcome.passed and not case.hidden and case.kind == example.kind != "native"
         if function_of(case) == function_of(example) and 0 < len(case.given) <= _LONGEST_CONTRAST
-        if not _EMPTY_CALL.fullmatch(case.given)
+        if not _dullness(case)  # that it works says nothing
     )
     return min(alike, key=lambda c: Levenshtein.distance(c.given, example.given), default=None)
 
 
 def describe_passing(case: Case) -> str:
     if case.kind == "stdin":
-        return f"It works with the input {case.given.removesuffix(chr(10))!r}."
+        return f"It works with {typed_input(case.given)}."
     return f"It works for {case.given}."
 
 
@@ -91,8 +116,7 @@ def describe(example: Failing | None, label: Label) -> str:
 def _occasion(example: Failing) -> str:
     case = example.case
     if case.kind == "stdin":
-        typed = case.given.removesuffix("\n")
-        return f"With the input {shorten(typed)!r}" if typed else "With no input"
+        return f"With {typed_input(case.given)}"
     if case.kind == "call":
         return f"{'On' if case.generated else 'When the tests call'} {shorten(case.given)}"
     return f"In {test_name(*example)}"

@@ -21,7 +21,17 @@ NameLine = Callable[[int], str]
 _LONGEST_SUBJECT = 60
 # The experiments of these mistakes are of no use on a line without that word.
 _ABOUT_A_WORD = {"wrong_range": "range", "wrong_index": "[", "wrong_conversion": "int"}
-_ABOUT_AN_OPERATION = ("off_by_one", "wrong_index", "wrong_operator")
+# These say little more than where the patch is, so what the run shows of that place says more.
+_BROAD = (
+    "off_by_one",
+    "wrong_index",
+    "wrong_operator",
+    "wrong_range",
+    "wrong_block",
+    "wrong_comparison",
+    "wrong_condition",
+    "inverted_condition",
+)
 _OPENS_WITH_A_MOMENT = re.compile(r"(after|when|on|in|at|line|pass) ", re.IGNORECASE)
 _OPENS_WITH_A_WORD = re.compile(r"(?!True|False|None|Python)[A-Z][a-z]*\b")
 
@@ -62,8 +72,15 @@ def place(bug: Bug, name_line: NameLine) -> str:
     is_gap = bug.omission and bool(seen.weight <= Weight.NOTABLE or bug.after_block)
     is_told = is_gap or (bug.omission and row.words[0] == "def" and not is_same)
     lines = [bug.line] * (not is_told) + [seen.node.lineno] * (seen.is_placed and not is_same)
-    names = [one for one in map(name_line, sorted(lines)) if not mentions(f"{facts} {asked}", one)]
-    if names and is_same and not _OPENS_WITH_A_MOMENT.match(facts):
+    told = f"{facts} {asked} {idea(bug, name_line)[1] * (not is_same and len(lines) > 1)}"
+    lines = [
+        n
+        for n in lines
+        if not mentions(told if n == bug.line else f"{facts} {asked}", name_line(n))
+    ]
+    names = [name_line(one) for one in sorted(lines)]
+    is_one_place = is_same or (lines == [seen.node.lineno] and not is_gap)
+    if names and is_one_place and not _OPENS_WITH_A_MOMENT.match(facts):
         opening = facts[0].lower() if _OPENS_WITH_A_WORD.match(facts) else facts[0]
         return sentences(f"On {names[0]}, {opening}{facts[1:]}", asked)
     look = f"Look at {listed(names)}." if names else ""
@@ -136,7 +153,7 @@ def idea(bug: Bug, name_line: NameLine) -> tuple[str, str]:
         return _experiment(bug.mistake, bug.row), _change(bug, name_line)
     trial = _experiment(seen.mistake, bug.row) if seen.experiment is None else seen.experiment
     if seen.idea:
-        return trial, seen.idea
+        return trial, sentences(seen.idea)
     code = ast.get_source_segment(bug.source, seen.node) or ""
     subject = code if isinstance(seen.node, ast.expr) else ""
     told = replace(bug, mistake=seen.mistake, subject=subject, line=seen.node.lineno)
@@ -149,12 +166,13 @@ def _speaks_for_itself(bug: Bug, seen: Observation) -> bool:
     if seen.weight == Weight.PLAIN:
         return _knows_the_operation(bug, seen) or not (bug.mistake in KINDS or _contrast(bug))
     is_sure = seen.weight >= Weight.SUSPECT and (seen.is_proof or seen.experiment is not None)
+    is_sure = is_sure or _knows_the_operation(bug, seen)
     return is_sure or bug.mistake not in KINDS or bug.mistake == seen.mistake
 
 
 def _knows_the_operation(bug: Bug, seen: Observation) -> bool:
     """The run has shown a range, an index or a remainder, and the mistake's name is broader."""
-    return bool(seen.experiment) and bug.mistake in _ABOUT_AN_OPERATION
+    return seen.experiment is not None and bug.mistake in _BROAD
 
 
 def _experiment(mistake: str, row: Row | None) -> str:

@@ -7,9 +7,14 @@ from repairer.hints.observations import (
     expressions,
     files,
     handlers,
+    iterating,
+    logic,
     loops,
     near_misses,
+    objects,
+    parameters,
     printing,
+    quoting,
     results,
     sharing,
     surprises,
@@ -28,6 +33,14 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     loops.endless,
     loops.changed_while_looping,
     expressions.always_true,
+    logic.foregone,
+    printing.never_called,
+    quoting.taken_literally,
+    parameters.replaced_unread,
+    objects.not_overridden,
+    objects.stale_attribute,
+    objects.class_count_on_object,
+    iterating.wrong_items,
     expressions.set_against_itself,
     loops.left_on_first_pass,
     loops.reset,
@@ -36,6 +49,8 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     files.used_up,
     files.reopened,
     results.discarded,
+    results.none_kept,
+    sharing.added_again,
     sharing.shared_default,
     sharing.shared_attribute,
     sharing.repeated_rows,
@@ -48,9 +63,13 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     results.not_stored,
     results.lost_in_swap,
     printing.none_printed,
+    logic.else_of_another,
+    logic.uncompared_part,
     printing.too_much,
+    printing.broken_lines,
     near_misses.near_misses,
     surprises.surprises,
+    surprises.wrong_depth,
     expressions.earlier_branch,
     expressions.calculations,
     sharing.lasting_state,
@@ -66,5 +85,7 @@ def oddities(run: Run) -> list[Observation]:
     for observe in _OBSERVERS:
         with contained(f"the observer {observe.__name__}"):
             for one in observe(run):
-                found.setdefault((observe, one.node), one._replace(observer=observe.__name__))
+                key = (observe, one.node)
+                if key not in found or one.weight > found[key].weight:
+                    found[key] = one._replace(observer=observe.__name__)
     return sorted(found.values(), key=lambda one: -one.weight)

@@ -2,7 +2,6 @@
 
 DIGITS_COMPARED = 'Try `"4" == 4` and `"10" < "9"`. Does Python treat digits in quotes as numbers?'
 STRING_METHOD = 'Try `pet = "cat"`, then `pet.title()`, then `print(pet)`. Has `pet` changed?'
-STRING_ITEM = 'Try `pet = "cat"` and `pet[0] = "b"`. What does the error say about strings?'
 CAPITALS = 'Try `"Q" == "q"`. Is a capital the same letter to Python?'
 FLOATS = "Try `print(1.1 + 2.2)`. Does a computer hold decimal fractions exactly?"
 IDENTITY = "Try `mine = [7]`, `yours = [7]` and `mine is yours`. What does `is` ask?"
@@ -12,8 +11,6 @@ KEYS_LOOPED = (
 )
 KEY_STORED = 'Try `legs = {"cat": 4}`, `legs["cat"] = 3` and then `legs`. Where has the 4 gone?'
 POSITION_FOUND = 'Try `"sun".find("s")` and `"sun".find("z")`. What does each answer mean?'
-LIST_GROWS = "Try `ages = []` and `ages[0] = 7`. Why is that an error?"
-LAST_INDEX = 'Try `len("sun")`, `"sun"[2]` and `"sun"[3]`. Why is the last an error?'
 DIVISION_TYPE = "Try `type(6 / 2)`. What kind of number does `/` give, even when it comes out even?"
 KEYS_ORDERED = 'Try `max({"ant": 6, "cat": 4})`. Did the numbers play any part?'
 STRIP = 'Try `"banana".strip("ab")`. Does it look for a word, or for single letters?'
@@ -21,9 +18,6 @@ FIRST_MATCH = "Try `[7, 9, 7].index(7)`. Can it ever tell you about the last ite
 APPEND = (
     "Try `ages = [9]`, `print(ages.append(7))` and `print(ages)`. What does `append` give back?"
 )
-INNER_LISTS = "Try `mine = [[7]]`, `yours = list(mine)` and `yours[0] is mine[0]`. What was copied?"
-INDEX = 'Try `"sun"[0]` and `"sun"[1]`. At which number does Python start to count?'
 REMAINDER = "Try `14 % 4` and `14 // 4`. What does each tell you about sharing 14 among 4?"
 RANGE = "Try `list(range(3, 6))`. Where does a range start and stop?"
 TRUTH_OF_TEXT = 'Try `bool("False")` and `bool("")`. Does Python read what the text says?'
-SLICE = 'Try `"abcde"[1:3]`. Is the item at the second number included?'

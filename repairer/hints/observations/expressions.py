@@ -1,11 +1,12 @@
 """Conditions and calculations that do not mean what they seem to."""
 
 import ast
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from repairer.analysis.effects import is_pure
 from repairer.diagnosis.values import literal
-from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -14,9 +15,16 @@ from repairer.hints.observations.base import (
     on_pass,
     shown,
 )
-from repairer.hints.recording import Value, holds
+from repairer.hints.recording import Step, Value, holds
 
 _NUMBERS = ("int", "float")
+_Operations = dict[type, Callable[[Any, Any], Any]]
+_SUMS: _Operations = {ast.Add: operator.add, ast.Sub: operator.sub}
+_PRODUCTS: _Operations = {
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+}
 _FUNCTIONS = ("function", "method", "builtin_function_or_method")
 
 
@@ -91,8 +99,8 @@ def earlier_branch(run: Run) -> Iterator[Observation]:
                     f"{run.code(node.test)} is True, and {run.line(later)} is never reached.",
                     f"Can you find any input that gets as far as {run.code(later.test)} and makes"
                     " it true?",
-                    "When several conditions of an `if` and its `elif`s are true, only one branch"
-                    " runs. Which one, and what does that mean for how you arrange them?",
+                    "Of an `if` and its `elif`s, only the first true branch runs. In which order"
+                    " must you ask your questions, so that each can get its turn?",
                     "branch_order",
                     Weight.SUSPECT,
                     (later,),
@@ -116,18 +124,25 @@ def comparisons(run: Run) -> Iterator[Observation]:
                 f"What type of value do you expect each side of {code} to be?",
                 f"{code} compares {shown(left)} with {shown(right)}, and is {result}.",
                 "What do the quotes tell you about what is being compared?",
-                "How can you get a number from text before you compare it?",
+                "A string never equals a number, even if they look alike. How can you make both"
+                " sides the same type before you compare them?"
+                if mixed
+                else "Strings are compared a character at a time, like words in a dictionary, so"
+                " '10' comes before '9'. How can you turn them into numbers before you"
+                " compare them?",
                 "input_not_converted",
                 Weight.SUSPECT,
                 run.origins(node, step),
-                experiment=experiments.DIGITS_COMPARED,
+                experiment="",
             )
         elif ordered and left.text == right.text and not isinstance(step.node, ast.While):
             yield Observation(
                 node,
-                f"Do you expect {code} to be true when both sides are {shown(left)}?",
+                f"Go through this input by hand. Where do you expect {code} to be true?"
+                if step.loop
+                else f"For this input, do you expect {code} to be true or false?",
                 f"{on_pass(step)}both sides of {code} are {shown(left)}, and it is {result}.",
-                "What does the task ask for in just that case?",
+                "What does the task say should happen for exactly that value?",
                 "",
                 "boundary_comparison",
                 Weight.NOTABLE,
@@ -158,17 +173,51 @@ def calculations(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node, prediction, facts, question, "", "integer_division", Weight.SUSPECT
             )
+        elif run.is_expected(_left_to_right(step, node)) and not run.is_expected(result):
+            last = node.right if isinstance(node.right, ast.BinOp) else node
+            yield Observation(
+                node,
+                f"In {code}, which operation do you expect Python to do first?",
+                f"Python first works out {run.code(last)}, which is {shown(step.values[last])}.",
+                f"What is {'multiplied' if isinstance(last.op, ast.Mult) else 'divided'} by"
+                f" {run.code(last.right)} there, and what should be?",
+                "As in maths, multiplying and dividing come before adding and subtracting. How do"
+                " you show which part has to be worked out first?",
+                "precedence",
+                Weight.CERTAIN,
+                experiment="",
+            )
         elif _is_digits(left) and _is_digits(result) and result.text[1:-1] in run.outcome.actual:
             yield Observation(
                 node,
                 f"What type of value do you expect {run.code(node.left)} to hold?",
                 facts,
-                "What do the quotes tell you, and what does the operator do with such values?",
-                "",
+                "What do the quotes tell you about the type of those values?",
+                "`input()` and `split()` always give strings, and `*` repeats a string. How can"
+                f" you turn {run.code(node.left)} into a number first?"
+                if isinstance(node.op, ast.Mult)
+                else "`input()` and `split()` always give strings, and `+` joins two strings end"
+                " to end. How can you turn them into numbers first?",
                 "input_not_converted",
                 Weight.SUSPECT,
                 run.origins(node, step),
+                experiment="",
             )
+
+
+def _left_to_right(step: Step, node: ast.BinOp) -> Value | None:
+    """What `a + b / c` would be, if it were worked out in the order in which it is written."""
+    inner = node.right
+    if not (
+        isinstance(inner, ast.BinOp) and type(node.op) in _SUMS and type(inner.op) in _PRODUCTS
+    ):
+        return None
+    values = (step.value(one) for one in (node.left, inner.left, inner.right))
+    numbers = [n[0] for one in values if one and one.type in _NUMBERS and (n := literal(one.text))]
+    if len(numbers) < 3:
+        return None
+    result = _PRODUCTS[type(inner.op)](_SUMS[type(node.op)](*numbers[:2]), numbers[2])
+    return Value(repr(result), type(result).__name__)
 
 
 def _drops_a_wanted_fraction(run: Run, left: Value, right: Value) -> bool:

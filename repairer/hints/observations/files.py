@@ -38,8 +38,9 @@ def used_up(run: Run) -> Iterator[Observation]:
                     f" `{node.id}` is used?",
                     f"{run.line(step.node)} gets nothing from `{node.id}`.",
                     f"How far through `{node.id}` had {run.line(earlier.node)} already gone?",
-                    f"{'An open file' if is_file else 'An iterator'} remembers its place. How could"
-                    " you get all that you need from going through it once?",
+                    f"{'An open file' if is_file else 'An iterator'} remembers its place, and does"
+                    " not start again by itself. How could you get all that you need from what"
+                    f" {run.line(earlier.node)} has read?",
                     "used_up_iterator",
                     Weight.SUSPECT,
                     (earlier.node, *run.origins(node, step)),

@@ -23,8 +23,9 @@ def not_caught(run: Run) -> Iterator[Observation]:
                 f"What do you expect to happen when {run.code(step.node)} fails?",
                 f"{run.line(step.node)} raises `{failure.classes[0]}`, and the `except` on"
                 f" {run.line(handlers[0])} does not run.",
-                "Which exception is it waiting for?",
-                f"Does `except` catch every error, or only {named}? Which did you mean to handle?",
+                "Which kind of exception is it waiting for?",
+                f"An `except` catches only the kind that it names, so yours catches only {named}."
+                " Which kind does the error message name?",
                 "wrong_exception",
                 Weight.CERTAIN,
                 (step.node,),

@@ -102,11 +102,10 @@ def left_on_first_pass(run: Run) -> Iterator[Observation]:
         )
         yield Observation(
             last,
-            "How many passes do you expect your loop to make before it knows the answer?",
-            f"On the first pass{state and ', where ' + state + ','} {run.line(last)} runs,"
-            " and there"
-            " is no second pass.",
-            "What is never looked at, and could it change the answer?",
+            "Follow it by hand. How many passes do you expect your loop to need?",
+            f"{run.line(last)} runs on the first pass{state and ', when ' + state}.",
+            f"What does a `{word}` do to the loop around it, and to the passes that are still to"
+            " come?",
             "",
             "return_inside_loop" if word == "return" else "wrong_loop_exit",
             Weight.CERTAIN,
@@ -140,12 +139,13 @@ def changed_while_looping(run: Run) -> Iterator[Observation]:
         visited = series([steps[0].after[item] for steps in loop.passes])
         yield Observation(
             loop.node,
-            f"Which values do you expect `{item}` to take, pass by pass?",
+            f"Print `{item}` at the start of each pass. Do you expect to see every item, and do"
+            " you?",
             f"`{item}` takes only {visited}. On pass {first}, {run.line(step.node)} turns `{name}`"
             f" into {shown(step.after[name])}.",
-            "Which item is never visited, and where did it move to?",
-            "A `for` loop walks through a list by position. How could you avoid changing the list"
-            " that it is walking through?",
+            "Which item has moved into the gap, and which position does the loop look at next?",
+            "A `for` loop goes by position, so taking an item out makes it skip the next. How"
+            f" could you get your result without changing `{name}` while you loop over it?",
             "changed_while_looping",
             Weight.CERTAIN,
             (step.node,),
@@ -205,26 +205,45 @@ def never_changes(run: Run) -> Iterator[Observation]:
             asked = next((step for step in loop.steps if step.node is guard), None)
             first = f"the {shown(start)} from {run.line(origin.node)}"
             idea, mistake = "", "wrong_initial_value"
+            prediction = f"What do you expect `{name}` to be after each pass?"
             if ran:
                 facts = f"{run.line(ran.node)} runs, but `{name}` stays at {first}."
                 found = describe_loop(run, loop, [name])._replace(node=ran.node, facts=facts)
                 question = f"What does {run.code(ran.node)} do to that value?"
+                if start.text == "0" and any(isinstance(n, ast.Mult) for n in ast.walk(ran.node)):
+                    question = "What do you get when you multiply any number by 0?"
+                    idea = (
+                        "A sum can start at 0, because adding 0 changes nothing. Which number"
+                        f" changes nothing when you multiply by it, and so could start `{name}`"
+                        " off?"
+                    )
             elif asked and isinstance(guard, ast.If) and (way := describe_step(run, asked)):
                 if _is_on_a_boundary(asked, guard.test):  # which is told of by itself
                     continue
-                found = way._replace(facts=f"{way.facts} So the result is still {first}.")
+                never = f"{run.line(writers[0])} never runs"
+                found = way._replace(facts=f"{way.facts} So {never}.")
                 if name in variables_in(guard.test, asked):
-                    question = f"Is that {shown(start)} one of the values that you were given?"
-                    idea = f"What could `{name}` start as, so that it suits every possible input?"
+                    prediction = f"Which item do you expect to be the first that changes `{name}`?"
+                    found = way._replace(
+                        facts=f"{run.code(guard.test)} is never true, so {never} and `{name}` is"
+                        f" still {first}."
+                    )
+                    question = f"Why can none of the items beat that {shown(start)}?"
+                    idea = (
+                        "The starting value competes with the real items, and can win. What could"
+                        f" `{name}` start as, so that it is always one of them?"
+                    )
                 else:
                     question = f"For which item did you mean {run.line(writers[0])} to run?"
                     idea, mistake = way.idea, way.mistake
             else:
                 continue
             yield found._replace(
-                prediction=f"What do you expect `{name}` to be after each pass?",
+                prediction=prediction,
                 question=question,
-                idea=idea or f"Which starting value of `{name}` would leave no mark on the result?",
+                idea=idea
+                or f"What would `{name}` have to start as, for the first pass to give the right"
+                " value?",
                 mistake=mistake,
                 weight=Weight.SUSPECT,
                 related=(origin.node, *writers),
@@ -250,9 +269,10 @@ def end_marker_used(run: Run) -> Iterator[Observation]:
                     f"What do you expect to happen to `{result}` when {marker} is typed?",
                     f"When `{name}` is {marker}, {run.line(step.node)} still takes `{result}` from"
                     f" {shown(step.before[result])} to {shown(step.after[result])}.",
-                    f"Did you mean that {marker} as data?",
-                    "A `while` checks its condition only at the top of a pass. What has to happen"
-                    " between reading a value and using it?",
+                    f"Did you mean that {marker} to count, or only to end the loop?",
+                    "A `while` checks its condition only at the top of a pass, not as soon as"
+                    f" `{name}` changes. How could each value be checked after it is read, and"
+                    " before it is used?",
                     "wrong_order",
                     Weight.CERTAIN,
                     (loop.node,),

@@ -38,18 +38,18 @@ _ROUNDING = _Miss(
 )
 _IDENTITY = _Miss(
     "Did you mean to ask whether they are one object, or whether they hold the same?",
-    "Which operator asks what you meant?",
+    "Which operator asks whether two values are equal instead?",
     experiments.IDENTITY,
 )
 _OBJECTS = _Miss(
     "How would Python know which attributes make two such objects equal?",
-    "Unless its class says otherwise, an object equals only itself. How could you compare what the"
-    " two hold?",
+    "Unless its class says otherwise, an object equals only itself. Which attributes make two of"
+    " yours the same, and how could you compare those?",
     "",
 )
 _AMONG_VALUES = _Miss(
     "In which part of the dictionary did you mean to look?",
-    "How can you get at the other part?",
+    "How can you search the dictionary's values instead?",
     experiments.KEYS_TESTED,
 )
 
@@ -71,7 +71,7 @@ def _compared(run: Run, step: Step, node: ast.Compare) -> Iterator[Observation]:
     if miss := _miss(node.ops[0], *plain) if plain[1:] else _alike_objects(step, node):
         state, code = run.state(step, sides), run.code(node)
         named = [run.code(side) for side in sides if literal(ast.unparse(side)) is None]
-        prediction = f"When {state}, do you expect {code} to be true or false?"
+        prediction = f"For this input, do you expect {code} to be true or false?"
         if miss in (_LINE_END, _BLANKS, _ROUNDING) and named:  # the value is itself the surprise
             prediction = f"What exactly do you expect {named[0]} to be in {code}?"
         yield Observation(

@@ -2,6 +2,7 @@
 
 import ast
 
+from repairer.diagnosis.values import literal
 from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     MOST_PASSES,
@@ -22,27 +23,14 @@ from repairer.hints.observations.operands import (
 from repairer.hints.recording import Loop, Step
 from repairer.source.program import called_name
 
-_FIRST_DIFFERENCE = "On which pass does that first differ from what you expected?"
+_FIRST_DIFFERENCE = "Which is the first of those values that you did not expect?"
 
 
 def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Observation:
     """`names` are the variables to follow. By default it is the first that changes."""
     node, head = loop.node, loop.head
     if not loop.passes:
-        source = node.iter if isinstance(node, ast.For) else node.test
-        state = run.state(head, [*parts(source), source])
-        counts, numbers = called_name(source) == "range", head.value(source)
-        if counts and numbers:
-            state = f"{run.code(source)} is {shown(numbers)}"
-        return Observation(
-            node,
-            "How many times do you expect your loop to go round?",
-            f"The loop makes no pass at all{state and ': ' + state}.",
-            "What did you mean its first pass to work on?",
-            "What has to be true for this loop to start, and why is it not true here?",
-            "off_by_one" if counts else "",
-            is_thin=True,
-        )
+        return _no_pass(run, loop)
     changing = [name for step in loop.steps if not step.opens_pass for name in step.changed]
     tested = variables_in(getattr(node, "test", node), head)
     own = assigned(loop.passes[0][0]) or [name for name in tested if name in changing][:2]
@@ -77,11 +65,49 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     )
 
 
+def _no_pass(run: Run, loop: Loop) -> Observation:
+    node, head = loop.node, loop.head
+    source = node.iter if isinstance(node, ast.For) else node.test
+    state, code = run.state(head, [*parts(source), source]), run.code(source)
+    found = Observation(
+        node,
+        "How many times do you expect the body of your loop to run?",
+        f"The loop makes no pass at all{state and ': ' + state}.",
+        "What did you mean its first pass to work on?",
+        "A loop with nothing to go through is skipped. What should the answer be in that case?",
+        is_thin=True,
+    )
+    if isinstance(node, ast.While):
+        return found._replace(
+            question="Did you mean the loop to be over before it has begun?",
+            idea="A `while` condition says when to keep going, not when to stop. Which of the two"
+            f" does {code} describe?",
+            experiment="",
+        )
+    numbers = head.value(source)
+    if called_name(source) != "range" or numbers is None:
+        return found
+    found = found._replace(
+        facts=f"{code} is {shown(numbers)}, and the loop makes no pass at all.",
+        question="Which numbers did you mean it to go through?",
+        idea="A range stops just before its end. Where should yours start and stop?",
+        mistake="off_by_one",
+    )
+    ends = literal(numbers.text.removeprefix("range"))
+    if ends and len(ends[0]) == 2 and ends[0][0] > ends[0][1]:
+        idea = (
+            "A range counts upwards, unless a third number gives it another step. Which step"
+            f" would take you from {ends[0][0]} towards {ends[0][1]}?"
+        )
+        return found._replace(idea=idea, experiment="", is_thin=False)
+    return found
+
+
 def describe_head(run: Run, loop: Loop) -> Observation:
     found, source = describe_loop(run, loop, []), getattr(loop.node, "iter", None)
-    if source is None or called_name(source) != "range":
+    if source is None or called_name(source) != "range" or not loop.passes:
         return found
-    idea = f"Does {run.code(source)} reach just the values that you need, at both ends?"
+    idea = f"Which are the first and the last numbers that you need from {run.code(source)}?"
     return found._replace(idea=idea, experiment=experiments.RANGE)
 
 
@@ -121,8 +147,8 @@ def describe_updates(run: Run, step: Step) -> Observation | None:
                 f"What do you expect `{name}` to be after each pass?",
                 f"Pass by pass, {used}. {after_each_pass(step.loop, [name])}",
                 _FIRST_DIFFERENCE,
-                "Take that pass alone. Say in words when this branch should run, and what"
-                f" `{name}` should stand for. Do the values fit your words?",
+                f"Say in words what `{name}` should stand for, and when it should change. Do"
+                f" {run.code(guard.test)} and {run.code(step.node)} say just that?",
                 related=(step.node,),
             )
     repeats = on_each_pass(step)
@@ -144,8 +170,8 @@ def updates(run: Run, step: Step, repeats: list[Step]) -> Observation:
         f"What do you expect `{name}` to be after each pass?",
         f"Pass by pass, {used}{used and ', and '}{_column(name, repeats, 'becomes')}.",
         _FIRST_DIFFERENCE,
-        f"Take that pass alone. What should happen to `{name}` in it, and what does"
-        f" {run.code(step.node)} do with the values that it gets?",
+        f"Work that pass out by hand. What should happen to `{name}` in it, and what does"
+        f" {run.code(step.node)} do?",
         topic(step.node),
     )
 

@@ -2,10 +2,64 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import accumulate
 
+from repairer.diagnosis.values import abridge
 from repairer.hints.observations.base import Observation, Run, Weight, series
 from repairer.hints.recording import Step, Value
 from repairer.source.program import called_name
+
+_LONGEST_PIECE = 40
+_VERDICT = (
+    "Can one item settle the answer, or only all of them? How could your loop remember what it"
+    " has seen, so that you print once, after it?"
+)
+
+
+def never_called(run: Run) -> Iterator[Observation]:
+    if run.case.kind != "stdin" or run.outcome.result != "wrong" or run.outcome.actual.strip():
+        return
+    used = {node.id for node in run.program.nodes if isinstance(node, ast.Name)}
+    for name, function in run.program.functions.items():
+        if name not in used and not any(call.name for call in run.recording.calls):
+            yield Observation(
+                function,
+                "Which line of your program do you expect Python to run first?",
+                f"{run.line(function)} defines `{name}`, and none of the lines inside it ever"
+                " runs.",
+                f"Which line tells Python to run `{name}`?",
+                "A `def` only says what a function would do. How do you make Python carry out"
+                f" `{name}`, and where could that go?",
+                "not_called",
+                Weight.CERTAIN,
+                experiment="",
+            )
+
+
+def broken_lines(run: Run) -> Iterator[Observation]:
+    """The right characters on too many lines, from a `print` that is meant to carry on a line."""
+    actual, expected = run.outcome.actual.strip(), run.expected.strip()
+    is_same = run.case.kind == "stdin" and "".join(actual.split()) == "".join(expected.split())
+    for step in run.steps if is_same and actual.count("\n") > expected.count("\n") else ():
+        call = getattr(step.node, "value", None)
+        text = run.outcome.actual[step.printed.start : step.printed.stop]
+        is_plain = isinstance(call, ast.Call) and called_name(call) == "print" and not call.keywords
+        before = "".join(run.outcome.actual[: step.printed.stop].split())
+        ends = accumulate("".join(line.split()) for line in expected.split("\n"))
+        if is_plain and text.strip() and before not in ends:
+            yield Observation(
+                step.node,
+                "The characters are all there. Where do you expect each line of the output to end?",
+                f"{run.line(step.node)} prints {abridge(repr(text[:-1]), _LONGEST_PIECE)}, and"
+                " whatever comes next starts on a new line.",
+                "What does `print` write after the values that you give it?",
+                "Each `print` ends the line, unless it is told to end with something else. How"
+                " could you tell it so, or else build up a whole line before you print it?",
+                "output_spacing",
+                Weight.SUSPECT,
+                experiment="",
+            )
+            return
 
 
 def none_printed(run: Run) -> Iterator[Observation]:
@@ -22,7 +76,8 @@ def none_printed(run: Run) -> Iterator[Observation]:
                     f"What do you expect the call {run.code(one)} to give back?",
                     f"{run.code(one)} gives back None, and that is printed.",
                     f"Which line of `{called_name(one)}` was meant to give a value back?",
-                    "Whose job is the printing: the function's, or its caller's?",
+                    "A function with no `return` gives back None, whatever it prints. Whose job"
+                    " is the printing here: the function's, or its caller's?",
                     "print_for_return",
                     Weight.SUSPECT,
                     tuple(s.node for c in inner for s in c.steps),
@@ -47,7 +102,18 @@ def too_much(run: Run) -> Iterator[Observation]:
 
     for node, steps in by_statement.items():
         printed = series([Value(repr(text(step).removesuffix("\n")), "str") for step in steps])
-        if is_right_without(steps):
+        is_verdict = steps[-1].loop and isinstance(run.program.parent[node], ast.If)
+        if is_right_without(steps) and is_verdict and len(run.expected.strip().splitlines()) == 1:
+            yield Observation(
+                node,
+                "How many lines do you expect your program to print in all?",
+                f"{run.line(node)} prints {printed} while the loop is still under way.",
+                "Has the loop seen enough by then to say so?",
+                _VERDICT,
+                "wrong_block",
+                Weight.SUSPECT,
+            )
+        elif is_right_without(steps):
             yield Observation(
                 node,
                 "For each line of your output, which statement do you expect to have printed it?",
@@ -60,13 +126,13 @@ def too_much(run: Run) -> Iterator[Observation]:
         elif steps[-1].loop and is_right_without(steps[:-1]):
             yield Observation(
                 node,
-                "How many times do you expect your program to print?",
+                "How many lines do you expect your program to print, and how many does it?",
                 f"{run.line(node)} runs {len(steps)} times, and prints {printed}.",
-                "At what point is the answer ready?",
-                "Can one item settle the answer, or only all of them? How could your loop remember"
-                " what it has seen until then?"
-                if isinstance(run.program.parent[node], ast.If)
-                else "",
+                "Which of those is the finished answer, and when is it ready?",
+                _VERDICT
+                if is_verdict
+                else "A line that is indented under a loop runs on every pass. Where does"
+                f" {run.line(node)} have to stand, to run only once the loop has finished?",
                 "wrong_block",
                 Weight.SUSPECT,
             )

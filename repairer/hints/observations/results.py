@@ -4,13 +4,14 @@ import ast
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repairer.analysis.effects import is_pure
+from repairer.analysis.effects import IN_PLACE_METHODS, is_pure
 from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
     Weight,
     call_text,
+    evaluated,
     shown,
     variables_in,
 )
@@ -28,6 +29,9 @@ def is_discarded(run: Run, step: Step) -> bool:
         return False
     if called_name(node.value) in run.program.functions:
         return step.call.name == called_name(node.value) or run.is_expected(value)
+    owner = step.value(getattr(getattr(node.value, "func", None), "value", None))
+    if owner and owner.type == value.type == "str":  # no method can change a string
+        return True
     # `int(text)` or `items[0]` alone in a `try` is a question put to Python.
     return is_pure(run.program, node) and not isinstance(run.program.parent[node], ast.Try)
 
@@ -50,17 +54,7 @@ def discarded(run: Run) -> Iterator[Observation]:
                 Weight.CERTAIN,
             )
         elif called_name(node.value) in run.program.functions:
-            yield Observation(
-                node,
-                f"In {call_text(step.call)}, what do you expect the call {code} to give back?",
-                f"{code} gives back {shown(value)}.",
-                f"What does {call_text(step.call)} then do with that value?",
-                "A `return` hands its value back by one call only. How can it get the rest of the"
-                " way?",
-                "missing_return",
-                Weight.CERTAIN,
-                experiment="",
-            )
+            yield _dropped(run, step, node.value)
         else:
             still = f", and afterwards `{name}` is still {shown(step.after[name])}" if name else ""
             asks = isinstance(node.value, ast.Compare)
@@ -76,6 +70,65 @@ def discarded(run: Run) -> Iterator[Observation]:
                 "assignment_for_comparison" if asks else "result_discarded",
                 Weight.CERTAIN,
                 experiment=experiment,
+            )
+
+
+def _dropped(run: Run, step: Step, call: ast.expr) -> Observation:
+    """What one of the program's own functions gives back."""
+    inner = next(one for one in reversed(run.recording.calls) if one.caller is step)
+    value, line, text = shown(step.values[call]), run.line(step.node), call_text(inner)
+    idea = (
+        f"A returned value is lost unless the caller stores it or uses it. How could {line} keep"
+        f" the {value}?"
+    )
+    # A variable that the inner call changes, and that the caller has under the same name.
+    changed = (name for one in inner.steps for name in one.changed if "." not in name)
+    twin = next((name for name in changed if name in step.after), None)
+    facts = f"{text} returns {value}."
+    if twin:
+        facts = (
+            f"{text} returns {value}, and afterwards `{twin}` is still {shown(step.after[twin])}."
+        )
+        idea = (
+            f"Each call has its own `{twin}`, so changing one leaves the other as it was. Only the"
+            f" returned value comes back. How could {line} put it to use?"
+        )
+    elif inner.node is step.call.node and run.outcome.actual == "None":
+        idea = (
+            "The inner `return` ends only the inner call. The outer call then reaches its end,"
+            f" and so gives None. What must {line} do with the answer that it gets?"
+        )
+    return Observation(
+        step.node,
+        f"On the way, your program calls {text}. What do you expect that call to return?",
+        facts,
+        f"Where does that {value} go?",
+        idea,
+        "missing_return",
+        Weight.CERTAIN,
+        experiment="",
+    )
+
+
+def none_kept(run: Run) -> Iterator[Observation]:
+    """A method that works in place is taken to give its list back."""
+    for step, node in evaluated(run) if run.outcome.result == "wrong" else ():
+        if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)):
+            continue
+        owner, method = step.value(node.func.value), node.func.attr
+        is_kept = isinstance(step.node, ast.Assign | ast.Return) and step.node.value is node
+        is_none = step.values[node].text == "None" and method in IN_PLACE_METHODS
+        if is_kept and is_none and owner and owner.type == "list":
+            yield Observation(
+                node,
+                f"What do you expect {run.code(node)} to give back?",
+                f"{run.code(node)} gives back None.",
+                f"What has it done to {run.code(node.func.value)}?",
+                f"`{method}` changes the list itself, and gives nothing back. Where is the list"
+                " that you want once it has run, and how could you use that?",
+                "in_place_result",
+                Weight.CERTAIN,
+                experiment="",
             )
 
 
@@ -127,7 +180,9 @@ def unreachable(run: Run) -> Iterator[Observation]:
                 f"When do you expect {run.code(rest)} to run?",
                 f"{run.line(node)} runs, and {run.line(rest)} never does.",
                 "Where does Python go after a `return`?",
-                "How could you do that step and still give back the right value?",
+                "A function ends at the first `return` that it meets. How could the work of"
+                f" {run.line(rest)} be done before that, and still give back all that the task"
+                " asks for?",
                 "wrong_order",
                 Weight.SUSPECT,
                 (node,),
@@ -167,10 +222,11 @@ def lost_in_swap(run: Run) -> Iterator[Observation]:
         if sides == sides[::-1] and (name := step.changed[0]) in step.before:
             yield Observation(
                 first,
-                f"What do you expect `{name}` to be halfway through the swap?",
-                f"{run.line(first)} takes `{name}` from {shown(step.before[name])} to"
-                f" {shown(step.after[name])}.",
-                f"Where is the old `{sides[0]}` by the time that {run.line(second)} needs it?",
+                f"Follow the swap by hand, a line at a time. What do you expect `{name}` to be"
+                " after each?",
+                f"After {run.line(first)}, `{name}` is {shown(step.after[name])}.",
+                f"Which value does {run.line(second)} then copy, and where has the old"
+                f" `{sides[0]}` gone?",
                 "",
                 "lost_in_swap",
                 Weight.CERTAIN,

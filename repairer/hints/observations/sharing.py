@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from repairer.analysis.classes import class_of
-from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
     Weight,
+    assigned,
     call_text,
+    evaluated,
     kind_of,
     shown,
     variables_in,
 )
 from repairer.hints.recording import Call, Step, Value
 from repairer.source.parsing import parse
-from repairer.source.program import Function, called_name
+from repairer.source.program import Function, called_method, called_name
 
 _CONTAINERS = ("list", "dict", "set")
 
@@ -59,6 +60,36 @@ def two_names(run: Run) -> Iterator[Observation]:
 def _ties(node: ast.stmt, names: set[str]) -> bool:
     sides = [*node.targets, node.value] if isinstance(node, ast.Assign) else []
     return set(map(ast.unparse, sides)) == names
+
+
+def added_again(run: Run) -> Iterator[Observation]:
+    """One object is appended several times, and changed in between."""
+    first: dict[tuple[ast.AST, int], Value] = {}
+    for step, node in evaluated(run) if run.outcome.result == "wrong" else ():
+        if not (isinstance(node, ast.Call) and called_method(node) == "append" and node.args):
+            continue
+        name, item = ast.unparse(node.args[0]), step.value(node.args[0])
+        if not (item and item.identity and step.loop and name in step.loop.head.before):
+            continue
+        steps = reversed(step.call.steps[: step.call.steps.index(step)])
+        made = next((one for one in steps if name in assigned(one)), None)
+        earlier = first.setdefault((node, item.identity), item)
+        if made and made.loop is not step.loop and earlier.text != item.text:
+            yield Observation(
+                made.node,
+                f"How many separate {item.type} objects do you expect the loop to put in your"
+                " list?",
+                f"{run.line(node)} adds `{name}` when it is {shown(earlier)}. By the next time,"
+                f" that same object has become {shown(item)}.",
+                f"How many times does {run.line(made.node)} make a new one?",
+                f"`append` stores the object itself and not a copy, so a later change to `{name}`"
+                " shows in every place. Where would you have to make it, to get a new one each"
+                " time?",
+                "missing_copy",
+                Weight.CERTAIN,
+                (step.node,),
+                experiment="",
+            )
 
 
 def repeated_rows(run: Run) -> Iterator[Observation]:
@@ -142,13 +173,14 @@ def shared_attribute(run: Run) -> Iterator[Observation]:
             if home and name != attribute and by != step.before[own].identity:
                 yield Observation(
                     home,
-                    f"When one object's `{attribute}` changes, what do you expect another's"
-                    " to hold?",
+                    f"Only one of the objects had its `{attribute}` changed. What do you expect"
+                    " the other's to hold?",
                     f"{run.line(change.node)} changes `{name}` in one object, and then it is"
                     f" {shown(value)} in another too.",
                     f"How many times does {run.line(home)} run, however many objects are made?",
-                    "What is made in the body of a class is made once. Where can each object get"
-                    " a value of its own?",
+                    "A value made in the body of a class is made once, and all its objects share"
+                    " it. Which method runs once for each new object, and so could give each its"
+                    f" own `{attribute}`?",
                     "shared_class_attribute",
                     Weight.CERTAIN,
                     (change.node,),
@@ -192,14 +224,17 @@ def _inner_lists(run: Run, step: Step, name: str, given: Value) -> Iterator[Obse
         yield Observation(
             copied.node,
             f"What do you expect `{name}` to be after `{other}` has been changed?",
-            f"{run.line(step.node)} changes `{other}`, and `{name}` goes"
-            f" {_change(step, name)} too.",
-            f"What do the two still share after {run.line(copied.node)}?",
-            "How could you copy what is inside as well?",
+            f"{run.line(step.node)} changes `{other}`, and `{name}` becomes"
+            f" {shown(step.after[name])} too.",
+            "If you compare what is inside them with `is`, what do the two still share after"
+            f" {run.line(copied.node)}?",
+            f"{run.line(copied.node)} makes a new outer {given.type}, but puts the very same inner"
+            f" ones in it. Draw that as boxes and arrows. How could `{other}` get its own copy of"
+            " each inner one?",
             "missing_copy",
             Weight.CERTAIN if run.is_expected(given) else Weight.NOTABLE,
             (step.node,),
-            experiment=experiments.INNER_LISTS,
+            experiment="",
         )
 
 

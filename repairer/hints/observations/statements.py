@@ -3,7 +3,6 @@
 import ast
 
 from repairer.diagnosis.values import literal
-from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -23,6 +22,7 @@ from repairer.hints.observations.operands import (
     readable,
     topic,
 )
+from repairer.hints.observations.operations import describe_operation
 from repairer.hints.observations.passes import (
     after_each_pass,
     describe_head,
@@ -77,7 +77,10 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
     value, code = step.value(test), run.code(test)
     if value is None:
         return None
-    idea = f"Say in words when this branch should run. What does {code} really ask?"
+    idea = (
+        f"Say in words when this branch should run. Then read {code} aloud: does it really ask"
+        " that?"
+    )
     if len(repeats) > 1:
         used = listed(series_of(run, one, repeats) for one in parts(test))
         facts = f"Pass by pass, {used}{used and ', so '}{series_of(run, test, repeats)}."
@@ -88,13 +91,19 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
     if isinstance(test, ast.Name) and (made := run.origins(test, step)):
         state = f"{code} is {shown(value)}, from {run.line(made[0])}"
         idea = f"Is it the condition that is wrong, or what {run.line(made[0])} has left for it?"
-    result = f"the condition is {holds(step, test)}"
+    result, experiment = f"{code} is {holds(step, test)}", None
     asked = f"do you expect {code} to be true or false?"
     if isinstance(test, ast.BoolOp):
         asked = f"what do you expect each part of {code} to be?"
     elif value.type != "bool":
         result = f"{code} is {shown(value)}, which counts as {str(holds(step, test)).lower()}"
         asked = f"what value do you expect {code} to have?"
+        if value.type == "int":
+            idea = (
+                "As a condition, 0 counts as false and any other number as true. For which values"
+                f" of {code} should this branch run?"
+            )
+            experiment = ""
     return Observation(
         step.node,
         f"{moment(run, step)}, {asked}",
@@ -102,6 +111,7 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
         "Which way did you mean it to go for these values?",
         idea,
         topic(test),
+        experiment=experiment,
     )
 
 
@@ -122,18 +132,25 @@ def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
         return way
     if not (state or changes):
         return None
-    question = "Work that step out by hand. What did you mean it to give?"
-    idea = "Say in words what this step should do. Which part of it does something else?"
+    # The step may well be right, so nothing here says that it is not.
+    question = "Is that what you get when you work the example out by hand?"
+    idea = (
+        f"If the right values reach {run.line(node)}, what should it do with them? If they do not,"
+        " which earlier line gave them?"
+    )
     if isinstance(whole, ast.BoolOp):
         question, idea = "What did you mean the whole to be, with parts like those?", ""
     elif isinstance(whole, ast.BinOp | ast.Compare) and run.origins(whole, step):
         question = "Are those the values that you meant it to work with?"
         named = listed(f"`{name}`" for name in variables_in(whole, step)[:MOST_PARTS])
         idea = f"Say in words what is in {named} at that moment. Is that what this step needs?"
-    elif isinstance(whole, ast.Call | ast.BinOp | ast.Compare | ast.Subscript):
-        idea = f"Try {run.code(whole)} by itself on other values. What does it really do?"
-        idea = f"What does that tell you about {run.code(whole)}?" if topic(node) else idea
-    found = Observation(
+    elif describe_arguments(run, step):
+        question = "Does each parameter get the value that you meant for it?"
+        idea = (
+            "Values go to parameters by position, whatever their names. Does the order on"
+            f" {run.line(node)} match that of the `def`?"
+        )
+    return describe_operation(run, step, whole) or Observation(
         node,
         _prediction(run, step, changed, inputs),
         f"{when(run, step)}{', so '.join(filter(None, (state, listed(changes))))}.",
@@ -142,7 +159,6 @@ def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
         topic(node),
         is_thin=step.loop is not None and not step.loop.passes[1:],
     )
-    return _with_topic(found, run, step)
 
 
 def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]) -> str:
@@ -152,7 +168,7 @@ def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]
     given.update(assigned(step.loop.passes[0][0]) if step.loop else ())  # the moment names them
     unknown = [run.code(one) for one in inputs if ast.unparse(one) not in given and step.value(one)]
     if isinstance(whole, ast.BinOp) and isinstance(step.node, ast.Assign):
-        return f"If you work out {run.code(whole)} a step at a time, what do you expect?"
+        return f"Work out {run.code(whole)} by hand for this input. What do you expect it to be?"
     if changed:
         return f"What do you expect `{changed[0]}` to be after {run.code(step.node)}?"
     if whole and called_name(whole) == "print":
@@ -160,11 +176,11 @@ def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]
     if isinstance(whole, ast.Constant) and isinstance(step.node, ast.Return):
         if step.call.caller:
             return f"What do you expect {call_text(step.call)} to give back?"
-        return "Which `return` do you expect this call to reach, and what exactly does it give?"
+        return "Follow that call by hand. Which `return` do you expect it to reach?"
     if unknown:
         return f"{moment(run, step)}, what do you expect {listed(unknown[:2])} to be?"
     is_worked_out = whole and not isinstance(whole, ast.Constant | ast.Name)
-    return f"What do you expect {run.code(whole)} to do here?" if whole and is_worked_out else ""
+    return f"What do you expect {run.code(whole)} to give here?" if whole and is_worked_out else ""
 
 
 def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> Observation | None:
@@ -190,7 +206,7 @@ def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> O
     way = _condition(run, previous, test, [previous]) if is_decision and test else None
     if way is None:
         return None
-    facts = f"{way.facts} That takes the run from {run.line(previous.node)} to {run.line(node)}."
+    facts = f"{way.facts} So after {run.line(previous.node)}, {run.line(node)} runs."
     return way._replace(node=node, facts=facts, related=(previous.node,))
 
 
@@ -205,34 +221,6 @@ def describe_state(run: Run, step: Step, line: int) -> Observation | None:
         return None
     asked = next(iter(recent), None) if step.node.lineno <= line else None
     prediction = f"What do you expect `{asked}` to be at the end?" if asked else ""
-    return Observation(step.node, prediction, f"{state}.", "What still has to happen then?")
-
-
-def _with_topic(found: Observation, run: Run, step: Step) -> Observation:
-    """A statement that is one slice, index or remainder can be wrong about little else."""
-    whole = getattr(step.node, "value", None)
-    if isinstance(whole, ast.Subscript) and isinstance(whole.slice, ast.Slice):
-        return found._replace(
-            prediction=f"Which positions do you expect {run.code(whole)} to cover?",
-            question="Which positions did you get, and which did you mean?",
-            idea="Where should your slice start and stop?",
-            experiment=experiments.SLICE,
-        )
-    if isinstance(whole, ast.Subscript):
-        items = step.value(whole.value)
-        if items and items.type in ("list", "str", "tuple"):
-            return found._replace(
-                prediction=f"Which item do you expect {run.code(whole)} to pick?",
-                question="At which position is the item that you wanted?",
-                idea=f"How does {run.code(whole.slice)} relate to the position that you need?",
-                experiment=experiments.INDEX,
-            )
-    elif isinstance(whole, ast.BinOp) and isinstance(whole.op, ast.Mod | ast.FloorDiv):
-        left = step.value(whole.left)
-        if left and left.type == "int":
-            return found._replace(
-                question="How does the operator get that from those numbers?",
-                idea=f"Which of the two does {run.line(whole)} need?",
-                experiment=experiments.REMAINDER,
-            )
-    return found
+    return Observation(
+        step.node, prediction, f"{state}.", "What should happen next, and does any line do that?"
+    )

@@ -7,7 +7,7 @@ from typing import Any
 from repairer.diagnosis.values import literal
 from repairer.hints.observations import experiments
 from repairer.hints.observations.base import Observation, Run, Weight, evaluated, shown
-from repairer.hints.recording import Step
+from repairer.hints.recording import Step, Value
 from repairer.source.program import called_method, called_name
 
 _Texts = tuple[str, str, str]  # the question, the idea and the experiment
@@ -26,13 +26,51 @@ def surprises(run: Run) -> Iterator[Observation]:
             outcome = "" if result.text == "None" else f"{code} is {shown(result)}"
             yield Observation(
                 node,
-                f"How do you expect {code} to arrive at its result?",
+                f"What do you expect {code} to give for this input?",
                 f"{', and '.join(filter(None, (state, outcome)))}.",
                 *texts[:2],
                 weight=Weight.SUSPECT,
                 related=run.origins(node, step),
                 experiment=texts[2],
             )
+
+
+def wrong_depth(run: Run) -> Iterator[Observation]:
+    """A whole list goes in as one item, or a string goes in letter by letter."""
+    wanted = literal(run.expected) if run.outcome.result == "wrong" else None
+    items = wanted[0] if wanted and isinstance(wanted[0], list) else []
+    for step in run.steps if items else ():
+        node, name = step.node, next(iter(step.changed), "")
+        value = getattr(node, "value", None)
+        method = called_method(value) if value else None
+        given = value.args[0] if method and isinstance(value, ast.Call) and value.args else value
+        added = _plain(step, given) if given else None
+        if not (given and added and name in step.before and step.after[name].type == "list"):
+            continue
+        code, is_spread = run.code(given), method == "extend" or isinstance(node, ast.AugAssign)
+        if method == "append" and isinstance(added, list) and all(x in items for x in added):
+            idea = (
+                "`append` always adds exactly one item, even if that is a whole list. How could"
+                f" you add each item of {code} by itself?"
+            )
+        elif is_spread and isinstance(added, str) and added[1:] and added in items:
+            idea = (
+                "This way of adding goes through a string letter by letter. How can you add"
+                f" {code} to a list as one item?"
+            )
+        else:
+            continue
+        yield Observation(
+            node,
+            "How many items do you expect the result to have, and how many does yours have?",
+            f"{code} is {shown(Value(repr(added), type(added).__name__))}, and `{name}` becomes"
+            f" {shown(step.after[name])}.",
+            f"How many items did `{name}` gain, and how many did you mean it to?",
+            idea,
+            "item_for_list",
+            Weight.SUSPECT,
+            experiment="",
+        )
 
 
 def _plain(step: Step, node: ast.AST) -> Any:
@@ -45,7 +83,8 @@ def _ordered(_result: Any, items: Any, other: Any = None) -> _Texts | None:
     if isinstance(items, dict) and len(items) > 1:
         return (
             "Which part of the dictionary did that compare, and which did you mean?",
-            "How could you have the values compared instead?",
+            "Given a dictionary, this looks only at the keys. How could you have the values"
+            " compared instead?",
             experiments.KEYS_ORDERED,
         )
     words = [items, other] if other else items if isinstance(items, list | tuple) else []
@@ -76,7 +115,7 @@ def _first_match(_result: Any, items: Any, sought: Any = None) -> _Texts | None:
         return None
     return (
         f"Which {sought!r} does that find, and which did you mean?",
-        "How could you know the position of an item without searching for it?",
+        "How could your loop keep count of the position, without searching for the item?",
         experiments.FIRST_MATCH,
     )
 
@@ -91,7 +130,19 @@ def _truth(_result: Any, text: Any) -> _Texts | None:
     )
 
 
+def _cut_off(_result: Any, number: Any, _base: Any = None) -> _Texts | None:
+    if not isinstance(number, float) or number % 1 < 0.5:
+        return None
+    return (
+        "Is that the nearest whole number?",
+        "`int` cuts off the fraction, however large it is. What should happen to the fraction"
+        " here, and which function does that?",
+        "",
+    )
+
+
 _BY_NAME: dict[str, Callable[..., _Texts | None]] = {
+    "int": _cut_off,
     "bool": _truth,
     **dict.fromkeys(("max", "min", "sorted", "sort"), _ordered),
     **dict.fromkeys(("strip", "lstrip", "rstrip"), _stripped),

@@ -20,6 +20,7 @@ from repairer.hints.observations.base import (
 from repairer.hints.observations.loops import is_read_after
 from repairer.hints.observations.operands import is_starting_value
 from repairer.hints.recording import Call, Loop, Step, Value
+from repairer.source.program import called_name
 
 
 def never_read(run: Run) -> Iterator[Observation]:
@@ -62,12 +63,13 @@ def never_read(run: Run) -> Iterator[Observation]:
         elif not overwriter and _is_wanted(run, value) and not reads_input(run, node):
             yield Observation(
                 node,
-                f"What do you expect `{name}` to hold at the end, and what should happen to it?",
+                "Which part of the answer is missing, and in which variable do you expect it to"
+                " be?",
                 f"{run.line(node)} leaves `{name}` as {shown(value)}, and nothing reads `{name}`"
                 " after that.",
-                "How did you mean that value to get into the result?",
-                f"What makes your program use `{name}` at other times, and does that happen after"
-                " the last item?"
+                "Which line was meant to put it into the result?",
+                f"Inside the loop, `{name}` is only dealt with when something sets that off. After"
+                " the last item, nothing does. What still has to be done once the loop is over?"
                 if step.loop
                 else (
                     f"Which variable does the result come from, and where should `{name}` come in?"
@@ -93,6 +95,21 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
             "loop_variable_assigned",
             Weight.CERTAIN,
             (step.loop.node,),
+        )
+    is_counter = step.loop and called_name(getattr(step.loop.node, "iter", node)) == "range"
+    if step.loop and is_counter and name in assigned(step.loop.passes[0][0]):
+        taken = series([steps[0].after[name] for steps in step.loop.passes])
+        return Observation(
+            node,
+            f"Which values do you expect `{name}` to take, pass by pass?",
+            f"{run.line(node)} makes `{name}` {shown(value)}, yet the passes start with {taken}.",
+            f"What does {run.line(step.loop.node)} do to `{name}` at the start of each pass?",
+            f"A `for` loop gives `{name}` its next value, whatever you did to it in between. How"
+            " could the loop itself give just the values that you want?",
+            "wrong_range",
+            Weight.CERTAIN,
+            (step.loop.node,),
+            experiment="",
         )
     attribute = next((n for n in step.after if n.endswith(f".{name}")), None)
     if attribute and step.after[attribute].text != value.text:
@@ -210,13 +227,22 @@ def _stored_over(
     values = [passed[-1].after[name] for passed in loop.passes if name in passed[-1].after]
     if not key and len({step.after[name].text for step in steps}) < 2:
         return  # a flag that is only ever raised loses nothing
-    question = f"Does the last value of `{name}` depend on the earlier passes at all? Should it?"
-    idea = f"An assignment replaces what was there. What should `{name}` keep from pass to pass?"
+    last = steps[-1]
+    question = "What becomes of what the earlier passes found?"
+    idea = (
+        "An `=` replaces what was there, so only the last pass counts. How could each pass build"
+        f" on what `{name}` already holds?"
+    )
+    if values[0].type == "bool":
+        idea = (
+            f"`{name}` is set afresh on every pass, so only the last item counts. Once one item"
+            f" has settled the answer, should any later one be able to change `{name}` back?"
+        )
     if key:
         question = f"What did you mean to happen when {key} comes round again?"
-        idea = "How can your loop tell a key that is new from one that it has seen before?"
+        idea = f"How could {run.line(last.node)} build on the old value, when there is one?"
     yield Observation(
-        steps[-1].node,
+        last.node,
         f"What do you expect `{name}` to be after each pass?",
         f"After each pass, `{name}` is {series(values)}.",
         question,

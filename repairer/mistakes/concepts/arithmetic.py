@@ -186,7 +186,7 @@ SWAPPED_OPERANDS = MistakeKind(
     "The two sides of an operator are the wrong way round",
     question="For which of your operations does it matter which value comes first?",
     check="Which of the two values did you mean to come first?",
-    change="Which order does {line} need?",
+    change="Which value has to come first on {line}?",
     experiment='Try `9 - 2` and `2 - 9`, or `"a" + "b"` and `"b" + "a"`. Does the order matter?',
 )
 
@@ -221,7 +221,7 @@ WRONG_FORMULA = MistakeKind(
         "Work this step out on paper. What do you use that the program does not, or the other"
         " way round?"
     ),
-    change="Say in words what {line} should work out. Which part of that does {it} not match?",
+    change="Write the formula for {line} on paper, and set it beside {it}. Which part differs?",
 )
 
 
@@ -286,7 +286,7 @@ WRONG_CONSTANT = MistakeKind(
     "A fixed value is wrong",
     question="Where does each fixed number in your program come from in the task?",
     check="Which fixed number does the result depend on here, and why did you choose it?",
-    change="What would have to stand in the place of {it} for your own working to come out right?",
+    change="Work the example out on paper. Which number do you use where your program has {it}?",
     examples=["x = a * «3|9»"],
 )
 

@@ -80,8 +80,8 @@ WRONG_BLOCK = MistakeKind(
     question="How often, and in which cases, should each step run? How often does it?",
     check="How often, and in which cases, did you mean this step to run?",
     change=(
-        "Indentation decides which block a line belongs to. Which block is {line} in, and which"
-        " should it be in?"
+        "Indentation decides which loop or `if` a line belongs to, and so when it runs. When"
+        " should {line} run, and which line must it line up with for that?"
     ),
     examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
 )
@@ -157,11 +157,8 @@ WRONG_ORDER = MistakeKind(
     "A statement comes too early or too late",
     question="Which of your steps depend on another having happened first?",
     check="Which of your steps has to have happened before this one?",
-    change="At what moment should {line} run?",
-    experiment=(
-        "Try `coins = 1; print(coins); coins += 1`, and then with the last two steps swapped."
-        " Why does the output change?"
-    ),
+    change="Python runs your lines from top to bottom, with the values as they are at that"
+    " moment. Which step has to come before {line}, and which after it?",
     examples=["«print(x)\n|»x = 1\ny = 2\n«|print(x)\n»"],
 )
 

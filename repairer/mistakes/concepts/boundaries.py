@@ -37,8 +37,8 @@ OFF_BY_ONE = MistakeKind(
     question="What are the very first and the very last values that you count or visit?",
     check="Work that out by hand. Is it exactly the number that you need?",
     change=(
-        "Follow the very first case and the very last through {it}. Which of them misses, and by"
-        " how much?"
+        "Work out {it} by hand for the first case, and for the last. Which of them is one too"
+        " many, or one too few?"
     ),
     examples=["n = 1\nfor i in range(n«| + 1»):\n  pass"],
 )
@@ -124,8 +124,8 @@ BOUNDARY_COMPARISON = MistakeKind(
     "boundary_comparison",
     "A comparison is wrong where both sides are equal",
     question="What should happen when two values that you compare are exactly equal?",
-    change="How would you say the task's rule in words, and how does Python write that?",
-    experiment="Try `5 > 5` and `5 < 5`. Does either count equal values?",
+    change="Some comparisons count two equal values as true, and some do not. Say the task's rule"
+    " in words, such as 'more than' or 'at least'. Which comparison says just that?",
     examples=["x = a «<|<=» b"],
     counterexamples=["x = a «<|>=» b"],
 )

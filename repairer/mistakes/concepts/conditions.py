@@ -41,7 +41,8 @@ WRONG_COMPARISON = MistakeKind(
     "A comparison uses the wrong operator",
     question="Say each comparison aloud in words. Is that what you mean to ask?",
     check="For which values did you mean the comparison to be true?",
-    change="Read {it} aloud, and then say aloud what you meant to ask. Where do the two differ?",
+    change="Say in words when {it} should be true. Then read it aloud as it is written. Which"
+    " word differs?",
     examples=["x = a «<|>» b"],
 )
 
@@ -63,9 +64,9 @@ AND_FOR_OR = MistakeKind(
     "and_for_or",
     "and and or are confused",
     question="When a condition has two parts, must both hold, or is one enough?",
-    check="The parts disagree here. What did you mean the whole to be then?",
-    change="Must both of your parts hold, or is one enough?",
-    experiment="Try `True or False` and `True and False`. How do they differ?",
+    check="What did you mean the whole condition to be, when its parts are like that?",
+    change="`and` needs both of its parts to be true, and `or` needs only one. Must both parts on"
+    " {line} hold, or is one enough?",
     examples=["x = a «and|or» b"],
 )
 
@@ -87,7 +88,8 @@ INVERTED_CONDITION = MistakeKind(
     "A condition is the opposite of what is meant",
     question="Which way does each of your conditions go on that input, and which way should it?",
     check="Which way did you mean the condition to go for these values?",
-    change="Read {it} aloud. Does it describe the case that its branch is written for?",
+    change="A branch runs when its condition is true. Does {it} describe the case that you want"
+    " there, or the opposite one?",
     examples=["x = 1\nif «|not »x:\n  pass"],
 )
 
@@ -148,7 +150,8 @@ INCOMPLETE_CONDITION = MistakeKind(
     "A condition leaves a case out",
     question="Do your conditions cover every situation that the task describes?",
     check="What is special about this case, and does your condition notice it?",
-    change="List the cases in which {line} should hold. Which of them does {it} get wrong?",
+    change="Write down all that the task says must be true at {line}. Which part of that does"
+    " {it} not check?",
     examples=["if a > 1«| and b > 1»:\n  pass"],
 )
 
@@ -253,8 +256,8 @@ WRONG_BRANCHING = MistakeKind(
     question="Can more than one of your branches run, or none? How many should?",
     check="How many of your branches run here, and how many should?",
     change=(
-        "How do you tell Python whether the branch on {line} is an alternative to the one above,"
-        " or a separate question?"
+        "Separate `if`s are each checked, while an `if` with its `elif`s runs only one branch."
+        " Which of those does {line} need?"
     ),
     examples=["if a:\n  pass\n«if|elif» b:\n  pass"],
 )
@@ -339,8 +342,8 @@ MISSING_CASE = MistakeKind(
     question="What different kinds of input are there? Does your program deal with each?",
     check="What is special about this input, and which line deals with that?",
     change=(
-        "What should happen for inputs like this one, and how could your program tell them apart"
-        " near {line}?"
+        "None of your lines deals with an input like this one. What should the answer be for it,"
+        " and which check would pick it out?"
     ),
     examples=["def f(n):\n«|  if n < 0:\n    return 0\n»  return n"],
 )

@@ -29,7 +29,8 @@ RETURN_FOR_RAISE = MistakeKind(
     "An exception is returned, or only made, instead of raised",
     question="What is the difference between making an exception and raising it?",
     check="Does the caller get an error here, or an ordinary value?",
-    change="What does it take to set an exception off?",
+    change="Making or returning an exception stops nothing. Which statement sets one off, so that"
+    " the caller gets an error?",
     experiment='Try `oops = KeyError("oh")` and `print(oops)`. Does the program stop?',
     counterexamples=["def f():\n  return «0|1»"],
 )
@@ -45,7 +46,7 @@ MISSING_RAISE = MistakeKind(
     "missing_raise",
     "Bad input is let through, or only reported, where an exception is expected",
     question="How should your function tell its caller that it cannot do what was asked?",
-    change="How can the code near {line} make its caller stop and take notice?",
+    change="Which statement could stop the function near {line} with an error of your own?",
     experiment=(
         'Try `print("bad")` and `int("bad")`. Which gives an error that a caller could catch?'
     ),

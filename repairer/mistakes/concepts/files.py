@@ -25,7 +25,8 @@ WRONG_FILE_MODE = MistakeKind(
     "A file is opened for the wrong purpose: reading, writing, appending, or as bytes",
     question="What may you do with a file in each mode, and what becomes of what it held?",
     check="What should become of what the file held before it was opened?",
-    change="What does the mode on {line} do to a file, and which other modes are there?",
+    change="The mode decides whether a file is read, emptied first, or added to. Which of those"
+    " does {line} need, and which letter asks for it?",
 )
 
 
@@ -54,7 +55,8 @@ LINE_ENDING = MistakeKind(
     question=(
         "What stands at the end of each line of a file, and who puts it there or takes it off?"
     ),
-    change="Where does {line} allow for the character that ends a line?",
+    change="Reading a line keeps that character, and `write` does not add it. What does {line}"
+    " have to do about it?",
     experiment='Try `"cat\\n" == "cat"` and `len("cat\\n")`. What is the fourth character?',
 )
 

@@ -33,8 +33,8 @@ WRONG_RANGE = MistakeKind(
     "A loop goes over the wrong values",
     question="Which values does your loop go through, and which does it need to?",
     check="Which values did you mean the loop to go through?",
-    change="What would give the loop on {line} just the values that it needs?",
-    experiment="Try `list(range(5, 2))` and `list(range(3, 9, 2))`. What does each number set?",
+    change="Write down the values that the loop on {line} needs, in order. What would it have to"
+    " go over, to get just those?",
     examples=["for i in range(0, 9«|, 2»):\n  pass"],
 )
 
@@ -87,8 +87,8 @@ RETURN_INSIDE_LOOP = MistakeKind(
     question="How many items must you look at before you can be sure of the answer?",
     check="Has the loop seen enough by then to know the answer?",
     change=(
-        "A `return` ends the whole function, loop and all. At what point can you be sure of the"
-        " answer that {line} gives?"
+        "A `return` ends the whole function at once, loop and all. Can you be sure of the answer"
+        " on {line} after one item, or only after all of them? Where does that `return` belong?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
 )
@@ -137,7 +137,7 @@ WRONG_LOOP_EXIT = MistakeKind(
     "A break or continue is out of place",
     question="When should your loop stop, and when should it go on to the next item?",
     check="Did you mean the loop to stop there, or to go on to the next item?",
-    change="Which of the two does {line} need?",
+    change="Does {line} need to end the whole loop, or only this one pass?",
     experiment=(
         'Try `for c in "abc": print(c); break`, and then with `continue`. How do they differ?'
     ),
@@ -181,7 +181,8 @@ MISSING_BREAK = MistakeKind(
     "A loop goes on after its work is done",
     question="Once your loop has done what it came for, what do its remaining passes do?",
     check="Once your loop has its answer, what do the remaining passes do to it?",
-    change="Once {line} has run, is there any reason to go round again?",
+    change="A loop goes on to its end unless it is told to stop. Once {line} has found the"
+    " answer, how could you leave the loop?",
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t = x\n«|    break\n»"],
 )
 
@@ -206,7 +207,8 @@ MISSING_UPDATE = MistakeKind(
     "A loop does not update one of its variables",
     question="What must be different after each pass of your loop?",
     check="What should be different on the next pass, and is it?",
-    change="What has to happen to {it} on each pass, and which line does that?",
+    change="A loop only gets somewhere if something changes on each pass. What has to happen to"
+    " {it}, and which line does that?",
     examples=["while n:\n  print(n)\n«|  n -= 1\n»"],
 )
 
@@ -236,8 +238,8 @@ RESET_IN_LOOP = MistakeKind(
     question="What must your loop remember from one pass to the next?",
     check="What happens to the value from the pass before?",
     change=(
-        "Should {line} forget what {it} held, or should something be kept from one pass to the"
-        " next?"
+        "An `=` replaces what was there. How could {line} build on what {it} already holds, so"
+        " that the earlier passes count too?"
     ),
     examples=[
         "def f(xs):\n  t = 0\n  for x in xs:\n    t «=|+=» x",
@@ -287,7 +289,8 @@ MISSING_LOOP = MistakeKind(
     "Something is done once that must be repeated",
     question="Which of your steps have to happen more than once?",
     check="How many times does this step happen, and how many times should it?",
-    change="How can the work at {line} be repeated for as long as it is needed?",
+    change="The work at {line} is done only once. Which kind of statement repeats a step for as"
+    " long as it is needed?",
     examples=["«if|while» n:\n  n -= 1"],
 )
 

@@ -33,10 +33,8 @@ WRONG_INDEX = MistakeKind(
     "The wrong position or key is used",
     question="What is at each position of your data, counting from 0? Which part do you need?",
     check="Which item or part did you mean to get?",
-    change="Number the positions of your own data. Which of them does {it} pick?",
-    experiment=(
-        'Try `"abcde"[1]` and `"abcde"[1:3]`. Where does counting start, and is the end included?'
-    ),
+    change="Python counts positions from 0, and a slice stops just before its second number. If"
+    " you number your data that way, which positions should {it} pick?",
     examples=["x = pair[«0|1»]", "a = b = ()\nif «a > b|a[1] > b[1]»:\n  pass"],
 )
 
@@ -309,8 +307,8 @@ ITEM_FOR_LIST = MistakeKind(
     "One item is added to a list as if it were a list, or the other way round",
     question="Are you adding one item to your list, or all the items of another?",
     check="Did you mean to add one item here, or all the items of a list?",
-    change="Which of the two does {line} need?",
-    experiment="Try `[1] + [2, 3]` and `[1] + [[2, 3]]`. How many items has each?",
+    change="`append` adds exactly one item, while `extend` and `+` add each item of another list."
+    " Which of those does {line} need?",
 )
 
 

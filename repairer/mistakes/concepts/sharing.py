@@ -64,8 +64,8 @@ SHARED_CLASS_ATTRIBUTE = MistakeKind(
     question="If you make two objects, which of their values do they share?",
     check="Should this value belong to one object, or to the whole class?",
     change=(
-        "What is set in the body of a class belongs to the class, and what is assigned through"
-        " `self` to one object. Which does {line} need?"
+        "All objects share what is set in the body of their class. What is set through `self`"
+        " belongs to just one. Should the value on {line} be shared, or separate for each object?"
     ),
 )
 
@@ -217,8 +217,8 @@ ARGUMENT_CHANGED = MistakeKind(
     "A function changes the list that its caller gave it",
     question="After your function has run, is the caller's list as it was?",
     change=(
-        "A function gets the caller's own object, not a copy. How could {line} leave that one"
-        " alone?"
+        "A function gets the caller's own object, not a copy. How could {line} work on a new one,"
+        " and leave the caller's as it was?"
     ),
 )
 

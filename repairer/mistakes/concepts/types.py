@@ -59,8 +59,8 @@ INPUT_NOT_CONVERTED = MistakeKind(
     "Typed text is used as a number",
     question="What type of value does `input()` give you, even if digits are typed?",
     check="Is that text or a number, and which did you mean?",
-    change="How can you get a number from what `input()` gives?",
-    experiment='Try `"4" + "1"` and `4 + 1`. Which is like a value that was typed in?',
+    change="`input()` always gives a string, even when digits are typed. How can you turn that"
+    " string into a number before you use it?",
     examples=["s = input()\nprint(«s|int(s)» + 1)"],
 )
 
@@ -97,8 +97,8 @@ MISSING_CONVERSION = MistakeKind(
         "What type of value does each of your variables hold, and what can be done with that type?"
     ),
     check="Which type does each value have here, and which did you mean it to have?",
-    change="How can you turn {it} into the type that {line} needs?",
-    experiment='Try `"4" + "1"`, `4 + 1` and `"4" + 1`. Why is only the last an error?',
+    change="Python does not convert one type into another by itself. Which type does {line} need,"
+    " and how can you turn {it} into that?",
     examples=["n = 1\nprint('a' + «n|str(n)»)"],
 )
 
@@ -191,7 +191,7 @@ WRONG_CONTAINER = MistakeKind(
     "A list, tuple, string or dictionary is used in place of another",
     question="How do a list, a tuple and a string differ, and which do you need?",
     check="Which kind of collection is this, and which does the task need?",
-    change="What can the right kind of collection do that {it} cannot?",
+    change="Which type does the task ask for, and what makes {it} a different one?",
     experiment="Try `[1] == (1,)`. Are a list and a tuple with the same items equal?",
     examples=["xs = «()|[]»"],
 )

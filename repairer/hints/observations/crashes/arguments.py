@@ -26,9 +26,10 @@ def wrong_arguments(crash: Crash, node: ast.Call) -> Observation | None:
         if owner and is_class and "argument: 'self'" in crash.message:
             found = found._replace(
                 prediction=f"What kind of thing do you expect {run.code(owner)} to be?",
-                facts=f"{run.code(owner)} is a class, and no object of it. {crash.origin(owner)}",
+                facts=f"{run.code(owner)} is a class, not an object. {crash.origin(owner)}",
                 question="Which object did you mean the method to work on?",
-                idea="How do you make an object from a class?",
+                idea="A class is only the plan for its objects. How do you make an object from"
+                " it, to call the method on?",
                 is_proof=True,
                 mistake="not_called",
                 experiment="",
@@ -65,7 +66,10 @@ def misfit(
     idea = "A call needs one argument for each parameter. What has to change for the two to fit?"
     if lacks_self:
         question = "Python counts one more. What could that extra value be?"
-        idea = "How does a method get to know which object it was called on?"
+        idea = (
+            "Python passes the object itself to a method, as its first argument. Set the `def` of"
+            f" `{function.name}` beside that of a method that works. What does it lack?"
+        )
     parameters = listed(names) or "no parameters"
     return Observation(
         function,

@@ -66,7 +66,8 @@ def _hidden_method(program: Program, name_line: Callable[[int], str]) -> Observa
                     f"{name_line(statement.lineno)} stores a value under the name `{method.name}`,"
                     f" and {name_line(method.lineno)} gives that name to a method.",
                     "Which of the two does the test get?",
-                    "An object has one thing under each name. How could you keep both?",
+                    "An object has only one thing under each name, so the value hides the method"
+                    f" `{method.name}`. Which of the two could go by another name?",
                     weight=Weight.CERTAIN,
                     related=(method,),
                 )

@@ -8,13 +8,12 @@ import sys
 from repairer.analysis.names import BUILTINS
 from repairer.analysis.scopes import bindings_of, module_scope, visible_names
 from repairer.analysis.spelling import close_names
-from repairer.hints.observations import experiments
 from repairer.hints.observations.base import Observation, counted, kind_of, listed, shown, targets
 from repairer.hints.observations.crashes.outside import FAMILIAR_MODULES
 from repairer.hints.observations.crashes.site import SPELLING, Crash
 from repairer.hints.observations.crashes.types import none_used
 from repairer.hints.recording import Value
-from repairer.source.program import Function, Located
+from repairer.source.program import Function, Located, called_name
 
 _MOST_KEYS = 6
 _BUILT_IN_TYPES = ("list", "str", "dict", "set", "tuple", "int", "float")
@@ -41,17 +40,32 @@ def index_error(crash: Crash) -> Observation | None:
     if not (items and index) or items.length is None:
         return None
     name, size = code(node.value), items.length
-    facts = f"{code(node)} asks for index {shown(index)}"
-    if isinstance(node.slice, ast.BinOp) and (
-        state := crash.run.state(crash.step, [node.slice.left])
-    ):
-        facts = f"{state}, so {facts}"
-    facts += f", and {name} is {shown(items)}, of length {size}."
+    facts = (
+        f"{code(node)} asks for index {shown(index)} of {shown(items)}, which has length {size}."
+    )
     cause = f"Its last index is {size - 1}." if size else "It has no index at all."
-    prediction = f"What is the highest index that you expect {code(node)} to ask for?"
-    question, mistake = f"Which indexes does {name} have?", "off_by_one"
-    idea = f"How far may {code(node.slice)} go, and what should stop it there?"
-    experiment: str | None = experiments.LAST_INDEX
+    prediction = f"Which indexes do you expect {shown(items)} to have?"
+    question, mistake = "What is the last index that it does have?", "off_by_one"
+    idea = (
+        "Indexes start at 0, so the last is one less than the length. How far may"
+        f" {code(node.slice)} go, and what should stop it there?"
+    )
+    experiment: str | None = ""
+    counter = node.slice.left if isinstance(node.slice, ast.BinOp) else node.slice
+    if counter is not node.slice and (state := crash.run.state(crash.step, [counter])):
+        facts = f"{state}, so {facts}"
+        if crash.step.loop and isinstance(counter, ast.Name) and size > 1:
+            question = f"Does the item at index {size - 1} have a next one?"
+            idea = (
+                "Each pass looks at an item and a later one. How many such pairs are there among"
+                f" {size} items, and how many passes does {crash.run.line(crash.step.loop.node)}"
+                " make?"
+            )
+    elif not crash.step.loop:
+        idea = (
+            "Indexes start at 0, so the last is one less than the length. Which index has the"
+            f" item of {name} that you want?"
+        )
     maker = crash.maker(node.slice)
     if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
         cause += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
@@ -61,12 +75,32 @@ def index_error(crash: Crash) -> Observation | None:
     elif isinstance(node.ctx, ast.Store) and index.text == str(size):
         prediction = f"How long do you expect {name} to be just before {code(node)} is set?"
         question, mistake = "Is there an item there to replace?", ""
-        idea, experiment = "How else can a list be made longer?", experiments.LIST_GROWS
+        idea, experiment = (
+            "Assigning to an index only replaces an item that is already there. How can you add a"
+            f" new item to the end of {name}?",
+            "",
+        )
     elif not size:
         prediction = f"How short do you expect {name} ever to get?"
         question, mistake = f"What did you mean to happen when {name} is empty?", ""
-        idea = "Which check was meant to deal with the smallest cases, and does it catch them all?"
-        facts, experiment = f"{facts} {crash.origin(node.value)}", ""
+        idea = (
+            "An empty one has no items at all, not even at index 0. What should the answer be"
+            " then, and how could you check for that first?"
+        )
+        facts = (
+            f"{name} is {shown(items)}, so it has no index {shown(index)}."
+            f" {crash.origin(node.value)}"
+        )
+        caller = crash.step.call.caller
+        if caller and caller.call.node is crash.step.call.node:
+            prediction = (
+                f"Write down {name} for each call in turn. How short do you expect it to get?"
+            )
+            question = "Does any of your stopping cases catch that?"
+            idea = (
+                "A recursion needs a stopping case for each of the smallest values that it can"
+                f" reach. Which are those for {name}, and what is the answer for each?"
+            )
     elif maker is None and isinstance(node.slice, ast.Name):
         facts += f" {crash.origin(node.slice).replace('It was', 'That index was')}"
     elif isinstance(node.slice, ast.Constant | ast.UnaryOp):
@@ -143,15 +177,25 @@ def name_error(crash: Crash) -> Observation | None:
         facts = f"`{name}` has no value here, though {run.line(outer[0])} gave that name one."
         cause = f"This function assigns to `{name}`, so Python takes it for a variable of its own."
         prediction = f"Which `{name}` do you expect your function to use?"
-        question = f"Why might Python treat this `{name}` as a different, local variable?"
+        question = f"What does assigning to `{name}` inside a function make Python assume about it?"
         idea, mistake = "", "missing_global"
     elif binders:
         facts += f" It gets one on {run.line(binders[0])}, which has not run by then."
-        question = "What should it be when that line has not run?"
+        question = "Why does that line not run first for this input?"
+        idea = (
+            f"A variable exists only once a line that assigns to it has run. What should `{name}`"
+            " be for an input like this, and where could it get that value?"
+        )
     elif attribute or _is_method(crash, name):
         facts += f" The object has {'an attribute' if attribute else 'a method'} of that name."
-        question, mistake = "Does a plain name look inside the object?", "missing_self"
-        idea = "How does a method reach what belongs to its object?"
+        question, mistake = (
+            "How do your other lines reach what belongs to the object?",
+            "missing_self",
+        )
+        idea = (
+            f"A plain `{name}` is looked for among variables, never in the object. Which of the"
+            " method's parameters is the object, and how do you reach into it?"
+        )
     elif is_local or isinstance(crash.node, ast.AugAssign):
         cause = "An update needs an old value to start from."
         question = "What is this update meant to start from?"
@@ -159,8 +203,19 @@ def name_error(crash: Crash) -> Observation | None:
         facts = f"`{name}` has no value here, though {run.line(elsewhere[0])} assigns to that name."
         cause = "That one belongs to another function."
         question = "What becomes of a function's variables when it ends?"
-        idea = "How can a value be handed from one function to the code outside it, and kept there?"
+        idea = (
+            f"A function's variables exist only inside it. How can it hand the value of `{name}`"
+            " back, and how can its caller keep that?"
+        )
         mistake, binders = "result_not_passed_back", [*elsewhere]
+        function = getattr(program.scope_of(elsewhere[0]), "name", "")
+        calls = (s.node for s in crash.step.call.steps if isinstance(s.node, ast.Expr))
+        if call := next((one for one in calls if called_name(one.value) == function), None):
+            idea = (
+                f"`{name}` exists only inside `{function}`. A `return` hands back a value, and not"
+                f" its name. What does {run.line(call)} do with what it gets, and how could you"
+                " keep that?"
+            )
     elif name in sys.stdlib_module_names or (home := _module_with(name)):
         what = "a module" if name in sys.stdlib_module_names else f"part of the module `{home}`"
         facts += f" It is {what}, and the program has not brought it in."
@@ -217,9 +272,15 @@ def attribute_error(crash: Crash) -> Observation | None:
     elif owner.type in _BUILT_IN_TYPES:
         facts += f" {crash.origin(node.value)}"
     if same_job:
-        idea = f"For {kind_of(owner)}, the one that does this job is `{same_job[0]}`."
+        idea = (
+            f"For {kind_of(owner)}, the method that does this job is `{same_job[0]}`. Is that the"
+            " type that you meant to have?"
+        )
     elif owner.type in _BUILT_IN_TYPES and (function := _FUNCTIONS.get(name, name)) in BUILTINS:
-        idea = f"This job is done by `{function}`, which is a function and no method."
+        idea = (
+            f"This job is done by the function `{function}`, and not by a method. How do you give"
+            " a value to a function?"
+        )
     elif close := close_names(name, members):
         facts += f" The nearest that it has is `{close[0]}`."
         (question, idea), mistake = SPELLING, "misspelt_name"
@@ -250,8 +311,11 @@ def _attribute_not_set(crash: Crash, node: ast.Attribute, facts: str) -> Observa
         idea = "A method's own variables vanish when it ends. How can a value stay with the object?"
         mistake = "missing_self"
     elif unrun:
-        facts += f" The assignment on {run.line(unrun[0])} has not run."
-        question = "Which call was meant to make it run?"
+        facts = (
+            f"The object has no `{name}`: it is set on {run.line(unrun[0])}, and that line has not"
+            " run."
+        )
+        question = "Which method is that line in, and does anything call it for this object?"
         is_inherited = getattr(run.program.scope_of(unrun[0]), "name", "") == "__init__"
         mistake = "wrong_super_call" if is_inherited else mistake
     prediction = f"Where do you expect {run.code(node)} to get its value?"
@@ -273,12 +337,12 @@ def out_of_input(crash: Crash) -> Observation | None:
     turn = f", on pass {crash.step.pass_number}" if crash.step.loop else ""
     return crash.observed(
         "How many times do you expect your program to ask for input?",
-        f"The program asks for more input{turn}, and has read the {lines} of the test already.",
+        f"`input()` is called again{turn}, but the test types only {lines}.",
         "How many values are on each line of the input?"
         if " " in case.given.strip()
-        else "How many times has `input()` been called by then?",
-        "Each `input()` reads a whole new line. How can you use what one of them gives, for all"
-        " that you need from that line?"
+        else "If you run it and type that yourself, what is it waiting for?",
+        "Each `input()` waits for a new line, and does not remember the last one. How can you"
+        " keep what was typed, so as to use it more than once?"
         if not crash.step.loop
         else "",
         mistake="input_reading",

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from repairer.analysis.effects import IN_PLACE_METHODS
 from repairer.core.verdict import Failure
+from repairer.diagnosis.values import literal
 from repairer.hints.observations.base import Observation, Run, Weight, kind_of, shown, targets
 from repairer.hints.recording import Step, Value
 from repairer.source.program import Located, called_method, called_name
@@ -89,7 +90,7 @@ class Crash:
             return f"The loop on {run.line(step.node)} took it from {run.code(step.node.iter)}."
         if step and isinstance(step.node, ast.Assign):
             source = step.node.value
-            how = "" if isinstance(source, ast.Constant) else f", from {run.code(source)}"
+            how = "" if literal(ast.unparse(source)) else f", from {run.code(source)}"
             return f"{code} got that value on {run.line(step.node)}{how}."
         caller = self.step.call.caller
         if caller and ast.unparse(node) in self.step.call.parameters:

@@ -5,7 +5,7 @@ import re
 
 from repairer.analysis.names import BUILTINS
 from repairer.hints.observations import experiments
-from repairer.hints.observations.base import Observation, kind_of
+from repairer.hints.observations.base import Observation, kind_of, shown
 from repairer.hints.observations.crashes.arguments import wrong_arguments
 from repairer.hints.observations.crashes.site import Crash
 from repairer.hints.recording import Value
@@ -43,7 +43,10 @@ def _one_type(crash: Crash, operands: list[ast.expr]) -> Observation | None:
     idea = f"How could you get a value of the type that is needed from {code}?"
     if "not iterable" in crash.message or "non-iterable" in crash.message:
         cannot = "has no items to go through"
-        idea = "Which values did you mean to go through, and what would give you those?"
+        idea = (
+            "A loop needs something with items, such as a list or a range of numbers. Which"
+            " values did you mean to go through, and what would give you those?"
+        )
     elif "unhashable" in crash.message:
         cannot = "cannot be a key of a dictionary, or an item of a set"
         idea = (
@@ -60,6 +63,7 @@ def _one_type(crash: Crash, operands: list[ast.expr]) -> Observation | None:
         "Which type did you mean it to have?",
         idea,
         cause=crash.cause(culprit),
+        experiment="" if "iterable" in crash.message else None,
         blames=(culprit,),
     )
 
@@ -82,12 +86,16 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
     mistake, idea = "", f"None stands for no value at all. In which cases does {code} get none?"
     if "changes what it is given" in cause:
         mistake = "in_place_result"
-        idea = "Where does the changed list end up, and how could you get at it?"
+        idea = (
+            "Where does the changed list end up, and do you need to keep what the method gives"
+            " back?"
+        )
     elif "no `return`" in cause:
         question = "Which line of that function was meant to give a value back?"
         mistake, idea = (
             "missing_return",
-            "What does a function need, for its caller to get a value?",
+            "A function gives back None unless it reaches a `return`, whatever it prints or works"
+            " out. What should yours hand back, and where?",
         )
     return crash.observed(
         f"What do you expect {code} to {'give back' if source is node else 'hold'}?",
@@ -107,14 +115,29 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     variable.sort(key=lambda x: (not crash.origin(x), isinstance(x, ast.BinOp), kinds[x] != "str"))
     origin = crash.origin(variable[0]) if variable else ""
     cause, experiment = crash.cause(variable[0]) if variable else "", None
-    question = "What did you mean the operator to do with one of each?"
-    idea = "Which side of yours has to change its type, and how can it?"
-    mistake = "missing_conversion"
+    question = "Can Python combine values of those two types?"
+    idea = (
+        "Python does not convert one type into another by itself. Which type should both be, and"
+        " how can you convert the one that is not?"
+    )
+    mistake, is_proof = "missing_conversion", False
     if "`input`" in cause:
         mistake, idea = "input_not_converted", ""
+    elif "concatenate str" in crash.message and kinds.get(right) in ("int", "float"):
+        question, experiment = "Can `+` join a string and a number?", ""
+        idea = (
+            "`+` joins two strings or adds two numbers, but never one of each. If you want text,"
+            f" how can you make text from {crash.run.code(right)}?"
+        )
+        if crash.origin(left):
+            idea += f" If you want a sum, how can you make a number from {crash.run.code(left)}?"
     elif "The loop on" in origin and _loops_over_a_dictionary(crash, variable[0]):
         question, mistake = "Which part of the dictionary is that?", "wrong_range"
-        idea, experiment = "How can you get at the part that you need?", experiments.KEYS_LOOPED
+        is_proof = True
+        idea, experiment = (
+            "How can you get at the dictionary's values instead?",
+            experiments.KEYS_LOOPED,
+        )
     elif {*kinds.values()} & {"function", "method", "builtin_function_or_method"}:
         mistake, idea = "not_called", "What makes Python run a function, and not just name it?"
     elif {*kinds.values()} & {*_COLLECTIONS}:
@@ -122,6 +145,12 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
         if not {*kinds.values()} <= {*_COLLECTIONS}:
             mistake = "item_for_list" if isinstance(getattr(crash.node, "op", 0), ast.Add) else ""
             idea = "Did you mean the whole collection, one of its items, or its length?"
+            if mistake and kinds.get(left) == "list":
+                idea = (
+                    "`+` joins a list only to another list. How can you add one item to"
+                    f" {crash.run.code(left)}?"
+                )
+                experiment = ""
     asked = crash.run.code(variable[0]) if variable else ""
     return crash.observed(
         asked and f"What type of value do you expect {asked} to be?",
@@ -132,7 +161,7 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
         blames=(left, right),
         cause=cause,
         experiment=experiment,
-        is_proof=experiment is not None,
+        is_proof=is_proof,
     )
 
 
@@ -144,16 +173,22 @@ def _loops_over_a_dictionary(crash: Crash, node: ast.expr) -> bool:
 
 def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
     culprit, mistake, experiment = node.value, "", None
-    prediction = ""
     if "item assignment" in crash.message or "item deletion" in crash.message:
-        facts = f"{crash.typed(culprit)}, and Python refuses to change one of its items."
-        prediction = f"What do you expect {crash.run.code(crash.step.node)} to do?"
-        question = "Which types can be changed in place, and is this one of them?"
-        idea = "How could you build a new value from the parts that you want?"
-        experiment = experiments.STRING_ITEM if "'str'" in crash.message else None
+        owner, code = crash.value(culprit), crash.run.code(culprit)
+        kind = kind_of(owner) if owner else "such a value"
+        facts = f"{crash.typed(culprit)}, and the line tries to change one of its items."
+        question = f"Can {kind} be changed in place, as a list can?"
+        idea = (
+            f"You cannot change {kind}, but you can build a new one. Which pieces of {code} do you"
+            " want to keep, and how could you put them together with the new part?"
+        )
+        mistake, experiment = "wrong_container", ""
     elif "not subscriptable" in crash.message:
         facts = f"{crash.typed(culprit)}, which has no items to look up. {crash.origin(culprit)}"
-        idea = "Is it the brackets that are of the wrong kind, or the value before them?"
+        idea = (
+            "Square brackets pick an item out of a list, a string or a dictionary. Did you mean"
+            f" {crash.run.code(culprit)} to be one of those, or did you mean other brackets?"
+        )
         question, mistake = "What are the square brackets meant to do?", "wrong_brackets"
     else:
         bounds = [x for x in ast.iter_child_nodes(node.slice) if isinstance(x, ast.expr)]
@@ -171,34 +206,52 @@ def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
             idea = "A key must be a value that cannot change. Which type would do?"
         elif "not float" in crash.message:
             idea, experiment = "How could you get a whole number there?", experiments.DIVISION_TYPE
-    prediction = prediction or f"What type of value do you expect {crash.run.code(culprit)} to be?"
+    prediction = f"What type of value do you expect {crash.run.code(culprit)} to be?"
     found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(culprit,), node=node
     )
-    return found._replace(experiment=experiment)
+    is_proof = mistake == "wrong_container" and bool(
+        {"'str'", "'tuple'"} & {*crash.message.split()}
+    )
+    return found._replace(experiment=experiment, is_proof=is_proof)
 
 
 def _not_callable(crash: Crash, node: ast.Call) -> Observation:
     code, value = crash.run.code(node.func), crash.value(node.func)
     facts = f"The brackets call {code}, but {crash.typed(node.func)}. {crash.origin(node.func)}"
     question, mistake = "What are the brackets meant to do?", "wrong_brackets"
-    idea, cause = "Which operation did you mean there, and how does Python write it?", ""
+    idea, cause = (
+        "Round brackets straight after a value ask Python to call it as a function. Which"
+        " operation did you mean there, and how does Python write it?",
+        "",
+    )
     if called_name(node) in {*BUILTINS, *crash.run.program.functions}:
         which = "Python's built-in function" if called_name(node) in BUILTINS else "your function"
         cause = f"That hides {which} of the same name."
-        question, mistake = f"Can {code} mean both that and {which}?", "shadowed_builtin"
-        idea = ""
+        maker = crash.maker(node.func)
+        where = f" since {crash.run.line(maker.node)}" if maker else ""
+        facts = (
+            f"The brackets call {code}, which has been"
+            f" {shown(value) if value else 'a value'}{where}."
+        )
+        question, mistake = f"What did {code} mean before that?", "shadowed_builtin"
+        idea = (
+            f"A name stands for one thing at a time, so your variable hides {which} {code}. How"
+            " could you keep both?"
+        )
     elif value and value.length is not None:
         idea = "Which kind of brackets looks up an item?"
     elif called_method(node):
         idea = f"Is {code} meant to be a value or a method? Can one name be both?"
     return crash.observed(
-        f"What do you expect the name {code} to stand for?",
+        f"The error is about calling something. What do you expect the name {code} to stand for at"
+        " that moment?",
         facts,
         question,
         idea,
         mistake=mistake,
         blames=(node.func,),
+        experiment="" if cause else None,
         cause=cause,
     )
 
@@ -210,9 +263,11 @@ def _joined(crash: Crash, node: ast.Call) -> Observation | None:
     items, kind = node.args[0], kind_of(Value("", found[2]))
     return crash.observed(
         f"What type do you expect each item of {crash.run.code(items)} to have?",
-        f"{crash.typed(items)}, and its item at index {found[1]} is {kind}.",
-        "What can be joined into one text?",
-        "`join` converts nothing by itself. How could you turn each item into text first?",
+        f"{crash.run.state(crash.step, [items]) or 'The list is joined'}, and its item at index"
+        f" {found[1]} is {kind}.",
+        "What type does the error say that `join` expected?",
+        "Unlike `print`, `join` does not turn things into text for you. Where in your program"
+        " could each item be made into a string?",
         experiment="",
         mistake="missing_conversion",
         blames=(items,),

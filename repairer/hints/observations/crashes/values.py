@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 
+from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     call_text,
@@ -43,13 +44,23 @@ def value_error(crash: Crash) -> Observation | None:
         value, names = crash.value(source), len(getattr(target, "elts", ()))
         if value is None or value.length is None:
             return None
+        if value.type == "dict" and isinstance(node, ast.For):
+            return crash.observed(
+                f"What do you expect to go into {run.code(target)} on the first pass?",
+                f"{run.code(target)} needs {names} values at a time from {shown(value)}.",
+                "What does a loop over a dictionary give on each pass?",
+                "Which method of a dictionary gives each key together with its value?",
+                blames=(source,),
+                experiment=experiments.KEYS_LOOPED,
+            )
         size = f", with {counted(value.length, 'item')}" * isinstance(node, ast.Assign)
         return crash.observed(
             f"What do you expect to go into {run.code(target)}?",
             f"{run.code(target)} needs {names} values at a time, and {run.code(source)} is"
             f" {shown(value)}{size}.",
             "Which value goes to which name?",
-            "Unpacking needs one value for each name. Which side has the wrong number?",
+            "Python needs exactly one value for each name. Should there be another number of"
+            " names, or of values?",
             blames=(source,),
         )
     if isinstance(node, ast.Call) and called_name(node) in ("int", "float") and node.args:
@@ -57,7 +68,15 @@ def value_error(crash: Crash) -> Observation | None:
         if text is None:
             return None
         wanted = "one whole number" if called_name(node) == "int" else "one number"
-        idea = "Should such text be converted in another way, or be kept from getting here?"
+        idea = (
+            "Only text that spells a number can be converted. What should your program do with"
+            " other text, and how could it notice such text?"
+        )
+        if "." in text.text and called_name(node) == "int":
+            idea = (
+                "`int` reads only whole numbers. Which type can hold a number with a decimal"
+                " point, and how do you convert to it?"
+            )
         is_several = " " in text.text.strip("' ")
         if is_several:
             idea = "How could you take a line with several values apart, before you convert them?"
@@ -68,7 +87,7 @@ def value_error(crash: Crash) -> Observation | None:
             "What did you mean to happen with such text?",
             idea,
             mistake="wrong_conversion",
-            experiment=None if "." in text.text else "",
+            experiment="",
             blames=(node.args[0],),
         )
     return None
@@ -90,29 +109,30 @@ def recursion_error(crash: Crash) -> Observation | None:
     tests = [step.node for step in chain[-2].steps if isinstance(step.node, ast.If)]
     stops = listed(run.code(one.test) for one in tests[:2])
     idea = ""
-    if again:
+    if tests and again == 1:
         idea = (
-            "Which smaller problem would help you to solve this one, and is that what you pass on?"
+            "Each call has to be a step nearer to the case that stops. Which smaller problem"
+            " would help you to solve this one, and is that what you pass on?"
         )
     elif tests:
-        idea = "Which inputs should need no further call? Does every chain of calls land on one?"
+        idea = (
+            f"These calls never land on a case that {stops} stops. At which of them should the"
+            " recursion end, and how could your check catch that one too?"
+        )
     found = crash.observed(
-        f"Which call do you expect {texts[0]} to make next, and which to be the last?",
+        f"Write down the first few calls that {texts[0]} leads to. Which do you expect to be the"
+        " last?",
         f"The calls go {calls}, and so on.",
-        f"Will they ever get past {stops} in another way?"
+        f"What is {stops} in each of them?"
         if stops
-        else "At which of them did you mean it to stop?",
+        else "Is there any way through your function that does not call it again?",
         idea,
         mistake="missing_base_case",
         node=chain[-1].caller.node,
         cause="The same arguments come round again." * bool(again),
         experiment="",
-        is_proof=not (tests or again),
+        is_proof=not tests and again != 1,
     )
-    if again and not tests:
-        found = found._replace(question="What is different from one call to the next?")
-    elif len(tests) == 1:
-        found = found._replace(question=f"Will {stops} ever come out differently?")
     return found._replace(related=(*tests, *chain[0].node.body[:1]))
 
 
@@ -139,6 +159,18 @@ def no_such_item(crash: Crash) -> Observation | None:
         )
     if not (seeks and node.args and (sought := crash.value(node.args[0]))):
         return None
+    if function == "remove" and sought.type == "int" and 0 <= int(sought.text) < items.length:
+        return crash.observed(
+            f"Which item do you expect {run.code(node)} to take out?",
+            f"`remove` looks in {shown(items)} for an item that equals {sought.text}, and finds"
+            " none.",
+            f"Did you mean {sought.text} as an item, or as a position?",
+            "`remove` goes by value, not by position. If you meant a position, which other way of"
+            " taking an item out goes by that? If not, how could you check first that it is"
+            " there?",
+            blames=(within[0], node.args[0]),
+            experiment="",
+        )
     role = "index " * ("IndexError" in crash.failure.classes)
     return crash.observed(
         f"What do you expect {name} to hold when `{function}` looks in it?",
@@ -159,8 +191,9 @@ def changed_size(crash: Crash) -> Observation | None:
                 f"What do you expect your loop to do next, once `{name}` has changed?",
                 f"{run.line(step.node)} takes `{name}` from {shown(step.before[name])} to"
                 f" {shown(step.after[name])}, while the loop is still going through it.",
-                "How could the loop know where to carry on?",
-                f"How could you avoid changing `{name}` while you go through it?",
+                "Is it safe to add or take away items in the middle of that?",
+                f"A loop loses its place if `{name}` changes size under it. How could you go"
+                " through one collection, and change a separate one?",
                 mistake="changed_while_looping",
                 node=loop.node,
                 is_proof=True,

@@ -253,8 +253,8 @@ ATTRIBUTE_NOT_SET = MistakeKind(
     "The constructor never gives an attribute its first value",
     question="Straight after an object is made, which attributes does it have?",
     change=(
-        "An object has only the attributes that were assigned to it. Where should this one get"
-        " its first value?"
+        "An object has an attribute only once a line has assigned to it. Which method runs for"
+        " every new object, and so could give it a first value?"
     ),
 )
 
@@ -297,8 +297,8 @@ STATE_NOT_UPDATED = MistakeKind(
     question="After each method has run, which attributes should be different?",
     check="Which attribute should be different after this method has run?",
     change=(
-        "An object remembers only what is stored in its attributes. What does it have to"
-        " remember near {line}?"
+        "An object remembers only what is stored in its attributes. Which attribute should be"
+        " different after {line}, and how do you store its new value?"
     ),
 )
 

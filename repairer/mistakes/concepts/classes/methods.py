@@ -29,8 +29,8 @@ WRONG_SUPER_CALL = MistakeKind(
     question="When a subclass has a constructor of its own, what runs that of its base class?",
     check="Which line was meant to set up the attributes of the base class, and does it run?",
     change=(
-        "When a subclass has its own `__init__`, Python runs only that one. How can it get its"
-        " parent's to run too?"
+        "When a subclass has its own `__init__`, the parent's does not run by itself. How can"
+        " yours call the parent's, and which values must it pass on?"
     ),
 )
 
@@ -100,7 +100,8 @@ WRONG_METHOD_KIND = MistakeKind(
     "wrong_method_kind",
     "A property, a static method, a class method and a plain method are confused",
     question="For each method, is it called or only read, and on an object or on the class?",
-    change="How is the method at {line} used, and does the way it is declared fit that?",
+    change="Is the method at {line} called with brackets or only read, and on an object or on the"
+    " class? Which decorator, if any, allows that?",
 )
 
 
@@ -165,8 +166,8 @@ def move_into_the_class(node: ast.FunctionDef, site: Site) -> Edits:
 WRONG_SPECIAL_METHOD = MistakeKind(
     "wrong_special_method",
     "A method such as `__init__` or `__str__` is misspelt, or is not the one that Python calls",
-    question="Which method does Python call by itself for what the task does with your object?",
-    check="Do you think that Python ever runs this method?",
+    question="Which of your methods should Python run by itself here, without your calling it?",
+    check="Does Python ever run this method? A `print` inside it would tell you.",
     change=(
         "Python finds its special methods by their exact names. How is the one that you mean"
         " spelt, underscores and all?"

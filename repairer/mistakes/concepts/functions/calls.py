@@ -73,8 +73,8 @@ WRONG_FUNCTION = MistakeKind(
     question="What exactly does each function or method that you call do?",
     check="What did you want this call to do, and what did it do?",
     change=(
-        "Try {it} on a small example of your own. Which other function or method would do what"
-        " {line} needs?"
+        "What does {it} really do, if you try it on a small value? Which other function or method"
+        " does what {line} needs?"
     ),
     examples=["x = «min|max»(xs)"],
 )

@@ -111,8 +111,8 @@ MISSING_RETURN = MistakeKind(
     "A function can end without returning its result",
     question="What does a function give back if it ends without being told what to give?",
     check="What does the caller get back in this case?",
-    change="On which way through your function does the caller get nothing?",
-    experiment="Define `def two(): 1 + 1`, and try `print(two())`. Where has the 2 gone?",
+    change="A function that ends without reaching a `return` gives back None. Which value should"
+    " yours hand back, and which line could do that?",
     examples=["def f(x):\n  «|return »abs(x)"],
 )
 
@@ -181,7 +181,8 @@ WRONG_RETURN_VALUE = MistakeKind(
     question="For each way out of your function, what should the caller get back?",
     check="What should the caller get back in this case?",
     change=(
-        "Think of the simplest input that reaches {line}. What is the right answer for it, and why?"
+        "Work out by hand the simplest input that gets to {line}. What should the function return"
+        " for it, and what does that line return?"
     ),
     examples=["def f(x):\n  return «True|False»"],
 )
@@ -304,8 +305,9 @@ MISSING_BASE_CASE = MistakeKind(
     "A recursion has no case that ends it",
     question="For which input can your function answer without calling itself?",
     change=(
-        "For which input do you know the answer without another call, and how could your"
-        " function notice it?"
+        "A recursion needs a case that it answers without calling itself. Which input is so"
+        " simple that you know its answer at once, and how could your function check for it"
+        " first?"
     ),
     examples=[
         Example("def f(n):\n«|  if n == 0:\n    return 1\n»  return f(n - 1)", [("f(2)", "1")])

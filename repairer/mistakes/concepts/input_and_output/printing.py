@@ -176,8 +176,8 @@ OUTPUT_SPACING = MistakeKind(
     "Spaces or line breaks in the output differ",
     question="What does `print` put between its values, and what does it put after them?",
     check="Where are the spaces and line breaks in your output, and where should they be?",
-    change="How can {line} control what goes between and after its values?",
-    experiment='Try `print("a", "b")`. Which characters does `print` add by itself?',
+    change="`print` puts a space between its values and a line break after them, unless it is"
+    " told otherwise. How could {line} tell it otherwise, or build the exact text first?",
     examples=["print('*'«|, end=''»)"],
 )
 
@@ -206,7 +206,8 @@ NUMBER_FORMAT = MistakeKind(
     "A number is not rounded or formatted as asked",
     question="How many digits does the task want each number to show?",
     check="How many digits does that show, and how many does the task want?",
-    change="How can {line} choose how many digits are shown?",
+    change="A number does not remember how many digits to show. How can {line} format it as text,"
+    " with just the digits that the task wants?",
     experiment="Try `print(0.50)` and `print(round(0.5, 2))`. Does either keep the final zero?",
     examples=["x = 1\nprint(«x|round(x, 2)»)"],
 )
@@ -352,7 +353,8 @@ EXTRA_OUTPUT = MistakeKind(
     "Something is printed that was not asked for",
     question="For each thing that your program prints, does the task ask for it?",
     check="Does the task ask for that?",
-    change="The tests compare everything that is printed. Who is the output of {line} meant for?",
+    change="The tests compare everything that is printed, so anything extra makes them fail."
+    " When, if ever, does the task want what {line} prints?",
     examples=["x = 1\n«print(x)\n|»y = 2"],
 )
 
@@ -367,7 +369,7 @@ MISSING_F_PREFIX = MistakeKind(
     "Braces in a string are printed as they stand, and not filled in",
     question="What makes Python put a value in the place of a name in braces?",
     check="What did you mean to appear in the place of the braces?",
-    change="What has to be different about your string, for Python to fill in its braces?",
+    change="Which kind of string fills in its braces, and how do you mark yours as one?",
     experiment=(
         'Try `pet = "cat"` and `print("{pet}")`. Does an ordinary string look at your variables?'
     ),

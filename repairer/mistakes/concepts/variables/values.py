@@ -196,7 +196,8 @@ WRONG_INITIAL_VALUE = MistakeKind(
     "A variable starts from the wrong value",
     question="What should each variable hold before the loop has run at all?",
     check="Is that starting value right, before any item has been looked at?",
-    change="What should {it} be if there were no items at all, so that it cannot spoil the result?",
+    change="The value that {it} starts with takes part in the result. What must it start as, for"
+    " the very first pass to give the right value?",
     examples=["t = «1|0»\nfor x in xs:\n  t += x"],
 )
 
@@ -291,8 +292,8 @@ LOST_IN_SWAP = MistakeKind(
     question="When two variables change together, which values does the second assignment see?",
     check="Does the next assignment need the old value, or the new one?",
     change=(
-        "An assignment wipes out what was there. How could you keep the old value until it is"
-        " needed?"
+        "An assignment wipes out the old value. Where could you keep that value safe before it is"
+        " replaced?"
     ),
 )
 

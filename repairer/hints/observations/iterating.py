@@ -1,0 +1,75 @@
+"""A `for` loop that hands its variable something other than what the body takes it for."""
+
+import ast
+from collections.abc import Iterator
+
+from repairer.hints.observations.base import (
+    Observation,
+    Run,
+    Weight,
+    series,
+)
+from repairer.hints.recording import Value
+from repairer.source.program import called_name
+
+_WORDS = ("word", "name", "token", "number", "num")  # which nobody calls one character
+
+
+def wrong_items(run: Run) -> Iterator[Observation]:
+    for loop in run.recording.loops if run.outcome.result == "wrong" else ():
+        node = loop.node
+        if not (isinstance(node, ast.For) and isinstance(node.target, ast.Name) and loop.passes):
+            continue
+        name, source = node.target.id, loop.head.value(node.iter)
+        if source and (texts := _mix_up(run, node, name, source)):
+            values = series([steps[0].after[name] for steps in loop.passes])
+            yield Observation(
+                node,
+                f"What do you expect `{name}` to be on the first pass of your loop?",
+                f"`{name}` takes {values}.",
+                *texts,
+                weight=Weight.SUSPECT,
+                related=(*run.origins(node.iter, loop.head), *node.body),
+                is_thin=not loop.passes[1:],
+            )
+
+
+def _mix_up(run: Run, loop: ast.For, name: str, source: Value) -> tuple[str, str] | None:
+    """The question and the idea."""
+    code = run.code(loop.iter)
+    if source.type == "str" and _is_taken_for_a_word(run, loop, name, source):
+        return (
+            f"Are those the pieces of {code} that you meant?",
+            "A `for` loop goes through a string one character at a time. What separates the"
+            f" pieces that you want, and how could you cut {code} into a list of them?",
+        )
+    if source.type == "dict" and _is_only_use(run, loop.iter):
+        return (
+            f"Are those the keys of {code}, or its values?",
+            "A loop over a dictionary gives only its keys. How can you get at the values of"
+            f" {code}?",
+        )
+    size = loop.iter.args[-1] if isinstance(loop.iter, ast.Call) and loop.iter.args else None
+    is_counted = called_name(loop.iter) == "range" and size and called_name(size) == "len"
+    if is_counted and isinstance(size, ast.Call) and _is_only_use(run, size.args[0]):
+        items = run.code(size.args[0])
+        return (
+            f"Are those the items of {items}, or something else?",
+            "A `range` gives positions, and not the items at them. How can you get the item of"
+            f" {items} that is at position `{name}`?",
+        )
+    return None
+
+
+def _is_taken_for_a_word(run: Run, loop: ast.For, name: str, text: Value) -> bool:
+    uses = (run.program.parent[n] for n in ast.walk(loop) if getattr(n, "id", "") == name)
+    is_measured = any(called_name(use) == "len" for use in uses)
+    return is_measured or (name in _WORDS and not {" ", ","}.isdisjoint(text.text))
+
+
+def _is_only_use(run: Run, node: ast.expr) -> bool:
+    """Of a variable, in its function, but for its length: so nothing is ever looked up in it."""
+    names = (n for n in ast.walk(run.program.scope_of(node)) if isinstance(n, ast.Name))
+    reads = (n for n in names if n is not node and isinstance(n.ctx, ast.Load))
+    others = {n.id for n in reads if called_name(run.program.parent[n]) != "len"}
+    return isinstance(node, ast.Name) and node.id not in others
