@@ -15,7 +15,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.diagnosis.exceptions import missing_name
 from repairer.diagnosis.findings import Fault, Findings
-from repairer.hints.bug import Bug
+from repairer.hints.bug import WEAK, Bug
 from repairer.hints.choosing import choose_bug, hunks_at, outcomes_with, parse_bug
 from repairer.hints.examples import UNREADABLE, Failing, failures, visible
 from repairer.hints.runs import Runs
@@ -101,7 +101,8 @@ def _other_places(bug: Bug, faults: Sequence[Fault], runs: Runs) -> int:
     """None if this one is enough for the tests, since the rest is then only the patch's taste."""
     # The same mistake on another line is one thing to learn, and is found with the first.
     lines = {fault.line for fault in faults if fault.name != bug.mistake} - {bug.line}
-    if not (bug.shape and lines):
+    is_in_doubt = bug.error.label != "logic" and bug.mistake in WEAK
+    if is_in_doubt or not (bug.shape and lines):
         return 0
     alone = outcomes_with(bug.source, hunks_at(bug.line, faults), runs).values()
     return 0 if alone and all(outcome.passed for outcome in alone) else len(lines)

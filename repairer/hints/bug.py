@@ -24,6 +24,8 @@ VAGUE = (
     "wrong_variable",
     "wrong_formula",
 )
+# A patch that only happens to pass mostly has one of these names, so a crash is better evidence.
+WEAK = (*VAGUE, "wrong_return_value", "wrong_constant", "wrong_method_kind")
 
 
 @dataclass(frozen=True)

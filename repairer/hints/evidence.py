@@ -131,31 +131,41 @@ def _beside_the_patch(
         return _where_code_is_missing(run, bug, statement, step)
     if step is None:
         return _why_not_reached(run, statement)
+    return _at_the_patched_step(bug, run, step)
+
+
+def _at_the_patched_step(bug: Bug, run: Run, step: Step) -> Observation | None:
     if bug.mistake in _ABOUT_A_POSITION and (seen := describe_lookup(run, step, bug.subject)):
         return seen
     seen = describe_step(run, step, is_at_fault=bug.shape == "changed")
     if seen is None:
         return None
-    if bug.mistake == "wrong_block" and not hasattr(statement, "body") and run.recording.complete:
-        count = sum(one.node is statement for one in step.call.steps)
-        times = "once" if count == 1 else f"{count} times"
-        if is_starting_value(statement) and step.changed and not step.loop:
-            question = f"What is left in `{step.changed[0]}` when the second pass begins?"
-            idea = (
-                "A line above a loop runs once, and a line inside it runs on every pass. How"
-                f" often should `{step.changed[0]}` start afresh, and where must"
-                f" {run.line(statement)} stand for that?"
-            )
-            seen = seen._replace(question=question, idea=idea, experiment="")
-        return seen._replace(
-            prediction=f"How many times do you expect {run.code(statement)} to run?",
-            facts=sentences(f"{run.line(statement)} runs {times}.", seen.facts),
-        )
-    is_told = f"`{bug.subject}`" in seen.facts or isinstance(statement, ast.For)
+    is_misplaced = bug.mistake == "wrong_block" and not hasattr(step.node, "body")
+    if (is_misplaced or bug.mistake == "missing_loop") and run.recording.complete:
+        return _how_often(run, step, seen)
+    is_told = f"`{bug.subject}`" in seen.facts or isinstance(step.node, ast.For)
     part = "" if is_told else describe_part(run, step, bug.subject)
     is_far = is_long(run, step)  # in a few lines, the student sees that at a glance
     links = (_origin(run, step, bug.subject), _use(run, step)) if is_far else ()
     return seen._replace(facts=sentences(seen.facts, part, *links))
+
+
+def _how_often(run: Run, step: Step, seen: Observation) -> Observation:
+    statement, line = step.node, run.line(step.node)
+    count = sum(one.node is statement for one in step.call.steps)
+    work = statement.body[0] if isinstance(statement, ast.If) else statement
+    if is_starting_value(statement) and step.changed and not step.loop:
+        seen = seen._replace(
+            question=f"What is left in `{step.changed[0]}` when the second pass begins?",
+            idea="A line above a loop runs once, and a line inside it runs on every pass. How"
+            f" often should `{step.changed[0]}` start afresh, and where must {line} stand for"
+            " that?",
+            experiment="",
+        )
+    return seen._replace(
+        prediction=f"How many times do you expect {run.code(work)} to run?",
+        facts=sentences(f"{line} runs {'once' if count == 1 else f'{count} times'}.", seen.facts),
+    )
 
 
 def _use(run: Run, step: Step) -> str:

@@ -53,13 +53,14 @@ def most_telling_first(failing: Iterable[Failing]) -> list[Failing]:
 def _dullness(case: Case) -> int:
     """How many of its values are so plain that many different mistakes look alike on them."""
     if case.kind == "stdin":
-        return sum(text.strip() in ("", "0") for text in (case.given, case.expected)) + (
-            case.given.split() == case.expected.split()
-        )
+        is_echoed = case.given.split() == case.expected.split()
+        return is_echoed + sum(text.strip() in ("", "0") for text in (case.given, case.expected))
     tree = parse(case.given) if case.kind == "call" else None
     call = next((n for n in ast.walk(tree) if isinstance(n, ast.Call)), None) if tree else None
     values = [found[0] for one in call.args if (found := literal(ast.unparse(one)))] if call else []
-    return sum(map(_is_dull, values))
+    answer = literal(case.expected)
+    lists = [answer[0]] if answer and isinstance(answer[0], list) else []
+    return sum(map(_is_dull, [*values, *lists]))
 
 
 def _is_dull(value: object) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from repairer.diagnosis.exceptions import shorten
 from repairer.diagnosis.syntax import foreign_operator
 from repairer.hints import changes, questions
-from repairer.hints.bug import Bug, row_at
+from repairer.hints.bug import WEAK, Bug, row_at
 from repairer.hints.contrast import contrast
 from repairer.hints.examples import UNREADABLE, describe, describe_passing
 from repairer.hints.observations import Observation, Weight, experiments
@@ -32,7 +32,7 @@ _BROAD = (
     "wrong_condition",
     "inverted_condition",
 )
-_OPENS_WITH_A_MOMENT = re.compile(r"(after|when|on|in|at|line|pass) ", re.IGNORECASE)
+_OPENS_WITH_A_MOMENT = re.compile(r"(on|in|at|line) ", re.IGNORECASE)
 _OPENS_WITH_A_WORD = re.compile(r"(?!True|False|None|Python)[A-Z][a-z]*\b")
 
 
@@ -69,15 +69,12 @@ def place(bug: Bug, name_line: NameLine) -> str:
     # The place of the patch and the place of what was seen, unless the words name them already.
     is_same = row_at(bug.source, seen.node.lineno) == row
     # An oddity says more than "something is missing", unless its line would be taken for the place.
-    is_gap = bug.omission and bool(seen.weight <= Weight.NOTABLE or bug.after_block)
+    is_gap = bug.omission and (seen.weight <= Weight.NOTABLE or bug.after_block in ("for", "while"))
     is_told = is_gap or (bug.omission and row.words[0] == "def" and not is_same)
     lines = [bug.line] * (not is_told) + [seen.node.lineno] * (seen.is_placed and not is_same)
-    told = f"{facts} {asked} {idea(bug, name_line)[1] * (not is_same and len(lines) > 1)}"
-    lines = [
-        n
-        for n in lines
-        if not mentions(told if n == bug.line else f"{facts} {asked}", name_line(n))
-    ]
+    lines = [one for one in lines if not mentions(f"{facts} {asked}", name_line(one))]
+    if lines[1:] and mentions(idea(bug, name_line)[1], name_line(bug.line)):
+        lines.remove(bug.line)  # one place at a time: level 3 leads on to the other
     names = [name_line(one) for one in sorted(lines)]
     is_one_place = is_same or (lines == [seen.node.lineno] and not is_gap)
     if names and is_one_place and not _OPENS_WITH_A_MOMENT.match(facts):
@@ -166,7 +163,8 @@ def _speaks_for_itself(bug: Bug, seen: Observation) -> bool:
     if seen.weight == Weight.PLAIN:
         return _knows_the_operation(bug, seen) or not (bug.mistake in KINDS or _contrast(bug))
     is_sure = seen.weight >= Weight.SUSPECT and (seen.is_proof or seen.experiment is not None)
-    is_sure = is_sure or _knows_the_operation(bug, seen)
+    is_sure |= seen.weight == Weight.CERTAIN and bug.mistake in WEAK
+    is_sure |= _knows_the_operation(bug, seen)
     return is_sure or bug.mistake not in KINDS or bug.mistake == seen.mistake
 
 

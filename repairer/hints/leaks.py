@@ -13,6 +13,8 @@ from repairer.source.tokens import split_comment
 _WORD = re.compile(r"\w+|[<>=!+\-*/]=|//|\*\*|[^\w\s`'\"\\]")
 _QUOTED_CODE = re.compile(r"`([^`]+)`")
 _CALL = re.compile(r"\w+\(")
+# Python names a function as `f()` when a call does not fit it, and that is no call to copy.
+_NAMED_IN_AN_ERROR = re.compile(r"\(\)(?= (takes|missing|got) )")
 _OPERATOR = re.compile(r"[<>=+*/%\[]+|[!-]=")
 _PROSE_MARKS = {",", ".", ":", ";", "?", "!", "-"}
 _PATCH_WINDOW = 3  # tokens around a change that are enough to copy it
@@ -38,7 +40,8 @@ class Secrets:
 
         In our own sentences, an "and" between two pieces of code does not join them into the patch.
         """
-        whole, apart = _spell(text), "\n".join(map(_spell, text.split("`")))
+        pieces = _NAMED_IN_AN_ERROR.sub("", text).split("`")
+        whole, apart = _spell(text), "\n".join(map(_spell, pieces))
         for what, secrets in self._secrets.items():
             spelt = apart if ours and what == "the patch" else whole
             if any(secret in spelt and secret not in self._public for secret in secrets):

@@ -18,21 +18,21 @@ RUNS = {
     ),
     "never changes": (
         "i = 0\nwhile i < len(xs):\n    i + 1\nreturn i",
-        "After passes 1, 2 and 3, `i` is 0, 0, 0.",
+        "after passes 1, 2 and 3, `i` is 0, 0, 0.",
     ),
     "parts of a condition": (
         "if len(xs) == 0 or 7:\n    return 0\nreturn sum(xs)",
         "the left of `or` is False, and the right is just 7",
     ),
-    "against itself": ("return sum(xs) - (xs[0] >= xs[0])", "both sides of `xs[0] >= xs[0]` are 4"),
-    "repeating recursion": ("return xs[0] + total(xs)", "`total([4])`, then `total([4])`"),
+    "against itself": ("return sum(xs) - (xs[0] >= xs[0])", "both sides of `xs[0] >= xs[0]` are 1"),
+    "repeating recursion": ("return xs[0] + total(xs)", "`total([1, 2])`, then `total([1, 2])`"),
     "two names": (
         "ys = xs\nys.append(1)\nreturn sum(xs)",
-        "both `ys` and `xs` go from [4] to [4, 1]",
+        "both `ys` and `xs` go from [1, 2] to [1, 2, 1]",
     ),
     "never read": (
         "t = best = 0\nfor x in xs:\n    best = t\n    t += x\nreturn best",
-        "leaves `t` as 4, and nothing reads `t` after that",
+        "leaves `t` as 3, and nothing reads `t` after that",
     ),
     "reset": (
         "for x in xs:\n    t = 0\n    t += x\nreturn t",
@@ -41,15 +41,15 @@ RUNS = {
 }
 
 CRASHES = {
-    "xs[len(xs)]": ("xs[len(xs)]", "index 1, and `xs` is [4], of length 1"),
+    "xs[len(xs)]": ("xs[len(xs)]", "index 2 of [1, 2], which has length 2"),
     "{'name': 1}['Name']": ("{'name': 1}['Name']", "The nearest is 'name'"),
-    "'n' + xs[0]": ("'n' + xs[0]", "is a string, and `xs[0]` is 4, a whole number"),
+    "'n' + xs[0]": ("'n' + xs[0]", "is a string, and `xs[0]` is 1, a whole number"),
     "ys = xs.sort(); ys[0]": ("ys[0]", "got that value on line 2, from `xs.sort()`"),
-    "xs.add(1)": ("xs.add", "the one that does this job is `append`"),
-    "sum = 0; sum(xs)": ("sum(xs)", "both that and Python's built-in function"),
+    "xs.add(1)": ("xs.add", "the method that does this job is `append`"),
+    "sum = 0; sum(xs)": ("sum(xs)", "hides Python's built-in function"),
     "n = 0; n++": ("++", "Python has no `++`"),
     "xs && xs": ("&&", "It joins conditions with words"),
-    "xs.remove(7)": ("xs.remove(7)", "`xs` is [4], which has no 7"),
+    "xs.remove(7)": ("xs.remove(7)", "`xs` is [1, 2], which has no 7"),
     "max(xs[1:])": ("max(xs[1:])", "`xs[1:]` is [], and `max` needs an item"),
     "''.join(xs)": ("''.join(xs)", "its item at index 0 is a whole number"),
     "len(xs, 1)": ("len(xs, 1)", "gives 2 arguments"),
@@ -184,7 +184,7 @@ def test_a_stray_print_is_found_with_no_patch(doubling):
 def test_values_are_bounded_and_escaped(doubling):
     source = "n = int(input())\ns = '\\x1b[2J' * 10**5\nprint(s[n * 10**6])\n"
     place = doubling.texts(source)[1]
-    assert "of length 400000" in place and len(place) < 500 and place.isprintable()
+    assert "has length 400000" in place and len(place) < 500 and place.isprintable()
 
 
 def test_with_only_hidden_failures_a_passing_test_may_still_show_an_oddity(classroom):

@@ -64,7 +64,7 @@ def test_the_example_shows_the_mistake_that_is_taught(classroom):
 )
 def test_with_no_repair_hints_come_from_the_failing_test(totalling, body, line, advice):
     ladder = totalling.ladder(f"def total(xs):\n    {body}\n")
-    assert "total([4])" in texts(ladder)[0]
+    assert "total([1, 2])" in texts(ladder)[0]
     assert ladder.hints[1].line == line
     assert advice in texts(ladder)[2]
 
@@ -157,7 +157,7 @@ def test_with_no_repair_wrong_output_is_traced_to_its_print(classroom):
     room = classroom(Assignment(suite_of([("2\n", "a\nb 2\nc\n")])))
     ladder = room.ladder("n = input()\nprint('a')\nprint('b' + n)\nprint('c')\n")
     assert ladder.hints[1].line == 3
-    assert "between and after its values" in texts(ladder)[2]
+    assert "puts a space between its values" in texts(ladder)[2]
 
 
 def test_with_no_time_left_there_is_still_a_ladder(totalling):

@@ -67,13 +67,13 @@ CASES = {
         "def f(xs):\n    for x in xs:\n        t = x\n    return t",
         ("f([1, 2])", "3"),
         "`t` is 1, 2",
-        "keep from pass to pass",
+        "only the last pass counts",
     ),
     "key stored over": (
         "def f(ws):\n    d = {}\n    for w in ws:\n        d[w] = 1\n    return d",
         ("f(['a', 'a'])", "{'a': 2}"),
         "when 'a' comes round again",
-        "key that is new",
+        "build on the old value",
     ),
     "parameter assigned": (
         "def g(n):\n    n = n + 1\ndef f(n):\n    g(n)\n    return n",
@@ -140,7 +140,7 @@ CASES = {
         "def f(d):\n    for k in d:\n        del d[k]\n    return d",
         ("f({1: 1, 2: 2})", "{}"),
         "from {1: 1, 2: 2} to {2: 2}",
-        "avoid changing `d`",
+        "change a separate one",
     ),
     "quoted name": (
         "def f(d, key):\n    return d['key']",
@@ -193,6 +193,131 @@ CASES = {
         "When `a` is 1 and `b` is 1",
         "really ask",
     ),
+    "characters for words": (
+        "def f(s):\n    for w in s:\n        if len(w) > 1:\n            return w\n    return ''",
+        ("f('a bc')", "'bc'"),
+        "`w` takes 'a', ' '",
+        "one character at a time",
+    ),
+    "positions for items": (
+        "def f(xs):\n    t = 0\n    for i in range(len(xs)):\n        t += i\n    return t",
+        ("f([5, 7])", "12"),
+        "`i` takes 0, 1",
+        "gives positions",
+    ),
+    "one name for two loops": (
+        "for i in range(2):\n    for i in range(2):\n        print(i, i)",
+        ("", "0 0\n0 1\n1 0\n1 1\n"),
+        "outer loop's value",
+        "one variable",
+    ),
+    "counting down": (
+        "for i in range(3, 0):\n    print(i)",
+        ("", "3\n2\n1\n"),
+        "no pass at all",
+        "counts upwards",
+    ),
+    "when to stop": (
+        "n = 0\nwhile n > 2:\n    n += 1\nprint(n)",
+        ("", "3\n"),
+        "no pass at all",
+        "when to keep going",
+    ),
+    "never false": (
+        "def f(d):\n    return d != 'a' or d != 'b'",
+        ("f('a')", "False"),
+        "both parts false",
+        "must both hold",
+    ),
+    "never true": (
+        "def f(n):\n    return n < 0 and n > 9",
+        ("f(12)", "True"),
+        "both parts true",
+        "is one enough",
+    ),
+    "uncompared part": (
+        "def f(a, b):\n    return a and b > 0",
+        ("f(-1, 2)", "False"),
+        "just -1",
+        "nothing about `a`",
+    ),
+    "else of another": (
+        "n = 1\nif n == 1:\n    print('a')\nif n == 2:\n    print('b')\nelse:\n    print('c')",
+        ("", "a\n"),
+        "line 7 runs as well",
+        "one choice",
+    ),
+    "left to right": (
+        "def f(a, b):\n    return a + b / 2",
+        ("f(2, 4)", "3.0"),
+        "first works out `b / 2`",
+        "come before adding",
+    ),
+    "parameter replaced": (
+        "def f(n):\n    n = 5\n    return n",
+        ("f(3)", "3"),
+        "arrives as 3",
+        "already has its value",
+    ),
+    "quoted variable": (
+        "name = input()\nprint('Hi', 'name')",
+        ("Al\n", "Hi Al\n"),
+        "just as it is written",
+        "plain text",
+    ),
+    "quoted truth": ("def f():\n    return 'True'", ("f()", "True"), "What type", "is a string"),
+    "commas": (
+        "def f(s):\n    return 'Hi', s",
+        ("f('Al')", "'Hi Al'"),
+        "the comma",
+        "make a tuple",
+    ),
+    "never called": ("def main():\n    print(1)", ("", "1\n"), "ever runs", "carry out `main`"),
+    "line ended": ("for c in 'ab':\n    print(c)", ("", "ab\n"), "on a new line", "ends the line"),
+    "list as one item": (
+        "def f(xs):\n    ys = []\n    ys.append(xs)\n    return ys",
+        ("f([1, 2])", "[1, 2]"),
+        "becomes [[1, 2]]",
+        "exactly one item",
+    ),
+    "added again": (
+        "def f():\n    a, r = [], []\n    for i in (1, 2):\n        r.append(i)\n"
+        "        a.append(r)\n    return a",
+        ("f()", "[[1], [2]]"),
+        "that same object",
+        "not a copy",
+    ),
+    "sorted in place": (
+        "def f(xs):\n    return xs.sort()",
+        ("f([2, 1])", "[1, 2]"),
+        "gives back None",
+        "changes the list itself",
+    ),
+    "fraction cut off": (
+        "def f(x):\n    return int(x)",
+        ("f(2.7)", "3"),
+        "turns 2.7 into 2",
+        "cuts off",
+    ),
+    "order of a set": (
+        "def f(xs):\n    return list(set(xs))",
+        ("f([3, 1])", "[3, 1]"),
+        "is [1, 3]",
+        "any order",
+    ),
+    "list shrinks": (
+        "def f(xs):\n    for i in range(len(xs)):\n        if xs[i]:\n            xs.pop(i)",
+        ("f([1, 0])", "[0]"),
+        "had 2 items",
+        "fixes its range",
+    ),
+    "caught too soon": (
+        "def f():\n    try:\n        1 / 0\n    except Exception:\n        return 1\n"
+        "    except ZeroDivisionError:\n        return 2",
+        ("f()", "2"),
+        "line 6 does not",
+        "first `except`",
+    ),
 }
 
 # The program, the body of a test, and words of level 2.
@@ -231,7 +356,7 @@ UNDER_PYTEST = {
         "class A:\n    def __init__(self):\n        self.n = 1\nclass B(A):\n"
         "    def __init__(self):\n        pass\n    def m(self):\n        return self.n",
         "B().m()",
-        "line 3 has not run",
+        "line 3, and that line has not run",
     ),
     "only returned": (
         "class A:\n    def __init__(self):\n        self.n = 9\n"
@@ -249,6 +374,28 @@ UNDER_PYTEST = {
         "p = tmp_path / 'log'; f(p); f(p); assert p.read_text() == 'aa'",
         "'w' more than once",
     ),
+    "stale": (
+        "class A:\n    def __init__(self):\n        self.n = 2\n        self.d = self.n * 2\n"
+        "    def up(self):\n        self.n += 1\n    def m(self):\n        return self.d",
+        "a = A(); a.up(); assert a.m() == 6",
+        "`self.d` is still 4",
+    ),
+    "stored backwards": (
+        "class A:\n    n = 0\n    def __init__(self, n):\n        n = self.n",
+        "assert A(3).n == 3",
+        "change `self.n` at all",
+    ),
+    "counted on the object": (
+        "class A:\n    n = 0\n    def __init__(self):\n        self.n += 1",
+        "A(); assert A().n == 2",
+        "is still 0",
+    ),
+    "not overridden": (
+        "class A:\n    def go(self):\n        return 1\nclass B(A):\n    def Go(self):\n"
+        "        return 2",
+        "assert B().go() == 2",
+        "line 5 never does",
+    ),
 }
 
 
@@ -264,6 +411,30 @@ def test_each_level_ends_in_a_question_of_its_own(classroom, source, test, shown
 def test_objects_and_files(under_pytest, source, body, shown):
     room = under_pytest(f"from student import *\ndef test_it(tmp_path):\n    {body}\n")
     assert shown in room.texts(f"{source}\n")[1]
+
+
+def test_the_example_is_one_in_which_a_pattern_can_show(classroom):
+    room = classroom(Assignment(suite_of([("0\n", "0\n"), ("2\n", "14\n")])))
+    assert "'2222222'" in room.texts("print(input() * 7)\n")[0]
+
+
+def test_one_slip_made_twice_is_not_one_more_thing_to_fix(classroom):
+    room = classroom(Assignment(suite_of([("1\n", "a\n"), ("2\n", "b\n")])))
+    branches = "".join(f"if n == {n}:\n    print('{c}')\n" for n, c in enumerate("abc", 1))
+    wrong = f"n = int(input())\n{branches}else:\n    print('d')\n"
+    assert (
+        "more thing"
+        not in room.texts(
+            wrong,
+            wrong.replace(")\nif n == 2", ")\nelif n == 2").replace("if n == 3", "elif n == 3"),
+        )[0]
+    )
+
+
+def test_an_error_that_names_the_function_is_not_taken_for_the_patch(classroom):
+    room = classroom(Assignment(suite_of([("f(1)", "2")])))
+    wrong = "def two():\n    return 2\ndef f(n):\n    return two(n)\n"
+    assert "takes 0 positional" in room.texts(wrong, wrong.replace("two(n)", "two()"))[0]
 
 
 def test_a_file_that_is_wound_back_is_not_called_used_up(classroom):

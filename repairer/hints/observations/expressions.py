@@ -138,7 +138,8 @@ def comparisons(run: Run) -> Iterator[Observation]:
         elif ordered and left.text == right.text and not isinstance(step.node, ast.While):
             yield Observation(
                 node,
-                f"Go through this input by hand. Where do you expect {code} to be true?"
+                f"Go through the failing test by hand. For which items do you expect {code} to be"
+                " true?"
                 if step.loop
                 else f"For this input, do you expect {code} to be true or false?",
                 f"{on_pass(step)}both sides of {code} are {shown(left)}, and it is {result}.",
@@ -173,14 +174,16 @@ def calculations(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node, prediction, facts, question, "", "integer_division", Weight.SUSPECT
             )
-        elif run.is_expected(_left_to_right(step, node)) and not run.is_expected(result):
+        elif result.text == run.outcome.actual.strip() and run.is_expected(
+            _left_to_right(step, node)
+        ):
             last = node.right if isinstance(node.right, ast.BinOp) else node
             yield Observation(
                 node,
                 f"In {code}, which operation do you expect Python to do first?",
                 f"Python first works out {run.code(last)}, which is {shown(step.values[last])}.",
                 f"What is {'multiplied' if isinstance(last.op, ast.Mult) else 'divided'} by"
-                f" {run.code(last.right)} there, and what should be?",
+                f" {run.program.text(last.right)} there, and what should be?",
                 "As in maths, multiplying and dividing come before adding and subtracting. How do"
                 " you show which part has to be worked out first?",
                 "precedence",

@@ -35,6 +35,30 @@ def not_caught(run: Run) -> Iterator[Observation]:
             return
 
 
+def caught_too_soon(run: Run) -> Iterator[Observation]:
+    for step in run.steps if run.outcome.result == "wrong" else ():
+        handler = run.program.parent[step.node]
+        if (
+            not isinstance(handler, ast.ExceptHandler)
+            or getattr(handler.type, "id", "") != "Exception"
+        ):
+            continue
+        handlers = getattr(run.program.parent[handler], "handlers", [])
+        for later in handlers[handlers.index(handler) + 1 :][:1]:
+            yield Observation(
+                handler,
+                "Which `except` do you expect to run for this input?",
+                f"The `except` on {run.line(handler)} runs, and the one on {run.line(later)} does"
+                " not.",
+                "Which kinds of error does `Exception` cover?",
+                "Python takes the first `except` that fits, and `Exception` fits nearly every"
+                " error. In which order must they stand, so that each can get its turn?",
+                "wrong_order",
+                Weight.SUSPECT,
+                (later,),
+            )
+
+
 def loop_abandoned(run: Run) -> Iterator[Observation]:
     """An exception in one pass is caught outside the loop, so the other items are never seen."""
     for loop in run.recording.loops if run.outcome.result == "wrong" else ():
@@ -51,7 +75,7 @@ def loop_abandoned(run: Run) -> Iterator[Observation]:
             item = shown(last.after[name])
             yield Observation(
                 last.node,
-                f"What do you expect your loop to do next, once it has met {item}?",
+                f"When your loop meets {item}, what do you expect it to do next?",
                 f"When `{name}` is {item}, {run.line(last.node)} fails and the `except` on"
                 f" {run.line(handler)} runs. The loop makes no more passes.",
                 "What did you mean to happen to the remaining items?",

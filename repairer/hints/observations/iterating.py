@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from repairer.diagnosis.values import literal
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -29,8 +30,29 @@ def wrong_items(run: Run) -> Iterator[Observation]:
                 f"`{name}` takes {values}.",
                 *texts,
                 weight=Weight.SUSPECT,
-                related=(*run.origins(node.iter, loop.head), *node.body),
+                related=(*run.origins(node.iter, loop.head), *node.body * (source.type != "dict")),
                 is_thin=not loop.passes[1:],
+            )
+
+
+def one_name_for_two_loops(run: Run) -> Iterator[Observation]:
+    for loop in run.recording.loops if run.outcome.result == "wrong" else ():
+        name = getattr(getattr(loop.node, "target", None), "id", "")
+        around = (one for one in run.program.ancestors(loop.node) if isinstance(one, ast.For))
+        outer = next((one for one in around if ast.unparse(one.target) == name), None)
+        reads = (s for s in loop.steps if name in map(ast.unparse, s.values))
+        step = next((s for s in reads if s.before.get(name) != loop.head.before.get(name)), None)
+        if outer and step and name in loop.head.before:
+            yield Observation(
+                loop.node,
+                f"Inside both of your loops, which loop's `{name}` do you expect to get?",
+                f"{run.line(outer)} makes `{name}` {shown(loop.head.before[name])}, and then"
+                f" {run.line(loop.node)} makes it {shown(step.before[name])}.",
+                f"Can {run.line(step.node)} still get at the outer loop's value?",
+                f"Both loops store into the one variable `{name}`, so the inner one wipes out the"
+                " outer one's value. How could you keep both?",
+                weight=Weight.SUSPECT,
+                related=(outer, step.node),
             )
 
 
@@ -43,7 +65,8 @@ def _mix_up(run: Run, loop: ast.For, name: str, source: Value) -> tuple[str, str
             "A `for` loop goes through a string one character at a time. What separates the"
             f" pieces that you want, and how could you cut {code} into a list of them?",
         )
-    if source.type == "dict" and _is_only_use(run, loop.iter):
+    keys = literal(source.text) if source.type == "dict" else None
+    if keys and _is_only_use(run, loop.iter) and all(str(k) not in run.expected for k in keys[0]):
         return (
             f"Are those the keys of {code}, or its values?",
             "A loop over a dictionary gives only its keys. How can you get at the values of"
@@ -51,7 +74,8 @@ def _mix_up(run: Run, loop: ast.For, name: str, source: Value) -> tuple[str, str
         )
     size = loop.iter.args[-1] if isinstance(loop.iter, ast.Call) and loop.iter.args else None
     is_counted = called_name(loop.iter) == "range" and size and called_name(size) == "len"
-    if is_counted and isinstance(size, ast.Call) and _is_only_use(run, size.args[0]):
+    is_used = sum(getattr(node, "id", "") == name for node in ast.walk(loop)) > 1
+    if is_counted and is_used and isinstance(size, ast.Call) and _is_only_use(run, size.args[0]):
         items = run.code(size.args[0])
         return (
             f"Are those the items of {items}, or something else?",

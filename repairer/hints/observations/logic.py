@@ -12,7 +12,6 @@ from repairer.hints.observations.base import (
     Weight,
     evaluated,
     shown,
-    variables_in,
 )
 from repairer.hints.recording import Step, holds
 
@@ -106,9 +105,10 @@ def else_of_another(run: Run) -> Iterator[Observation]:
             yield Observation(
                 taken,
                 "How many of your branches do you expect to run for this input?",
-                f"{run.line(taken.body[0])} runs, and then {run.line(node.orelse[0])} runs as"
-                " well.",
-                "To which `if` does the `else` belong, and does it know about the earlier ones?",
+                f"The `if` on {run.line(taken)} runs its branch, and then"
+                f" {run.line(node.orelse[0])} runs as well.",
+                "Does the `else` belong to all of your `if`s, or only to the one on"
+                f" {run.line(node)}?",
                 "Each `if` starts a new choice, whatever happened above it. How can you tell"
                 " Python that all of these branches are one choice, so that only one of them"
                 " runs?",
@@ -129,7 +129,7 @@ def _taken_before(run: Run, step: Step, node: ast.If) -> ast.If | None:
         if not isinstance(other, ast.If) or other.orelse:
             break
         asked = next(s for s in reversed(steps[: steps.index(step)]) if s.node is other)
-        is_related = variables_in(other.test, step) == variables_in(node.test, step)
+        is_related = len({ast.dump(getattr(x.test, "left", x.test)) for x in (other, node)}) == 1
         if is_related and holds(asked, other.test):
             return other
     return None

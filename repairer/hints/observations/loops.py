@@ -60,7 +60,10 @@ def endless(run: Run) -> Iterator[Observation]:
     first = max(next(i for i, state in enumerate(states) if state == states[-1]), 1)
     numbers = listed(map(str, range(first, first + _SHOWN)))
     facts = f"After passes {numbers}, `{name}` is {series([heads[-1].before[name]] * _SHOWN)}."
-    idea = f"What has to happen to `{name}` on every pass for the loop to end, and where?"
+    idea = (
+        f"A `while` loop ends only when its condition changes, and `{name}` does not change by"
+        f" itself. How should `{name}` get its next value, and where in the loop?"
+    )
     place: ast.stmt = loop.node
     mistake = "missing_update"
     if lost := next((step for step in loop.passes[-2] if is_discarded(run, step)), None):
@@ -69,7 +72,7 @@ def endless(run: Run) -> Iterator[Observation]:
     elif writers and all(step.node not in writers for step in loop.passes[-2]):
         place, mistake = writers[0], "wrong_block"
         facts = f"{facts[:-1]}, and {run.line(place)} is not reached."
-        question = "When does that line run, and when did you mean it to?"
+        question = "What has to be true for that line to run?"
         idea = ""
     yield Observation(
         place, prediction, facts, question, idea, mistake, Weight.CERTAIN, (loop.node,)
@@ -102,7 +105,7 @@ def left_on_first_pass(run: Run) -> Iterator[Observation]:
         )
         yield Observation(
             last,
-            "Follow it by hand. How many passes do you expect your loop to need?",
+            "Follow the failing test by hand. How many passes do you expect your loop to need?",
             f"{run.line(last)} runs on the first pass{state and ', when ' + state}.",
             f"What does a `{word}` do to the loop around it, and to the passes that are still to"
             " come?",
@@ -139,8 +142,8 @@ def changed_while_looping(run: Run) -> Iterator[Observation]:
         visited = series([steps[0].after[item] for steps in loop.passes])
         yield Observation(
             loop.node,
-            f"Print `{item}` at the start of each pass. Do you expect to see every item, and do"
-            " you?",
+            f"Print `{item}` at the start of each pass. Which values do you expect to see, and"
+            " which do you get?",
             f"`{item}` takes only {visited}. On pass {first}, {run.line(step.node)} turns `{name}`"
             f" into {shown(step.after[name])}.",
             "Which item has moved into the gap, and which position does the loop look at next?",

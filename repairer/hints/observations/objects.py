@@ -33,6 +33,7 @@ def stale_attribute(run: Run) -> Iterator[Observation]:
         for index, step in enumerate(later):
             source = next((one for one in step.changed if one in sources), None)
             if source and any(name in map(ast.unparse, s.values) for s in later[index + 1 :]):
+                is_the_answer = made.after[name].text.strip("'") in run.outcome.actual
                 yield Observation(
                     made.node,
                     f"What do you expect `{source}` and `{name}` to be after"
@@ -42,7 +43,7 @@ def stale_attribute(run: Run) -> Iterator[Observation]:
                     f"When does {run.line(made.node)} run, and how many times?",
                     "An assignment stores a result, and not the formula behind it. At what moment"
                     f" does `{name}` have to be worked out, to be up to date when it is used?",
-                    weight=Weight.CERTAIN,
+                    weight=Weight.CERTAIN if is_the_answer else Weight.NOTABLE,
                     related=(step.node,),
                 )
 
@@ -81,12 +82,14 @@ def not_overridden(run: Run) -> Iterator[Observation]:
     """An inherited method runs, and the object's own class has one of nearly that name."""
     classes = {x.name: x for x in run.program.statements if isinstance(x, ast.ClassDef)}
     called = {call.node for call in run.recording.calls}
-    for call in run.recording.calls:
+    for call in run.recording.calls if run.outcome.result == "wrong" else ():
         own = classes.get(call.arguments["self"].type) if "self" in call.arguments else None
         methods = {x.name: x for x in own.body if isinstance(x, Function)} if own else {}
         if own is None or call.name in methods or not isinstance(call.node, Function):
             continue
         for name in close_names(call.name, methods)[:1]:
+            # `set_name` is close to `get_name`, and is meant to differ.
+            is_slip = name.lower().replace("_", "") == call.name.lower().replace("_", "")
             if methods[name] not in called:
                 yield Observation(
                     methods[name],
@@ -98,5 +101,5 @@ def not_overridden(run: Run) -> Iterator[Observation]:
                     "A method replaces an inherited one only if it has exactly the same name."
                     f" Which method did you mean `{name}` to replace?",
                     "misnamed_member",
-                    Weight.CERTAIN,
+                    Weight.CERTAIN if is_slip else Weight.NOTABLE,
                 )

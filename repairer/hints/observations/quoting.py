@@ -17,7 +17,7 @@ def taken_literally(run: Run) -> Iterator[Observation]:
     for step in run.steps if run.outcome.result == "wrong" else ():
         value = getattr(step.node, "value", None)
         for node in ast.walk(value) if value else ():
-            is_plain = not isinstance(run.program.parent[node], ast.JoinedStr)
+            is_plain = not isinstance(run.program.parent.get(node), ast.JoinedStr)
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and is_plain:
                 yield from _text(run, step, node, node.value)
         result, wanted = step.value(value), literal(run.expected)

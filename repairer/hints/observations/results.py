@@ -93,10 +93,16 @@ def _dropped(run: Run, step: Step, call: ast.expr) -> Observation:
             f"Each call has its own `{twin}`, so changing one leaves the other as it was. Only the"
             f" returned value comes back. How could {line} put it to use?"
         )
+    elif run.case.kind == "stdin" and not run.outcome.actual.strip():
+        idea = (
+            f"Returning a value does not show it on the screen. What does {line} have to do with"
+            f" the {value}, for it to appear?"
+        )
     elif inner.node is step.call.node and run.outcome.actual == "None":
         idea = (
-            "The inner `return` ends only the inner call. The outer call then reaches its end,"
-            f" and so gives None. What must {line} do with the answer that it gets?"
+            "A `return` ends only the call that it is in. The outer call then reaches its end"
+            f" with no `return`, and so gives None. What must {line} do with the answer that it"
+            " gets?"
         )
     return Observation(
         step.node,

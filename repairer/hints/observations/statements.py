@@ -91,7 +91,7 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
     if isinstance(test, ast.Name) and (made := run.origins(test, step)):
         state = f"{code} is {shown(value)}, from {run.line(made[0])}"
         idea = f"Is it the condition that is wrong, or what {run.line(made[0])} has left for it?"
-    result, experiment = f"{code} is {holds(step, test)}", None
+    result, experiment = f"the condition is {holds(step, test)}", None
     asked = f"do you expect {code} to be true or false?"
     if isinstance(test, ast.BoolOp):
         asked = f"what do you expect each part of {code} to be?"
@@ -179,8 +179,11 @@ def _prediction(run: Run, step: Step, changed: list[str], inputs: list[ast.expr]
         return "Follow that call by hand. Which `return` do you expect it to reach?"
     if unknown:
         return f"{moment(run, step)}, what do you expect {listed(unknown[:2])} to be?"
+    verb = "do" if isinstance(step.node, ast.Expr) else "give"
     is_worked_out = whole and not isinstance(whole, ast.Constant | ast.Name)
-    return f"What do you expect {run.code(whole)} to give here?" if whole and is_worked_out else ""
+    return (
+        f"What do you expect {run.code(whole)} to {verb} here?" if whole and is_worked_out else ""
+    )
 
 
 def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> Observation | None:
@@ -207,6 +210,12 @@ def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> O
     if way is None:
         return None
     facts = f"{way.facts} So after {run.line(previous.node)}, {run.line(node)} runs."
+    if isinstance(node, ast.Return) and step.loop and test:
+        idea = (
+            f"A `return` ends the loop at once. What does {run.code(test)} really ask, and is one"
+            " such pass enough to be sure of the whole answer?"
+        )
+        way = way._replace(idea=idea)
     return way._replace(node=node, facts=facts, related=(previous.node,))
 
 

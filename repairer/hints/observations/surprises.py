@@ -73,6 +73,45 @@ def wrong_depth(run: Run) -> Iterator[Observation]:
         )
 
 
+def cut_off(run: Run) -> Iterator[Observation]:
+    """`int` is taken to round."""
+    for step, node in evaluated(run) if run.outcome.result == "wrong" else ():
+        if not (isinstance(node, ast.Call) and called_name(node) == "int" and node.args):
+            continue
+        number, result = _plain(step, node.args[0]), step.values[node]
+        is_the_answer = isinstance(number, float) and result.text == run.outcome.actual.strip()
+        if is_the_answer and run.is_expected(Value(str(round(number)), "int")):
+            yield Observation(
+                node,
+                f"What do you expect `int` to make of {number}?",
+                f"{run.code(node)} turns {number} into {result.text}.",
+                "Is that the nearest whole number?",
+                "`int` cuts off the fraction, however large it is. What should happen to the"
+                " fraction here, and which function does that?",
+                weight=Weight.SUSPECT,
+            )
+
+
+def order_lost(run: Run) -> Iterator[Observation]:
+    actual, wanted = literal(run.outcome.actual), literal(run.expected)
+    if not (actual and wanted and isinstance(actual[0], list) and isinstance(wanted[0], list)):
+        return
+    is_shuffled = actual != wanted and sorted(map(repr, actual[0])) == sorted(map(repr, wanted[0]))
+    for step, node in evaluated(run) if is_shuffled else ():
+        if called_name(node) == "list" and isinstance(node, ast.Call) and node.args:
+            given = step.value(node.args[0])
+            if given and given.type == "set":
+                yield Observation(
+                    node,
+                    f"In which order do you expect {run.code(node.args[0])} to hold its items?",
+                    f"{run.code(node)} is {shown(step.values[node])}.",
+                    "Is that the order in which the items came?",
+                    "A set does not remember any order. Which kind of collection does, and how"
+                    " could you build your result in one of those?",
+                    weight=Weight.SUSPECT,
+                )
+
+
 def _plain(step: Step, node: ast.AST) -> Any:
     value = step.value(node)
     found = literal(value.text) if value and value.whole else None
@@ -130,19 +169,7 @@ def _truth(_result: Any, text: Any) -> _Texts | None:
     )
 
 
-def _cut_off(_result: Any, number: Any, _base: Any = None) -> _Texts | None:
-    if not isinstance(number, float) or number % 1 < 0.5:
-        return None
-    return (
-        "Is that the nearest whole number?",
-        "`int` cuts off the fraction, however large it is. What should happen to the fraction"
-        " here, and which function does that?",
-        "",
-    )
-
-
 _BY_NAME: dict[str, Callable[..., _Texts | None]] = {
-    "int": _cut_off,
     "bool": _truth,
     **dict.fromkeys(("max", "min", "sorted", "sort"), _ordered),
     **dict.fromkeys(("strip", "lstrip", "rstrip"), _stripped),

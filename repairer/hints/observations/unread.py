@@ -38,7 +38,8 @@ def never_read(run: Run) -> Iterator[Observation]:
                 f" {run.line(overwriter.node)} runs too, and makes it"
                 f" {shown(overwriter.after[name])}.",
                 "Did you mean both to run?",
-                "How can you tell Python that only one of several branches may run?"
+                "Each separate `if` is checked, even after an earlier one was true. How can you"
+                " tell Python that only one of several branches may run?"
                 if step.loop is None
                 else f"Once `{name}` has the answer, what should the rest of the loop do?",
                 "wrong_branching" if step.loop is None else "missing_break",
@@ -68,8 +69,9 @@ def never_read(run: Run) -> Iterator[Observation]:
                 f"{run.line(node)} leaves `{name}` as {shown(value)}, and nothing reads `{name}`"
                 " after that.",
                 "Which line was meant to put it into the result?",
-                f"Inside the loop, `{name}` is only dealt with when something sets that off. After"
-                " the last item, nothing does. What still has to be done once the loop is over?"
+                f"Your loop uses `{name}` only when a later item tells it to, and after the last"
+                f" item there is none. What still has to be done with `{name}` once the loop is"
+                " over?"
                 if step.loop
                 else (
                     f"Which variable does the result come from, and where should `{name}` come in?"
@@ -107,7 +109,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
             f"A `for` loop gives `{name}` its next value, whatever you did to it in between. How"
             " could the loop itself give just the values that you want?",
             "wrong_range",
-            Weight.CERTAIN,
+            Weight.NOTABLE,  # it is often only left over from a `while` loop
             (step.loop.node,),
             experiment="",
         )

@@ -193,7 +193,8 @@ MISSING_STEP = MistakeKind(
     "missing_step",
     "A step that the program takes elsewhere is left out in one place",
     question="Where your program does the same job twice, does it take the same steps each time?",
-    change="Which step do you take in a similar place, and not near {line}?",
+    change="Your program does a similar job in another place. Which step does it take there, and"
+    " not near {line}?",
 )
 
 
@@ -212,7 +213,8 @@ NEEDLESS_CODE = MistakeKind(
     "A statement does harm, and nothing is needed in its place",
     question="Can you say what each of your statements adds to the answer?",
     check="What does this step add to the answer?",
-    change="Follow the example by hand without {line}. What changes?",
+    change="Follow the example by hand, as if {line} were not there. What changes, and do you"
+    " need that line?",
     examples=["x = 1\n«x = x * 2\n|»print(x)"],
 )
 

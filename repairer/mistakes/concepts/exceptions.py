@@ -29,8 +29,7 @@ RETURN_FOR_RAISE = MistakeKind(
     "An exception is returned, or only made, instead of raised",
     question="What is the difference between making an exception and raising it?",
     check="Does the caller get an error here, or an ordinary value?",
-    change="Making or returning an exception stops nothing. Which statement sets one off, so that"
-    " the caller gets an error?",
+    change="Which statement sets an exception off, so that the caller gets an error?",
     experiment='Try `oops = KeyError("oh")` and `print(oops)`. Does the program stop?',
     counterexamples=["def f():\n  return «0|1»"],
 )
@@ -187,7 +186,8 @@ UNCAUGHT_EXCEPTION = MistakeKind(
     "A step fails on input that the task allows, and nothing catches the exception",
     question="Which of your steps can fail even when the program is right, and what should follow?",
     check="What did you mean to happen when this step fails?",
-    change="How can a program attempt {line}, and carry on if it fails?",
+    change="An error ends the program unless something catches it. Which statement lets you"
+    " attempt {line}, and say what to do if it fails?",
 )
 
 

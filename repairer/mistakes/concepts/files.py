@@ -55,8 +55,7 @@ LINE_ENDING = MistakeKind(
     question=(
         "What stands at the end of each line of a file, and who puts it there or takes it off?"
     ),
-    change="Reading a line keeps that character, and `write` does not add it. What does {line}"
-    " have to do about it?",
+    change="Should {line} add that character, or take it off?",
     experiment='Try `"cat\\n" == "cat"` and `len("cat\\n")`. What is the fourth character?',
 )
 
@@ -90,7 +89,7 @@ BLANK_LINE = MistakeKind(
     "blank_line",
     "An empty line, such as the one after the last line end, is treated as data",
     question="What is the very last piece when a file's text is cut at each line end?",
-    change="What should {line} do with a line that has nothing in it?",
+    change="How could {line} notice a line that has nothing in it, and skip it?",
     experiment='Try `"a\\nb\\n".split("\\n")`. How many pieces are there?',
 )
 
@@ -115,7 +114,8 @@ HEADER_ROW = MistakeKind(
     "header_row",
     "A file's header is read as data, or its first data is skipped as a header",
     question="What is in the first line of the file, and is it like the others?",
-    change="Which line of the file should the loop at {line} start from?",
+    change="The first line of the file is not like the others. How could you get it out of the"
+    " way before the loop at {line} starts?",
 )
 
 
@@ -144,8 +144,8 @@ FILE_NOT_CLOSED = MistakeKind(
     "A file is never closed, so what was written may not be in it yet",
     question="At what moment does what you write really arrive in the file?",
     change=(
-        "What you write may wait in memory until the file is closed. When is the file of {line}"
-        " closed?"
+        "What you write may wait in memory until the file is closed. How can you make sure that"
+        " the file of {line} is closed?"
     ),
 )
 

@@ -87,8 +87,9 @@ RETURN_INSIDE_LOOP = MistakeKind(
     question="How many items must you look at before you can be sure of the answer?",
     check="Has the loop seen enough by then to know the answer?",
     change=(
-        "A `return` ends the whole function at once, loop and all. Can you be sure of the answer"
-        " on {line} after one item, or only after all of them? Where does that `return` belong?"
+        "A `return` ends the whole function at once, loop and all. How many items must you have"
+        " seen before you can be sure of the answer that {line} gives, and so where does it"
+        " belong?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
 )
@@ -288,7 +289,7 @@ MISSING_LOOP = MistakeKind(
     "missing_loop",
     "Something is done once that must be repeated",
     question="Which of your steps have to happen more than once?",
-    check="How many times does this step happen, and how many times should it?",
+    check="What is still left to do after that?",
     change="The work at {line} is done only once. Which kind of statement repeats a step for as"
     " long as it is needed?",
     examples=["«if|while» n:\n  n -= 1"],

@@ -258,7 +258,7 @@ MISSING_KEY = MistakeKind(
     "missing_key",
     "A dictionary is asked for a key that it does not hold yet",
     question="Which keys does your dictionary hold at the moment when you look one up?",
-    change="How could {line} cope with a key that is not there yet?",
+    change="How could you give a new key its first value, before {line} needs it?",
     experiment='Try `{}["cat"]` and `"cat" in {}`. Which gives an error, and which only asks?',
 )
 

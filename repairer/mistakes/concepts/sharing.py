@@ -28,8 +28,8 @@ MUTABLE_DEFAULT = MistakeKind(
     "A default list or dictionary is made once, and shared by every call",
     question="When is a parameter's default value made: once, or on every call?",
     change=(
-        "Is a default value made at each call, or once, when the `def` runs? How could each call"
-        " get a new one?"
+        "A default value is made once, when the `def` runs, and every call then shares it. How"
+        " could your function make a new one inside, each time that none is given?"
     ),
     counterexamples=["def f(n=«1|2»):\n  return n"],
 )
@@ -174,7 +174,8 @@ MISSING_COPY = MistakeKind(
     "Two names share one object, where a copy is meant",
     question="After one list is stored under a second name, how many lists are there?",
     check="Is this a new object each time, or the same one again?",
-    change="How could you get a separate copy with the same contents?",
+    change="An `=` gives the same object a second name. How could you get a separate copy with"
+    " the same contents?",
     experiment="Try `mine = [1]`, `yours = mine` and `yours is mine`. What does `=` really do?",
     examples=["a = [1]\nb = «a|list(a)»\nb.append(2)"],
 )
@@ -252,8 +253,8 @@ LEAKING_GLOBAL = MistakeKind(
     "A function builds its result in a global variable, which keeps it for the next call",
     question="If your function is called twice, what does the second call start from?",
     change=(
-        "A variable outside a function lasts from call to call. Where should that of {line}"
-        " start afresh?"
+        "A variable outside a function keeps its value from call to call. Where could the one on"
+        " {line} be set, so that each call starts afresh?"
     ),
 )
 

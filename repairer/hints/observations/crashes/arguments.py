@@ -34,6 +34,13 @@ def wrong_arguments(crash: Crash, node: ast.Call) -> Observation | None:
                 mistake="not_called",
                 experiment="",
             )
+        elif owner and node.args[:1] and ast.dump(owner) == ast.dump(node.args[0]):
+            found = found._replace(
+                question="Python counts one more. What could that extra value be?",
+                idea="Python passes what stands before the dot as the first argument, by itself."
+                f" How many times does {run.code(node)} then pass {run.code(owner)}?",
+                experiment="",
+            )
         return found._replace(node=node, related=(function,))
     code = run.code(node.func)
     return crash.observed(

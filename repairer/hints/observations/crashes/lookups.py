@@ -39,6 +39,8 @@ def index_error(crash: Crash) -> Observation | None:
     items, index = crash.value(node.value), crash.value(node.slice)
     if not (items and index) or items.length is None:
         return None
+    if shrunk := _shrunk_in_the_loop(crash, node, items):
+        return shrunk
     name, size = code(node.value), items.length
     facts = (
         f"{code(node)} asks for index {shown(index)} of {shown(items)}, which has length {size}."
@@ -47,8 +49,8 @@ def index_error(crash: Crash) -> Observation | None:
     prediction = f"Which indexes do you expect {shown(items)} to have?"
     question, mistake = "What is the last index that it does have?", "off_by_one"
     idea = (
-        "Indexes start at 0, so the last is one less than the length. How far may"
-        f" {code(node.slice)} go, and what should stop it there?"
+        "Indexes start at 0, so the last is one less than the length. At which index is the item"
+        " that you want?"
     )
     experiment: str | None = ""
     counter = node.slice.left if isinstance(node.slice, ast.BinOp) else node.slice
@@ -61,10 +63,11 @@ def index_error(crash: Crash) -> Observation | None:
                 f" {size} items, and how many passes does {crash.run.line(crash.step.loop.node)}"
                 " make?"
             )
-    elif not crash.step.loop:
+    elif crash.step.loop:
         idea = (
-            "Indexes start at 0, so the last is one less than the length. Which index has the"
-            f" item of {name} that you want?"
+            "Indexes start at 0, so the last is one less than the length. How far may"
+            f" {code(node.slice)} go, and how far does the loop on"
+            f" {crash.run.line(crash.step.loop.node)} take it?"
         )
     maker = crash.maker(node.slice)
     if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
@@ -94,9 +97,10 @@ def index_error(crash: Crash) -> Observation | None:
         caller = crash.step.call.caller
         if caller and caller.call.node is crash.step.call.node:
             prediction = (
-                f"Write down {name} for each call in turn. How short do you expect it to get?"
+                f"Write down {name} for each call in turn. What do you expect it to be in the last"
+                " one?"
             )
-            question = "Does any of your stopping cases catch that?"
+            question = "Why does none of your checks stop the recursion before that?"
             idea = (
                 "A recursion needs a stopping case for each of the smallest values that it can"
                 f" reach. Which are those for {name}, and what is the answer for each?"
@@ -111,6 +115,28 @@ def index_error(crash: Crash) -> Observation | None:
         prediction, facts, question, idea, mistake=mistake, blames=blames, node=node
     )
     return found._replace(cause=cause, experiment=experiment)
+
+
+def _shrunk_in_the_loop(crash: Crash, node: ast.Subscript, items: Value) -> Observation | None:
+    loop, name = crash.step.loop, ast.unparse(node.value)
+    start = loop.head.before.get(name) if loop and isinstance(loop.node, ast.For) else None
+    if not (loop and start and start.identity and start.identity == items.identity):
+        return None
+    if (start.length or 0) <= (items.length or 0) or f"len({name})" not in map(
+        ast.unparse, loop.head.values
+    ):
+        return None
+    return crash.observed(
+        f"How long do you expect `{name}` to be on the last pass of your loop?",
+        f"`{name}` had {start.length} items when the loop began. By the time that"
+        f" {crash.run.code(node)} fails, it is {shown(items)}.",
+        f"When does {crash.run.line(loop.node)} work out how many passes to make?",
+        "A `for` loop fixes its range at the start, and does not notice that the list shrinks."
+        f" How could you get your result without taking items out of `{name}` as you go?",
+        mistake="changed_while_looping",
+        node=node,
+        is_proof=True,
+    )
 
 
 def key_error(crash: Crash) -> Observation | None:
@@ -138,6 +164,12 @@ def key_error(crash: Crash) -> Observation | None:
         question = "Are the two equal?"
         idea = "A number and a string of digits are different keys. Which kind do you mean to use?"
         mistake = ""
+    elif key.type == "int" and keys and all(one.startswith("'") for one in keys):
+        question, mistake = f"Did you mean {key.text} as a key, or as a position?", ""
+        idea = (
+            "A dictionary finds its values by key, never by position. How can you get hold of the"
+            f" keys or the values of {name}?"
+        )
     elif close := close_names(word, bare) * (key.type == "str"):
         facts += f" The nearest is {bare[close[0]]}."
         (question, idea), mistake = SPELLING, ""

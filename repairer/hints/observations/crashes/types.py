@@ -82,13 +82,19 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
     code, cause, maker = crash.run.code(node), crash.cause(node), crash.maker(node)
     source = getattr(maker.node, "value", None) if maker else node
     giver = crash.run.code(source) if isinstance(source, ast.Call) else ""
-    question = f"What did you mean {giver} to give back?" if giver else "What should it be?"
-    mistake, idea = "", f"None stands for no value at all. In which cases does {code} get none?"
+    question = "What did you mean that call to give back?" if giver else "What should it be?"
+    mistake, idea = (
+        "",
+        f"None stands for no value at all. In which case does {code} end up without one, and what"
+        " should it be then?",
+    )
     if "changes what it is given" in cause:
         mistake = "in_place_result"
+        idea = "Where does the changed list end up, and how could you use it from there?"
+    elif "no such key" in cause:
         idea = (
-            "Where does the changed list end up, and do you need to keep what the method gives"
-            " back?"
+            "`get` gives None for a key that is not there yet. Which value do you want in that"
+            " case, and how could you supply it?"
         )
     elif "no `return`" in cause:
         question = "Which line of that function was meant to give a value back?"
@@ -99,7 +105,7 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
         )
     return crash.observed(
         f"What do you expect {code} to {'give back' if source is node else 'hold'}?",
-        f"{code} is None. {crash.origin(node)}",
+        f"{code} is None. {crash.origin(node).replace(f'{code} got', 'It got')}",
         question,
         idea,
         mistake=mistake,
@@ -142,7 +148,7 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
         mistake, idea = "not_called", "What makes Python run a function, and not just name it?"
     elif {*kinds.values()} & {*_COLLECTIONS}:
         mistake, idea = "wrong_container", "Which kind of collection should both sides be?"
-        if not {*kinds.values()} <= {*_COLLECTIONS}:
+        if len({*kinds.values()}) == 1 or not {*kinds.values()} <= {*_COLLECTIONS}:
             mistake = "item_for_list" if isinstance(getattr(crash.node, "op", 0), ast.Add) else ""
             idea = "Did you mean the whole collection, one of its items, or its length?"
             if mistake and kinds.get(left) == "list":
@@ -239,13 +245,15 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
             f"A name stands for one thing at a time, so your variable hides {which} {code}. How"
             " could you keep both?"
         )
-    elif value and value.length is not None:
-        idea = "Which kind of brackets looks up an item?"
+    elif value and value.length is not None and node.args:
+        idea = "Round brackets call a function. Which kind of brackets looks up an item?"
     elif called_method(node):
-        idea = f"Is {code} meant to be a value or a method? Can one name be both?"
+        idea = (
+            f"Round brackets are for calling a method, and {code} holds a plain value. How do you"
+            " read a value without calling it? If you meant a method, can one name be both?"
+        )
     return crash.observed(
-        f"The error is about calling something. What do you expect the name {code} to stand for at"
-        " that moment?",
+        f"What do you expect the name {code} to stand for when it is called?",
         facts,
         question,
         idea,

@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 
+from repairer.analysis.classes import class_of
 from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
@@ -48,7 +49,7 @@ def value_error(crash: Crash) -> Observation | None:
             return crash.observed(
                 f"What do you expect to go into {run.code(target)} on the first pass?",
                 f"{run.code(target)} needs {names} values at a time from {shown(value)}.",
-                "What does a loop over a dictionary give on each pass?",
+                "What would the first pass be given, if the loop had just one name?",
                 "Which method of a dictionary gives each key together with its value?",
                 blames=(source,),
                 experiment=experiments.KEYS_LOOPED,
@@ -109,15 +110,22 @@ def recursion_error(crash: Crash) -> Observation | None:
     tests = [step.node for step in chain[-2].steps if isinstance(step.node, ast.If)]
     stops = listed(run.code(one.test) for one in tests[:2])
     idea = ""
-    if tests and again == 1:
+    method, owner = chain[0].name, class_of(run.program, chain[-1].caller.node)
+    inherited = (one for base in owner.lineage[1:] for one in base.node.body) if owner else ()
+    if not tests and any(getattr(one, "name", "") == method for one in inherited):
+        idea = (
+            f"Through `self`, Python finds this class's own `{method}` first. How can you ask for"
+            " the parent's instead?"
+        )
+    elif tests and again == 1:
         idea = (
             "Each call has to be a step nearer to the case that stops. Which smaller problem"
             " would help you to solve this one, and is that what you pass on?"
         )
     elif tests:
         idea = (
-            f"These calls never land on a case that {stops} stops. At which of them should the"
-            " recursion end, and how could your check catch that one too?"
+            f"The calls step past {stops} and never stop. At which of them should the recursion"
+            " end, and how could your check catch that one too?"
         )
     found = crash.observed(
         f"Write down the first few calls that {texts[0]} leads to. Which do you expect to be the"

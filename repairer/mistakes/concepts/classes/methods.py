@@ -74,7 +74,8 @@ WRONG_BASE_CLASS = MistakeKind(
     "wrong_base_class",
     "A class does not inherit from the classes that it should",
     question="Which of your classes is a kind of which other, and so shares its methods?",
-    change="Where does the class on {line} get the methods that it does not define itself?",
+    change="A class inherits only from what is named in brackets on its `class` line. From which"
+    " class should the one on {line} inherit?",
 )
 
 
@@ -138,7 +139,8 @@ MISPLACED_METHOD = MistakeKind(
     "misplaced_method",
     "A method is indented outside its class, or inside another method",
     question="What tells Python that a function belongs to a class?",
-    change="Look at the indentation of {line}. What does that function belong to?",
+    change="A `def` is a method only if it is indented directly under its `class`. What is {line}"
+    " indented under?",
 )
 
 

@@ -284,7 +284,7 @@ WRONG_VALUE_PRINTED = MistakeKind(
     "The wrong value is printed",
     question="Which value does the task ask you to show, and which are you showing?",
     check="Is that the value that the task asks you to show?",
-    change="Where in your program is the value that the task asks for, when {line} runs?",
+    change="Which of your variables holds the value that the task asks for, when {line} runs?",
     examples=["x = 1\nprint(x«| * x»)"],
 )
 
@@ -298,7 +298,8 @@ MISSING_OUTPUT = MistakeKind(
     "missing_output",
     "Something is never printed",
     question="For each part of the expected output, which statement of yours prints it?",
-    change="Which part of the expected output does nothing near {line} print?",
+    change="Tick off each part of the expected output against a `print` of yours. Which part is"
+    " left over, and where near {line} could it be printed?",
     examples=["x = 1\n«|print(x)\n»"],
 )
 

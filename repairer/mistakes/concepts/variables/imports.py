@@ -81,7 +81,8 @@ WRONG_IMPORT = MistakeKind(
     "wrong_import",
     "An import names a module or a member that is not there",
     question="From the folder where the tests run, by what path is each of your modules found?",
-    change="The import on {line} does not lead to what it names.",
+    change="The import on {line} does not find what it names. What is that module's file called,"
+    " and in which folder is it?",
 )
 
 
@@ -113,7 +114,8 @@ FORWARD_REFERENCE = MistakeKind(
     "forward_reference",
     "An annotation cannot be worked out, as when it names a class before that class exists",
     question="When does Python work out an annotation, and which classes exist by then?",
-    change="An annotation near {line} is worked out as soon as Python reads it, and that fails.",
+    change="An annotation near {line} is worked out as soon as Python reads it. Does every name"
+    " in it exist by then?",
 )
 
 
@@ -136,7 +138,8 @@ RUNS_ON_IMPORT = MistakeKind(
     "runs_on_import",
     "Code that tries the program out also runs when the tests import it",
     question="When another file imports yours, which of your lines run?",
-    change="The lines from {line} on run on every import, before any test has begun.",
+    change="The lines from {line} on run on every import, before any test has begun. How could"
+    " they run only when the file is started as a program?",
     experiment="Try `import this`, and then `this.__name__` and `__name__`. Who did the printing?",
 )
 
