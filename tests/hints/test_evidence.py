@@ -80,8 +80,12 @@ def test_a_crash_is_marked_and_explained_with_its_values(totalling, body):
 
 
 def test_the_nearest_passing_test_is_set_beside_the_failing_one(totalling):
-    first = totalling.texts(total("return xs[0]"))[0]
-    assert first.startswith("total([1, 2]) returns 1, and should return 3. It works for total([4])")
+    first = totalling.texts(total("return xs[0] + xs[-1]"))[0]
+    assert "returns 6, and should return 11. It works for total([1, 2])" in first
+
+
+def test_a_passing_test_of_one_item_is_no_contrast(totalling):
+    assert "It works" not in totalling.texts(total("return xs[0]"))[0]
 
 
 def test_a_doubtful_patch_is_no_fact(totalling):

@@ -9,6 +9,7 @@ from repairer.hints.observations.base import (
     Run,
     Weight,
     series,
+    shown,
 )
 from repairer.hints.recording import Value
 from repairer.source.program import called_name

@@ -31,7 +31,7 @@ def foregone(run: Run) -> Iterator[Observation]:
         if not (isinstance(node, ast.BoolOp) and _is_foregone(node)):
             continue
         first, second = map(run.code, node.values)
-        subject = next(ast.iter_child_nodes(node.values[0]))
+        subject = next(x.left for x in node.values if isinstance(x, ast.Compare))
         is_or = isinstance(node.op, ast.Or)
         yield Observation(
             node,

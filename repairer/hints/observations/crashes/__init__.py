@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from repairer.hints.observations.base import Observation, Run
-from repairer.hints.observations.crashes import lookups, outside, types, values
+from repairer.hints.observations.crashes import indexes, lookups, outside, types, values
 from repairer.hints.observations.crashes.site import Crash
 
 _BY_CLASS = {
-    "IndexError": lookups.index_error,
+    "IndexError": indexes.index_error,
     "KeyError": lookups.key_error,
     "NameError": lookups.name_error,
     "AttributeError": lookups.attribute_error,

@@ -1,4 +1,4 @@
-"""A position, key, name or attribute that is not there."""
+"""A key, name or attribute that is not there."""
 
 import ast
 import builtins
@@ -30,113 +30,6 @@ _SYNONYMS = (
 )
 _FUNCTIONS = {"length": "len", "size": "len", "sort": "sorted", "reverse": "reversed"}
 _FOREIGN = {"null": "None", "nil": "None", "length": "len", "raw_input": "input", "xrange": "range"}
-
-
-def index_error(crash: Crash) -> Observation | None:
-    node, code = crash.at(ast.Subscript), crash.run.code
-    if node is None:
-        return None
-    items, index = crash.value(node.value), crash.value(node.slice)
-    if not (items and index) or items.length is None:
-        return None
-    if shrunk := _shrunk_in_the_loop(crash, node, items):
-        return shrunk
-    name, size = code(node.value), items.length
-    facts = (
-        f"{code(node)} asks for index {shown(index)} of {shown(items)}, which has length {size}."
-    )
-    cause = f"Its last index is {size - 1}." if size else "It has no index at all."
-    prediction = f"Which indexes do you expect {shown(items)} to have?"
-    question, mistake = "What is the last index that it does have?", "off_by_one"
-    idea = (
-        "Indexes start at 0, so the last is one less than the length. At which index is the item"
-        " that you want?"
-    )
-    experiment: str | None = ""
-    counter = node.slice.left if isinstance(node.slice, ast.BinOp) else node.slice
-    if counter is not node.slice and (state := crash.run.state(crash.step, [counter])):
-        facts = f"{state}, so {facts}"
-        if crash.step.loop and isinstance(counter, ast.Name) and size > 1:
-            question = f"Does the item at index {size - 1} have a next one?"
-            idea = (
-                "Each pass looks at an item and a later one. How many such pairs are there among"
-                f" {size} items, and how many passes does {crash.run.line(crash.step.loop.node)}"
-                " make?"
-            )
-    elif crash.step.loop:
-        idea = (
-            "Indexes start at 0, so the last is one less than the length. How far may"
-            f" {code(node.slice)} go, and how far does the loop on"
-            f" {crash.run.line(crash.step.loop.node)} take it?"
-        )
-    maker = crash.maker(node.slice)
-    if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
-        cause += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
-        prediction = f"Which values do you expect {code(node.slice)} to take?"
-        question = f"Where did the loop on {crash.run.line(maker.node)} get that {shown(index)}?"
-        idea, mistake, experiment = "", "item_as_index", None
-    elif isinstance(node.ctx, ast.Store) and index.text == str(size):
-        prediction = f"How long do you expect {name} to be just before {code(node)} is set?"
-        question, mistake = "Is there an item there to replace?", ""
-        idea, experiment = (
-            "Assigning to an index only replaces an item that is already there. How can you add a"
-            f" new item to the end of {name}?",
-            "",
-        )
-    elif not size:
-        prediction = f"How short do you expect {name} ever to get?"
-        question, mistake = f"What did you mean to happen when {name} is empty?", ""
-        idea = (
-            "An empty one has no items at all, not even at index 0. What should the answer be"
-            " then, and how could you check for that first?"
-        )
-        facts = (
-            f"{name} is {shown(items)}, so it has no index {shown(index)}."
-            f" {crash.origin(node.value)}"
-        )
-        caller = crash.step.call.caller
-        if caller and caller.call.node is crash.step.call.node:
-            prediction = (
-                f"Write down {name} for each call in turn. What do you expect it to be in the last"
-                " one?"
-            )
-            question = "Why does none of your checks stop the recursion before that?"
-            idea = (
-                "A recursion needs a stopping case for each of the smallest values that it can"
-                f" reach. Which are those for {name}, and what is the answer for each?"
-            )
-    elif maker is None and isinstance(node.slice, ast.Name):
-        facts += f" {crash.origin(node.slice).replace('It was', 'That index was')}"
-    elif isinstance(node.slice, ast.Constant | ast.UnaryOp):
-        prediction = f"How many items do you expect {name} to have?"
-        idea = "Which item did you mean to get, and is it always there?"
-    blames = (node.value, *(n for n in ast.walk(node.slice) if isinstance(n, ast.Name)))
-    found = crash.observed(
-        prediction, facts, question, idea, mistake=mistake, blames=blames, node=node
-    )
-    return found._replace(cause=cause, experiment=experiment)
-
-
-def _shrunk_in_the_loop(crash: Crash, node: ast.Subscript, items: Value) -> Observation | None:
-    loop, name = crash.step.loop, ast.unparse(node.value)
-    start = loop.head.before.get(name) if loop and isinstance(loop.node, ast.For) else None
-    if not (loop and start and start.identity and start.identity == items.identity):
-        return None
-    if (start.length or 0) <= (items.length or 0) or f"len({name})" not in map(
-        ast.unparse, loop.head.values
-    ):
-        return None
-    return crash.observed(
-        f"How long do you expect `{name}` to be on the last pass of your loop?",
-        f"`{name}` had {start.length} items when the loop began. By the time that"
-        f" {crash.run.code(node)} fails, it is {shown(items)}.",
-        f"When does {crash.run.line(loop.node)} work out how many passes to make?",
-        "A `for` loop fixes its range at the start, and does not notice that the list shrinks."
-        f" How could you get your result without taking items out of `{name}` as you go?",
-        mistake="changed_while_looping",
-        node=node,
-        is_proof=True,
-    )
 
 
 def key_error(crash: Crash) -> Observation | None:
