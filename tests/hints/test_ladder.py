@@ -57,7 +57,7 @@ def test_the_example_shows_the_mistake_that_is_taught(classroom):
     [
         ("print(sum(xs))", 2, "hand a value to the code that called it"),
         ("pass", 2, "`total` has still to be written"),
-        ("n = len(xs)\n    return xs[n]", 3, "How far may `n` go"),
+        ("n = len(xs)\n    return xs[n]", 3, "one less than the length"),
         ("result = sum(xs)\n    return reslt", 3, "letter for letter"),
         ("if xs:\n        return 7\n    return 0", 3, "when this branch should run"),
     ],
