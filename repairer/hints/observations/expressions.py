@@ -191,16 +191,18 @@ def calculations(run: Run) -> Iterator[Observation]:
                 experiment="",
             )
         elif _is_digits(left) and _is_digits(result) and result.text[1:-1] in run.outcome.actual:
+            is_typed = run.case.kind == "stdin"
+            why = "`input()` always gives text" if is_typed else "Digits in quotes are text"
             yield Observation(
                 node,
                 f"What type of value do you expect {run.code(node.left)} to hold?",
                 facts,
                 "What do the quotes tell you about the type of those values?",
-                "`input()` and `split()` always give strings, and `*` repeats a string. How can"
-                f" you turn {run.code(node.left)} into a number first?"
+                f"{why}, and `*` repeats a string. How can you turn {run.code(node.left)} into a"
+                " number first?"
                 if isinstance(node.op, ast.Mult)
-                else "`input()` and `split()` always give strings, and `+` joins two strings end"
-                " to end. How can you turn them into numbers first?",
+                else f"{why}, and `+` joins two strings end to end. How can you turn them into"
+                " numbers first?",
                 "input_not_converted",
                 Weight.SUSPECT,
                 run.origins(node, step),

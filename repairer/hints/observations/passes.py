@@ -160,7 +160,8 @@ def _used(run: Run, step: Step, repeats: list[Step]) -> str:
     keys = [one.slice for one in targets(step.node) if isinstance(one, ast.Subscript)]
     inputs = [one for one in (*keys, *parts(step.node)) if not isinstance(one, ast.Constant)]
     inputs = [one for one in inputs if ast.unparse(one) != step.changed[0]][:2]
-    return listed(series_of(run, one, repeats) for one in inputs)
+    varying = [one for one in inputs if len({step.value(one) for step in repeats}) > 1]
+    return listed(series_of(run, one, repeats) for one in varying or inputs)
 
 
 def updates(run: Run, step: Step, repeats: list[Step]) -> Observation:

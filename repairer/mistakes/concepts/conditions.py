@@ -114,7 +114,7 @@ COMPARISON_NOT_REPEATED = MistakeKind(
     "comparison_not_repeated",
     "A bare value follows `or` or `and`, where a second comparison is meant",
     question="In a condition with `or` or `and`, what is each side worth by itself?",
-    change="Each side is worked out by itself. How can each side of {it} be a whole comparison?",
+    change="How can each side of {it} be a whole comparison?",
     experiment='Try `bool("tea")` and `1 == 2 or "tea"`. Is "tea" compared with anything?',
 )
 

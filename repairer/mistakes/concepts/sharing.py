@@ -174,8 +174,7 @@ MISSING_COPY = MistakeKind(
     "Two names share one object, where a copy is meant",
     question="After one list is stored under a second name, how many lists are there?",
     check="Is this a new object each time, or the same one again?",
-    change="An `=` gives the same object a second name. How could you get a separate copy with"
-    " the same contents?",
+    change="How could you get a separate copy with the same contents?",
     experiment="Try `mine = [1]`, `yours = mine` and `yours is mine`. What does `=` really do?",
     examples=["a = [1]\nb = «a|list(a)»\nb.append(2)"],
 )

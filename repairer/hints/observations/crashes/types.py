@@ -259,7 +259,7 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
         idea,
         mistake=mistake,
         blames=(node.func,),
-        experiment="" if cause else None,
+        experiment="",
         cause=cause,
     )
 

@@ -124,8 +124,8 @@ def recursion_error(crash: Crash) -> Observation | None:
         )
     elif tests:
         idea = (
-            f"The calls step past {stops} and never stop. At which of them should the recursion"
-            " end, and how could your check catch that one too?"
+            "No call ever meets the case that ends the recursion. At which of these calls should"
+            " it end, and how could your check catch that one too?"
         )
     found = crash.observed(
         f"Write down the first few calls that {texts[0]} leads to. Which do you expect to be the"
