@@ -311,6 +311,12 @@ CASES = {
         "had 2 items",
         "fixes its range",
     ),
+    "never raised": (
+        "def f():\n    return ValueError('no')",
+        ("f()", "0"),
+        "carries on",
+        "sets an exception off",
+    ),
     "caught too soon": (
         "def f():\n    try:\n        1 / 0\n    except Exception:\n        return 1\n"
         "    except ZeroDivisionError:\n        return 2",
@@ -373,6 +379,16 @@ UNDER_PYTEST = {
         "def f(p):\n    with open(p, 'w') as out:\n        out.write('a')",
         "p = tmp_path / 'log'; f(p); f(p); assert p.read_text() == 'aa'",
         "'w' more than once",
+    ),
+    "constructor misspelt": (
+        "class A:\n    def _init_(self, n):\n        pass",
+        "A(1)",
+        "never runs `_init_`",
+    ),
+    "text not returned": (
+        "class A:\n    def __str__(self):\n        print(1)",
+        "str(A())",
+        "does not get a string",
     ),
     "stale": (
         "class A:\n    def __init__(self):\n        self.n = 2\n        self.d = self.n * 2\n"

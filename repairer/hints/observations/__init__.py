@@ -48,6 +48,7 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     loops.end_marker_used,
     handlers.loop_abandoned,
     handlers.caught_too_soon,
+    handlers.never_raised,
     files.used_up,
     files.reopened,
     results.discarded,

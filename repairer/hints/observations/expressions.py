@@ -118,6 +118,7 @@ def comparisons(run: Run) -> Iterator[Observation]:
         ordered = isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE)
         digits = [_is_digits(left), _is_digits(right)]
         mixed = any(digits) and (left.type in _NUMBERS or right.type in _NUMBERS)
+        look_alike = left.text.strip("'") == right.text.strip("'")
         if mixed or (ordered and all(digits) and left.length != right.length):
             yield Observation(
                 node,
@@ -131,7 +132,7 @@ def comparisons(run: Run) -> Iterator[Observation]:
                 " '10' comes before '9'. How can you turn them into numbers before you"
                 " compare them?",
                 "input_not_converted",
-                Weight.SUSPECT,
+                Weight.CERTAIN if mixed and look_alike else Weight.SUSPECT,
                 run.origins(node, step),
                 experiment="",
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from repairer.hints.observations.base import Observation, Run, Weight, assigned, listed, shown
+from repairer.source.program import called_name
 
 
 def not_caught(run: Run) -> Iterator[Observation]:
@@ -33,6 +34,22 @@ def not_caught(run: Run) -> Iterator[Observation]:
                 experiment="",
             )
             return
+
+
+def never_raised(run: Run) -> Iterator[Observation]:
+    for step in run.steps if run.outcome.result == "wrong" else ():
+        made = step.node.value if isinstance(step.node, ast.Return | ast.Expr) else None
+        name = called_name(made) if made else None
+        if made and name and name.endswith(("Error", "Exception")):
+            yield Observation(
+                step.node,
+                f"What do you expect to happen in the caller once `{name}` has been made?",
+                f"{run.line(step.node)} makes {run.code(made)}, and the program carries on as"
+                " usual.",
+                "Does the caller get an error, or an ordinary value?",
+                mistake="return_for_raise",
+                weight=Weight.CERTAIN,
+            )
 
 
 def caught_too_soon(run: Run) -> Iterator[Observation]:

@@ -43,8 +43,16 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
     facts = f"{taken}{', and so on' * is_cut}." if taken else f"The loop makes {passes}."
     facts = f"{facts} {after_each_pass(loop, names)}".rstrip()
     last = loop.passes[-1][-1].node
+    idea = (
+        "Do the task by hand, one step at a time. How many passes does it take, and what does"
+        " each change that your loop does not?"
+    )
     if isinstance(last, ast.Return | ast.Break):
         facts += f" Then {run.line(last)} ends the loop."
+        idea = (
+            f"Once {run.line(last)} has run, there are no more passes. Should the whole loop stop"
+            " there, or go on to the next item?"
+        )
     counts = isinstance(node, ast.For) and called_name(node.iter) == "range"
     if own and (counts or not names):
         prediction = f"Which values do you expect `{own[0]}` to take, from first to last?"
@@ -57,9 +65,7 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
         prediction,
         facts,
         question,
-        f"What did you mean one pass of this loop to deal with? What does `{own[0]}` really hold?"
-        if own
-        else "What should one pass of this loop do, and how many passes should there be?",
+        idea,
         "off_by_one" if counts else "",
         is_thin=not loop.passes[1:],
     )

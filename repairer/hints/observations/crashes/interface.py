@@ -26,7 +26,7 @@ def unmet_by_the_program(
     if "TypeError" in failure.classes and "not callable" in failure.message:
         return _hidden_method(program, name_line)
     if "TypeError" in failure.classes:
-        return _call(program, failure.message, name_line)
+        return _call(program, failure.message, name_line) or _special(program, failure.message)
     found = _NO_MEMBER.search(failure.message) if "AttributeError" in failure.classes else None
     classes = (one for one in program.statements if isinstance(one, ast.ClassDef))
     owner = next((one for one in classes if found and one.name == found[1]), None)
@@ -51,6 +51,33 @@ def _call(program: Program, message: str, name_line: Callable[[int], str]) -> Ob
     else:
         return None
     return misfit(program, function, f"The test's call gives {given}", name_line)
+
+
+def _special(program: Program, message: str) -> Observation | None:
+    """A method that Python calls by itself is misspelt, or gives back the wrong thing."""
+    for method in (one for one in program.statements if isinstance(one, Function)):
+        owner, name = getattr(program.parent[method], "name", ""), method.name
+        is_near = name.strip("_").lower() in ("init", "int", "innit")
+        if is_near and message.startswith(f"{owner}() takes no arguments"):
+            return Observation(
+                method,
+                f"Which method do you expect to get the values that are given to `{owner}`?",
+                f"Python finds no constructor in `{owner}`, and never runs `{name}`.",
+                "Under which name does it look for one?",
+                mistake="wrong_special_method",
+                weight=Weight.CERTAIN,
+            )
+        if message.startswith(f"{name} returned non-string"):
+            return Observation(
+                method,
+                f"What do you expect Python to get back from `{name}`?",
+                f"Python calls `{name}`, and does not get a string back.",
+                "What does that method return?",
+                f"`{name}` has to hand back its text as one string, and printing does not do that."
+                " How could yours build that string and give it back?",
+                weight=Weight.CERTAIN,
+            )
+    return None
 
 
 def _hidden_method(program: Program, name_line: Callable[[int], str]) -> Observation | None:
