@@ -215,8 +215,8 @@ def _with_no_sure_patch(
     bug: Bug, run: Run, odd: list[Observation], usual: list[Observation]
 ) -> Observation | None:
     """What a passing test does too is no clue, unless nobody could mean it."""
-    harmless = {(one.node, *sense(one)) for one in usual if one.weight < Weight.CERTAIN}
-    odd = [one for one in odd if (one.node, *sense(one)) not in harmless]
+    harmless = {(one.node, *sense(one)) for one in usual}
+    odd = [x for x in odd if x.weight == Weight.CERTAIN or (x.node, *sense(x)) not in harmless]
     odd.sort(key=lambda one: (-one.weight, bug.suspect not in one.lines))
     if odd and is_long(run, run.recording.last):  # which is bound to have some dull variable
         odd = [one for one in odd if one.is_proof or one.weight == Weight.CERTAIN]

@@ -453,6 +453,11 @@ def test_an_error_that_names_the_function_is_not_taken_for_the_patch(classroom):
     assert "takes 0 positional" in room.texts(wrong, wrong.replace("two(n)", "two()"))[0]
 
 
+def test_text_compared_with_its_own_number_is_told_though_a_test_passes(classroom):
+    room = classroom(Assignment(suite_of([("1\n", "True\n"), ("2\n", "False\n")])))
+    assert "compares '1' with 1" in room.texts("print(input() == 1)\n")[1]
+
+
 def test_a_file_that_is_wound_back_is_not_called_used_up(classroom):
     room = classroom(Assignment(suite_of([("f()", "0")])))
     source = """
