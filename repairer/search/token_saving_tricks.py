@@ -8,7 +8,7 @@ from typing import Any
 
 from repairer.analysis.names import BUILTINS, uses, variables
 from repairer.search.cheating import exits
-from repairer.source.parsing import dump
+from repairer.source.parsing import dump, unparse
 from repairer.source.program import Program, called_name, is_docstring
 
 
@@ -129,6 +129,11 @@ def _loops_once(node: ast.For) -> bool:
     return isinstance(over, ast.List | ast.Tuple) and len(over.elts) == 1
 
 
+def _assigns_to_itself(node: ast.Assign) -> bool:
+    """`n = self.n = n`, which is cheaper than turning an assignment round."""
+    return unparse(node.value) in map(unparse, node.targets)
+
+
 def _empty_branch(node: ast.If) -> bool:
     return all(isinstance(statement, ast.Pass) for statement in node.body)
 
@@ -146,6 +151,7 @@ _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]
     (ast.For, "loop over one item", _loops_once),
     (ast.For | ast.While, "idle else", _else_for_nothing),
     (ast.BoolOp | ast.If, "repeated condition", _tests_again),
+    (ast.Assign, "assigned to itself", _assigns_to_itself),
     (ast.If, "empty branch", _empty_branch),
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
     (ast.Call, "early exit", exits),

@@ -187,7 +187,8 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
         if isinstance(call, ast.Call) and called_name(call) == node.name:
             for parameter, argument in zip(node.args.args, call.args, strict=False):
                 given = unparse(argument)
-                if given in (*_EMPTY, "0") and case.expected:
+                # A result of several items would be a test's answer, and no rule.
+                if given in (*_EMPTY, "0") and case.expected and case.expected.count(",") < 2:
                     test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
                     wanted[test, case.expected] += 1
     for (test, result), _ in wanted.most_common(3):

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import pairwise
 
 from repairer.analysis.classes import last_name
 from repairer.analysis.types import guess_type
@@ -226,3 +227,47 @@ def catch_it(
 def _(change: Change) -> Subject:
     around = (up for step in change.new for up in (step, *change.after.ancestors(step)))
     return not _has_try(change.before) and any(isinstance(up, ast.Try) for up in around)
+
+
+TRY_AROUND_LOOP = MistakeKind(
+    "try_around_loop",
+    "A `try` holds a whole loop, so one bad item ends it",
+    question="After an `except` has run, where does Python carry on?",
+    check="What did you mean to happen to the remaining items?",
+    change="After an `except`, Python carries on below the whole `try`. How much of your code"
+    " should one bad item skip?",
+)
+
+
+@TRY_AROUND_LOOP.fix(
+    "«try|for x in xs»:\n  «for x in xs|try»:\n    t += int(x)\n"
+    "«|  »except ValueError:\n«|  »  pass\n"
+)
+def try_each_item(node: ast.Try, site: Site) -> Edits:
+    program, loop = site.program, node.body[0]
+    is_alone = len(node.body) == 1 and not (node.orelse or node.finalbody)
+    if is_alone and isinstance(loop, ast.For | ast.While) and loop.body[0] in program.places:
+        head = program.source[program.start(loop) : program.extent(loop.body)[0]].rstrip()
+        _, _, rest = program.code([node]).partition("\nexcept")
+        tried = f"try:\n{indented(program.code(loop.body), program.step)}\nexcept{rest}"
+        yield program.restate(node, f"{head}\n{indented(tried, program.step)}"), 1
+
+
+HANDLER_ORDER = MistakeKind(
+    "handler_order",
+    "A general `except` stands before a specific one, which then never runs",
+    question="When several `except` clauses fit an error, which of them runs?",
+    change="Only the first `except` that fits runs. Is there any error that gets past the one"
+    " near {line}?",
+)
+
+
+@HANDLER_ORDER.fix(
+    "try: f()\nexcept «Exception|KeyError»:\n  «a|b»()\nexcept «KeyError|Exception»:\n  «b|a»()\n"
+)
+def specific_first(node: ast.Try, site: Site) -> Edits:
+    program = site.program
+    for first, second in pairwise(node.handlers):
+        edits = [program.replace(a, program.text(b)) for a, b in ((first, second), (second, first))]
+        is_general = first.type is not None and last_name(first.type).endswith("Exception")
+        yield combine(program.source, edits), 0.5 if is_general else 3

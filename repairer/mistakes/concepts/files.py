@@ -189,3 +189,22 @@ def path_for_file(node: ast.withitem, site: Site) -> Edits:
                     else program.text(call.args[0])
                 )
                 yield program.replace(use, path), 0.5
+
+
+FILE_READ_TWICE = MistakeKind(
+    "file_read_twice",
+    "An open file is read to its end, and then read again",
+    question="After you have read all of a file, what is left to read?",
+    change="An open file remembers its place, and does not start again by itself. Where is that"
+    " place when {line} runs?",
+)
+
+
+@FILE_READ_TWICE.fix("with open(path) as f:\n  a = f.readlines()\n«|  f.seek(0)\n»  b = f.read()")
+def rewind(node: ast.With, site: Site) -> Edits:
+    program, (call, name) = site.program, (node.items[0].context_expr, node.items[0].optional_vars)
+    if called_name(call) == "open" and isinstance(name, ast.Name):
+        users = [step for step in node.body if name.id in names.uses(program.within(step))]
+        for step in users[1:] if ".write" not in program.text(node) else ():
+            if step in program.places:
+                yield program.insert(*program.places[step], f"{name.id}.seek(0)"), 1.2

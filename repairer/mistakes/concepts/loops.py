@@ -51,6 +51,7 @@ def other_iterable(node: ast.For, site: Site) -> Edits:
         yield program.replace(node.iter, form), cost
     if site.kinds(node.iter) == {"str"}:
         yield program.replace(node.iter, f"range(int({over}))"), 1.5
+        yield program.replace(node.iter, f"{program.atom(node.iter)}.split()"), 1.5
     for inner in program.within(node.iter)[1:]:
         if isinstance(inner, ast.Name) and site.is_value(inner):
             yield program.replace(node.iter, inner.id), cost + 0.5
@@ -225,6 +226,19 @@ def advance(node: ast.While, site: Site) -> Edits:
             for update in ("+= 1", "-= 1", "//= 10", "//= 2"):
                 edit = program.insert(block, index + 1, f"{inner.id} {update}")
                 yield edit, 1.2 if site.timed_out else 4.5
+
+
+@MISSING_UPDATE.fix("row = f.readline()\nwhile row:\n  print(row)\n«|  row = f.readline()\n»")
+def read_again(node: ast.While, site: Site) -> Edits:
+    """The condition's variable is fetched before the loop, and never in it."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    tested = set(names.uses(program.within(node.test)))
+    unchanged = tested.difference(names.variables(program.within(node)))
+    for step in block.statements[:index] if block and node.body[-1] in program.places else ():
+        if isinstance(getattr(step, "value", None), ast.Call) and assigned_name(step) in unchanged:
+            body, last = program.places[node.body[-1]]
+            yield program.insert(body, last + 1, program.text(step)), 1 if site.timed_out else 4
 
 
 @MISSING_UPDATE.recogniser(4)

@@ -366,3 +366,27 @@ def _(old: ast.Subscript, new: ast.Name, found: Difference) -> Subject:
     loops = (up for up in found.before.ancestors(old) if isinstance(up, ast.For))
     is_item = any(same([loop.iter, loop.target], [old.value, old.slice]) for loop in loops)
     return is_item and same(old.slice, new) and found.text(old)
+
+
+KEYS_FOR_VALUES = MistakeKind(
+    "keys_for_values",
+    "A dictionary's keys are gone through, where its values are meant",
+    question="When you loop over a dictionary, or look in it with `in`, which part do you get?",
+    check="Which part of the dictionary did you mean?",
+    change="A dictionary by itself stands for its keys. How can {line} get at its values?",
+    experiment='Try `"cat" in {"cat": 4}` and `4 in {"cat": 4}`. Where does `in` look?',
+)
+
+
+@KEYS_FOR_VALUES.fix("ages = {'cat': 4}\nprint(4 in ages«|.values()»)")
+def take_the_values(node: ast.Name | ast.Attribute, site: Site) -> Edits:
+    parent = site.program.parent[node]
+    is_searched = isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.In | ast.NotIn)
+    is_gone_through = (
+        getattr(parent, "iter", None) is node
+        or called_name(parent) in ("sum", "max", "min", "sorted", "list", "set")
+        or (is_searched and getattr(parent, "left", None) is not node)
+    )
+    if is_gone_through and site.is_value(node) and "dict" in site.kinds(node):
+        cost = 1.2 if site.kinds(node) == {"dict"} else 4
+        yield site.program.replace(node, f"{site.program.text(node)}.values()"), cost

@@ -6,7 +6,7 @@ import re
 from repairer.analysis import names
 from repairer.analysis.classes import Class, class_of, classes, is_name, self_name
 from repairer.analysis.effects import changed_object, mutations, root_name
-from repairer.analysis.scopes import bindings_of, module_scope, scope_inside
+from repairer.analysis.scopes import bindings_of, bound_names, module_scope, scope_inside
 from repairer.analysis.types import BUILT_IN, MUTABLE, NUMBERS, guess_type, type_of
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
@@ -200,7 +200,7 @@ def copy_the_rows(node: ast.Assign, site: Site) -> Edits:
     whole = next((n for n in program.within(node.value)[::-1] if isinstance(n, ast.Name)), None)
     is_shallow = whole is not None and (whole is node.value or is_copy_of(node.value, whole))
     if whole and is_shallow and re.search(stores_deep, program.source):
-        row = names.fresh_name("row", [whole.id])
+        row = names.fresh_name("row", bound_names(program))
         yield program.replace(node.value, f"[{row}[:] for {row} in {whole.id}]"), 1
 
 

@@ -192,6 +192,18 @@ def attribute_for_variable(node: ast.Name | ast.Constant, site: Site) -> Edits:
             yield program.replace(node, f"{me}.{name}"), 1.5 if is_missing else 3.8
 
 
+@WRONG_ATTRIBUTE.fix(
+    "class A:\n  def f(self): pass\nclass B(A):\n  def f(self):\n    «self|super()».f()"
+)
+def ask_the_base_class(node: ast.Attribute, site: Site) -> Edits:
+    """An override calls itself, where it means the method that it replaces."""
+    program, owner = site.program, class_of(site.program, node)
+    is_own = node.attr == getattr(method_of(program, node), "name", None)
+    is_override = owner and is_own and any(node.attr in base.methods for base in owner.lineage[1:])
+    if is_override and is_name(node.value, self_name(program, node)):
+        yield program.replace(node.value, "super()"), 0.5
+
+
 @WRONG_ATTRIBUTE.recogniser(1)
 def _(old: ast.Attribute, new: ast.Attribute, found: Difference) -> Subject:
     is_other = same(old.value, new.value) and f".{new.attr}" in found.before.source
@@ -240,6 +252,36 @@ def rename(_: ast.Module, site: Site) -> Edits:
             yield rename_members(program, {name: wanted}), cost
     if site.missing_attributes or site.unexpected_keywords:
         yield rename_members(program, site.renamings(members)), 0.3
+
+
+@MISNAMED_MEMBER.fix(
+    "class A:\n  def speak(self): pass\nclass B(A):\n  def «speek|speak»(self): pass"
+)
+def respell_override(node: ast.ClassDef, site: Site) -> Edits:
+    owner = classes(site.program)[node.name]
+    inherited = {name for base in owner.lineage[1:] for name in base.methods}
+    for name in owner.methods.keys() - inherited:
+        for meant in sorted(inherited - owner.methods.keys()):
+            if is_misspelling(name, meant):
+                yield rename_members(site.program, {name: meant}), 0.5
+
+
+@MISNAMED_MEMBER.fix(
+    "class A:\n  def __init__(self):\n    self.«|_»n = 0\n  def n(self):\n    return self.«|_»n"
+)
+def rename_what_hides_a_method(node: ast.ClassDef, site: Site) -> Edits:
+    program, owner = site.program, classes(site.program)[node.name]
+    for name in sorted(owner.methods.keys() & owner.instance_attributes.keys()):
+        uses = (n for n in program.within(node) if isinstance(n, ast.Attribute) and n.attr == name)
+        data = [use for use in uses if getattr(program.parent[use], "func", None) is not use]
+        yield combine(program.source, [site.with_attribute(use, f"_{name}") for use in data]), 0.5
+
+
+@MISNAMED_MEMBER.recogniser()
+def _(old: Function, new: Function, found: Difference) -> Subject:
+    owner = class_of(found.after, new)
+    overrides = owner is not None and any(new.name in base.methods for base in owner.lineage[1:])
+    return overrides and old.name != new.name and not is_dunder(new.name) and old.name
 
 
 @MISNAMED_MEMBER.recogniser(1)
@@ -324,6 +366,27 @@ def update(node: ast.Assign | ast.AugAssign | ast.Expr | ast.Delete, site: Site)
             for step in (*steps.get(start, ()), f"= {start}"):
                 cost = 3.5 if step == f"= {start}" else 2.5
                 yield program.insert(block, index + 1, f"{target} {step}"), cost
+
+
+@STATE_NOT_UPDATED.fix(
+    "class A:\n  def __init__(self):\n    self.r = 1\n    self.d = 2 * self.r\n"
+    "  def grow(self):\n    self.r += 1\n«|    self.d = 2 * self.r\n»"
+)
+def work_out_again(node: ast.Assign | ast.AugAssign, site: Site) -> Edits:
+    """The constructor derives one attribute from another, which changes here."""
+    program, owner = site.program, class_of(site.program, node)
+    target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+    first = owner.methods.get("__init__") if owner else None
+    if not (first and isinstance(target, ast.Attribute) and node in program.places):
+        return
+    block, index = program.places[node]
+    for step in first.body if node not in program.within(first) else ():
+        if isinstance(step, ast.Assign) and not same(step.targets, [target]):
+            word = rf"(?:\bself\.|(?<![\w.])){target.attr}\b"
+            value, uses = re.subn(word, program.text(target), program.text(step.value))
+            if uses:
+                code = f"{program.text(step.targets[0])} = {value}"
+                yield program.insert(block, index + 1, code), 1.5
 
 
 def _starting_values(program: Program, owner: Class) -> dict[str, str]:

@@ -4,6 +4,8 @@ import ast
 import re
 from itertools import takewhile
 
+from repairer.analysis import names
+from repairer.analysis.scopes import bound_names
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -11,6 +13,7 @@ from repairer.mistakes.shapes import (
     calls,
     is_print,
     is_typed_text,
+    same,
 )
 from repairer.mistakes.site import Site
 from repairer.source.edits import combine
@@ -102,6 +105,24 @@ def read_it(node: ast.Assign, site: Site) -> Edits:
                 site.program.replace(node.value, text),
                 4 if "input" in site.program.source else 0.5,
             )
+
+
+@INPUT_READING.fix(
+    "«|typed = int(input())\n»if «int(input())|typed» < 0:\n  print('below')\n"
+    "elif «int(input())|typed» < 9:\n  print('low')\n",
+    ("5", "low"),
+)
+def read_once(node: ast.If, site: Site) -> Edits:
+    """Each condition asks anew for a value that is typed once."""
+    program = site.program
+    if node not in program.places or not site.raised("EOFError"):
+        return
+    reads = [n for n in program.within(node) if isinstance(n, ast.Call) and calls(n, "input")]
+    alike = [read for read in reads if same(read, reads[0])]
+    if len(alike) > 1:
+        name = names.fresh_name("typed", bound_names(program))
+        kept = program.insert(*program.places[node], f"{name} = {program.text(alike[0])}")
+        yield combine(program.source, [kept, *(program.replace(one, name) for one in alike)]), 0.5
 
 
 @INPUT_READING.fix("words = line.split(',« |»')")

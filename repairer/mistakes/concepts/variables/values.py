@@ -26,7 +26,7 @@ from repairer.mistakes.shapes import (
 from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump, unparse
-from repairer.source.program import Program, called_method, called_name
+from repairer.source.program import Function, Program, called_method, called_name
 
 WRONG_VARIABLE = MistakeKind(
     "wrong_variable",
@@ -175,7 +175,7 @@ def counter_for_position(node: ast.For, site: Site) -> Edits:
 
 @WRONG_VARIABLE.fix("best = item = 0\n«item = best|best = item»")
 def reverse_assignment(node: ast.Assign, site: Site) -> Edits:
-    if isinstance(node.value, ast.Name | ast.Subscript):
+    if isinstance(node.value, ast.Name | ast.Subscript | ast.Attribute):
         text = site.program.text
         yield site.program.replace(node, f"{text(node.value)} = {text(node.targets[0])}"), 2
 
@@ -267,6 +267,17 @@ def keep(node: ast.Expr, site: Site) -> Edits:
     for name in dict.fromkeys(names.uses(program.within(value))):
         if name in site.variables(node):
             yield program.replace(node, f"{name} = {text}"), 1.5
+
+
+@RESULT_DISCARDED.fix("def size(xs):\n  n = 1\n  if xs:\n    «|n += »size(xs[1:])\n  return n")
+def add_to_the_result(node: ast.Expr, site: Site) -> Edits:
+    """A recursive call is taken to share its caller's variables."""
+    program, function = site.program, site.program.scope_of(node)
+    if isinstance(function, Function) and called_name(node.value) == function.name:
+        results = (n.value for n in program.within(function) if isinstance(n, ast.Return))
+        for name in dict.fromkeys(one.id for one in results if isinstance(one, ast.Name)):
+            yield program.replace(node, f"{name} += {program.text(node)}"), 1
+            yield program.replace(node, f"{name} = {program.text(node)}"), 1.5
 
 
 @RESULT_DISCARDED.fix("«|n = »int(input())\nprint(n + 1)", ("1", "2"))
