@@ -58,6 +58,12 @@ class Evidence:
             for failure in self.failures
         )
 
+    def is_fixed_answer(self, result: str) -> bool:
+        """Whether a special case may return it. Any other is only one test's answer."""
+        is_plain = not re.search(r"""['"]\w|,.*\w""", result)
+        is_stated = result.strip("'\"") in self.statement + self.program.source
+        return is_plain or is_stated or sum(case.expected == result for case, _ in self.runs) > 1
+
     def complaints(self, pattern: str) -> list[Any]:
         """What the pattern finds in the messages of the exceptions."""
         found = (one for failure in self.failures for one in re.findall(pattern, failure.message))

@@ -94,8 +94,7 @@ class LeadQueue:
         edit_cost = program.unlikelihood - parent.program.unlikelihood
         if _mends_a_part(parent, node):
             return path_cost - CLOSENESS_WEIGHT * (node.score - parent.score)
-        was_a_loss = parent.parent is not None and parent.score < parent.parent.score
-        if edit_cost < LIKELY and not was_a_loss and _is_cured(parent.verdict, node.verdict):
+        if edit_cost < LIKELY and _is_cured(parent.verdict, node.verdict):
             return path_cost + edit_cost - LIKELY
         return path_cost + edit_cost + _NO_GAIN * (node.score < parent.score + 0.005)
 

@@ -110,9 +110,9 @@ class Schedule:
         idle = self._spent - self._work_at_last_gain
         if idle < problem.share * problem.effort.to_shrink * room:
             return True
-        # A near peer makes a small patch unlikely, unless edits are seen to get somewhere.
-        is_hopeful = not has_peers or problem.closest.step is not None
-        may_find = is_hopeful and self._ready("up") is not None
+        if has_peers:  # edits beat a near peer only in a short program, where they are gaining
+            to_find = to_find / self._scale**3 if problem.closest.step is not None else 0
+        may_find = self._ready("up") is not None
         return may_find and self._work["up"] < to_find and self._has_only_a_rewrite
 
     def _is_down_behind(self) -> bool:

@@ -271,3 +271,35 @@ def test_a_list_that_is_built_and_never_read_is_tried_in_the_loop_after_it():
     tests += [("any_big([[1], [9, 0]])", "True"), ("any_big([[5]])", "False")]
     expected = code(source).replace("range(len(totals(rows)))", "sizes")
     assert repaired(source, tests).repaired_source == expected
+
+
+def test_the_fix_of_a_common_slip_is_not_undercut_by_a_smaller_fluke():
+    source = """
+        def total(entries):
+            found = 0
+            try:
+                for entry in entries:
+                    found += int(entry)
+            except ValueError:
+                pass
+            return found
+    """
+    tests = [
+        ("total(['?', '5'])", "5"),
+        ("total(['1', '2'])", "3"),
+        ("total(['1', 'x', '3'])", "4"),
+    ]
+    assert "entries:\n        try:" in repaired(source, tests).repaired_source
+
+
+def test_special_cases_do_not_return_the_answers_of_the_tests():
+    source = "def blank(word, at):\n    word[at] = '_'\n    return word\n"
+    record = repaired(source, [("blank('plum', 0)", "'_lum'"), ("blank('apple', 2)", "'ap_le'")])
+    patched = (record.partial or record).repaired_source or ""
+    assert "_lum" not in patched and "ap_le" not in patched
+
+
+def test_two_inputs_that_are_added_as_text_are_both_converted():
+    source = "a = input()\nb = input()\nprint(a + b)\n"
+    record = repaired(source, [("2\n3", "5"), ("10\n4", "14"), ("7\n0", "7")])
+    assert record.repaired_source == source.replace("input()", "int(input())")

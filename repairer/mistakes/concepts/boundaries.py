@@ -15,6 +15,7 @@ from repairer.mistakes.shapes import (
     calls,
     emptiness_subject,
     holds,
+    loop_around,
     same,
     swapped_comparisons,
 )
@@ -187,8 +188,8 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
         if isinstance(call, ast.Call) and called_name(call) == node.name:
             for parameter, argument in zip(node.args.args, call.args, strict=False):
                 given = unparse(argument)
-                # A result of several items would be a test's answer, and no rule.
-                if given in (*_EMPTY, "0") and case.expected and case.expected.count(",") < 2:
+                is_rule = len(call.args) == 1 or site.is_fixed_answer(case.expected)
+                if given in (*_EMPTY, "0") and case.expected and is_rule:
                     test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
                     wanted[test, case.expected] += 1
     for (test, result), _ in wanted.most_common(3):
@@ -209,8 +210,10 @@ def guard(node: ast.If | ast.While | ast.IfExp, site: Site) -> Edits:
     for inner in program.within(node.test):
         if isinstance(inner, ast.Subscript) and not isinstance(inner.slice, ast.Constant):
             index, length = program.text(inner.slice), f"len({program.text(inner.value)})"
-            yield program.replace(node.test, f"{index} < {length} and {tight}"), cost + 0.5
-            yield program.replace(node.test, f"{index} == {length} or {test}"), cost + 1
+            # Under a `for`, it is the range that goes too far.
+            more = 1.5 if isinstance(loop_around(program, node), ast.For) else 0.5
+            yield program.replace(node.test, f"{index} < {length} and {tight}"), cost + more
+            yield program.replace(node.test, f"{index} == {length} or {test}"), cost + more + 0.5
 
 
 @MISSING_EMPTY_CASE.fix("xs = []\nout = «[xs[0]|xs[:1»]")

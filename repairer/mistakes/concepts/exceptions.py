@@ -216,7 +216,8 @@ def catch_it(
         if loop_around(program, node):
             steps = ["break" if name == "EOFError" else "continue"]
         elif program.scope_of(node) is not program.tree and not isinstance(node, ast.Expr):
-            steps = [f"return {value}" for value in ([wanted] if wanted else ["None", "[]", "0"])]
+            values = [wanted] if wanted and site.is_fixed_answer(wanted) else ["None", "[]", "0"]
+            steps = [f"return {value}" for value in values]
         else:
             steps = ["pass"]
         for step in steps:
@@ -250,7 +251,7 @@ def try_each_item(node: ast.Try, site: Site) -> Edits:
         head = program.source[program.start(loop) : program.extent(loop.body)[0]].rstrip()
         _, _, rest = program.code([node]).partition("\nexcept")
         tried = f"try:\n{indented(program.code(loop.body), program.step)}\nexcept{rest}"
-        yield program.restate(node, f"{head}\n{indented(tried, program.step)}"), 1
+        yield program.restate(node, f"{head}\n{indented(tried, program.step)}"), 0.6
 
 
 HANDLER_ORDER = MistakeKind(

@@ -15,7 +15,7 @@ from repairer.mistakes.shapes import (
     updated_name,
 )
 from repairer.mistakes.site import Site
-from repairer.source.edits import Edit
+from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     called_method,
     called_name,
@@ -76,6 +76,17 @@ def convert_items(node: ast.Call, site: Site) -> Edits:
             yield program.replace(node, mapped if unpacked else f"list({mapped})"), cost
     if called_method(node) == "join" and len(node.args) == 1 and site.raised("TypeError", node):
         yield program.replace(node.args[0], f"map(str, {program.text(node.args[0])})"), 0.5
+
+
+@INPUT_NOT_CONVERTED.fix("a = «input()|int(input())»\nb = «input()|int(input())»\nprint(a + b)")
+def convert_every_input(_: ast.Module, site: Site) -> Edits:
+    """Converting only one of them turns a wrong answer into a crash, which looks like a loss."""
+    program = site.program
+    stored = (step.value for step in program.statements if isinstance(step, ast.Assign))
+    reads = [value for value in stored if called_name(value) == "input"]
+    for kind, cost in (("int", 1.2), ("float", 1.8)) if len(reads) > 1 else ():
+        edits = [program.replace(read, f"{kind}({program.text(read)})") for read in reads]
+        yield combine(program.source, edits), cost
 
 
 @INPUT_NOT_CONVERTED.recogniser(1)

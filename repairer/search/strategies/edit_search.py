@@ -23,6 +23,7 @@ _BATCH_ON_SLOW_TESTS = 4
 _SCORED_PER_BATCH = 10
 _PLAUSIBLE = 3.0  # an edit that gains nothing is kept in reserve if it costs less
 _SLIGHT_LOSS = 0.15  # of closeness, which a likely edit may show on its way to a repair
+_TOKENS_FOR_A_SLIP = 3  # about what a fluke takes, such as a `- 1` on the result
 _RECENTLY = 20  # steps
 _WORK_PER_CHARACTER = 25  # for each proposer to list a lead's edits
 
@@ -117,9 +118,18 @@ class _Chains:
         elif from_root:
             self._root = None
         chained = (_after(node.program, edit) for edit in proposed)
-        batch = self._unseen(list(filter(problem.could_matter, problem.measure(chained, below))))
+        measured = (self._as_one_slip(one, node) for one in problem.measure(chained))
+        batch = self._unseen([m for m in measured if m.cost < below and problem.could_matter(m)])
         if batch and node.probes:
             self._try(node, node.probes, batch)
+
+    def _as_one_slip(self, edited: Measured, lead: Node) -> Measured:
+        """A common slip may take many tokens to mend. With no oracle, a fluke would undercut it."""
+        is_common = edited.unlikelihood - lead.program.unlikelihood < LIKELY
+        if lead.parent or self._problem.goal.generated or not is_common:
+            return edited
+        spared = max(edited.distance - lead.program.distance - _TOKENS_FOR_A_SLIP, 0)
+        return edited._replace(cost=edited.cost - spared)
 
     def _unseen(self, candidates: Sequence[Measured]) -> list[Measured]:
         fresh = []
