@@ -98,10 +98,11 @@ def dedent(node: ast.stmt, site: Site) -> Edits:
     removal = program.splice(block, index, len(block.statements), "")
     cost = 0.8 if isinstance(moved[-1], ast.Return) and len(moved) == 1 else 1.8
     while outer := _enclosing(program, block):
+        is_loop = isinstance(block.owner, ast.For | ast.While)
         block, position = outer
         insertion = program.insert(block, position + 1, program.code(moved))
         yield combine(program.source, [removal, insertion]), cost
-        cost += 0.7
+        cost += 0.7 * is_loop  # the end of the nearest loop is as likely as any place before it
 
 
 @WRONG_BLOCK.fix("for x in xs:\n    t += x\n«|    »print(t)\n")
