@@ -260,3 +260,15 @@ def test_a_method_goes_back_into_its_class():
 def test_without_chunking_a_large_program_is_reported_as_too_large():
     with pytest.raises(ModelError, match="does not fit"):
         proposals(ScriptedModel(), LARGE + FAULTY, chunking=False)
+
+
+def test_a_prompt_spends_nothing_on_addresses_long_tables_or_a_repeated_failure():
+    table = "@pytest.mark.parametrize('x', [\n" + "    (123456, 654321),\n" * 50 + "])\n"
+    text = table + "def test_f(x):\n    assert f(x) == 41"
+    cases = tuple(Case(f"t[{n}]", "native", f"t[{n}]", text=text) for n in range(2))
+    verdict = Verdict((Outcome("raised", failure=Failure(("KeyError",), "x")),) * 2)
+    model, statement = ScriptedModel([""]), "Read [the guide](https://example.org/guide)."
+    proposals(model, cases=cases, verdict=verdict, statement=statement)
+    asked = text_of(model.prompts[0])
+    assert "Read the guide." in asked and "123456" not in asked
+    assert asked.count("assert f(x) == 41") == 1

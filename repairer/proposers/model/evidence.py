@@ -15,6 +15,8 @@ from repairer.source.parsing import syntax_error
 
 VALUE_CHARACTERS = 300
 _MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|code|pre|br|tt|span|div)\s*/?>", re.IGNORECASE)
+_LINK = re.compile(r"!?\[([^]\n]*)\]\(https?:[^)\s]*\)")  # an address is many tokens of no use
+_DECORATORS = re.compile(r"\A@.*?^\s*(?=(?:async )?def )", re.DOTALL | re.MULTILINE)
 
 
 def clip(text: str, most: int = VALUE_CHARACTERS) -> str:
@@ -22,7 +24,7 @@ def clip(text: str, most: int = VALUE_CHARACTERS) -> str:
 
 
 def plain_statement(statement: str) -> str:
-    lines = html.unescape(_MARKUP.sub("", statement)).splitlines()
+    lines = html.unescape(_MARKUP.sub("", _LINK.sub(r"\1", statement))).splitlines()
     return "\n".join(line.rstrip() for line in lines if line.strip())
 
 
@@ -94,13 +96,14 @@ def diagnostics(lead: Lead) -> str:
 
 def failure_reports(lead: Lead, most: int) -> list[str]:
     ran = syntax_error(lead.source) is None
-    return [_report(case, outcome if ran else None) for case, outcome in failing(lead)[:most]]
+    reports = (_report(case, outcome if ran else None) for case, outcome in failing(lead))
+    return list(dict.fromkeys(reports))[:most]
 
 
 def examples(lead: Lead, most: int) -> list[str]:
     """The instructor's tests as a description of the task, whatever the program made of them."""
     cases = _most_telling_first(case for case in lead.cases if not case.generated)
-    return [_report(case, None) for case in cases[:most]]
+    return list(dict.fromkeys(_report(case, None) for case in cases))[:most]
 
 
 def _report(case: Case, outcome: Outcome | None) -> str:
@@ -115,16 +118,22 @@ def _report(case: Case, outcome: Outcome | None) -> str:
         given, expected = clip(case.given.rstrip()), clip(case.expected.rstrip())
         report = f"Input:\n{given}\nExpected output:\n{expected}"
     else:
-        report = clip(case.text.strip() or case.name, 2 * VALUE_CHARACTERS)
+        report = _test_text(case)
     if outcome is None:
         return report
     if case.kind == "stdin" and outcome.result == "wrong":
         return f"{report}\nActual output:\n{clip(outcome.actual.rstrip()) or '(nothing)'}"
     if outcome.statement:
-        report += f"\nAt: {clip(outcome.statement)}"
+        report += f"\nAt: {clip(' '.join(outcome.statement.split()))}"
     if outcome.expected and outcome.actual:
         return f"{report}\nIt gets {clip(outcome.actual)}, and expects {clip(outcome.expected)}"
     return f"{report}\nIt fails with {_describe(outcome)}"
+
+
+def _test_text(case: Case) -> str:
+    """A long table of parameters would crowd out the test's own steps."""
+    text, most = case.text.strip() or case.name, 2 * VALUE_CHARACTERS
+    return clip(text if len(text) <= most else _DECORATORS.sub("", text), most)
 
 
 def _describe(outcome: Outcome) -> str:

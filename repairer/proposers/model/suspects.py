@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from repairer.analysis.suspicion import ochiai
 from repairer.core.search import Lead
 from repairer.source.chunks import Chunk
-from repairer.source.tokens import indent_width
+from repairer.source.program import Function, read
 
 _WORD = re.compile(r"[^\W\d]\w*")
 
@@ -49,16 +49,16 @@ def _suspicion(lead: Lead, chunks: Sequence[Chunk]) -> dict[Chunk, float]:
     def score(line: int) -> float:
         return covered.get(line, 0.0) + blamed[line] / max(1, len(failed))
 
-    source_lines = lead.source.split("\n")
+    program = read(lead.source)
+    functions = (one for one in program.statements if isinstance(one, Function)) if program else ()
+    starts = [function.body[0].lineno for function in functions]
 
     def body(chunk: Chunk) -> list[int]:
-        """A `def` line runs on import, whether or not the function is ever called."""
+        """A signature runs on import, whether or not the function is ever called."""
         if not chunk.name:
             return list(chunk.lines)
-        margin = indent_width(source_lines[chunk.first - 1])
-        return [n for n in chunk.lines if indent_width(source_lines[n - 1]) > margin] or [
-            chunk.last
-        ]
+        first = next((line for line in starts if line in chunk.lines), chunk.last)
+        return list(range(first, chunk.last + 1))
 
     return {chunk: max(map(score, body(chunk))) for chunk in chunks}
 
