@@ -22,12 +22,17 @@ def explain_answer(case: Case, outcome: Outcome) -> str:
 
 
 def typed_input(given: str) -> str:
-    """A few short lines are listed, since a beginner does not read an escape as a line break."""
     text = given.removesuffix("\n")
-    *first, last = map(repr, text.split("\n"))
-    if 0 < len(first) < _MOST_LINES and len(text) <= _LONGEST_LISTED:
-        return f"the input lines {', '.join(first)} and {last}"
+    if lines := _listed_lines(text):
+        return f"the input lines {lines}"
     return f"the input {_quote(text)}" if given else "no input"
+
+
+def _listed_lines(text: str) -> str:
+    """A few short lines are listed, since a beginner does not read an escape as a line break."""
+    *first, last = map(repr, text.split("\n"))
+    is_short = 0 < len(first) < _MOST_LINES and len(text) <= _LONGEST_LISTED
+    return f"{', '.join(first)} and {last}" if is_short else ""
 
 
 def _explain_result(case: Case, outcome: Outcome) -> str:
@@ -52,7 +57,12 @@ def _difference(case: Case, outcome: Outcome) -> str:
         return f"the program prints nothing, and should print {_quote(case.expected.strip())}"
     if len(printed) > len(wanted) == 1:
         whole = "\n".join(printed)
-        shown = f"{_quote(whole)}, in {len(printed)} lines"
+        lines = _listed_lines(whole)
+        shown = (
+            f"{len(printed)} lines, {lines}"
+            if lines
+            else f"{_quote(whole)}, in {len(printed)} lines"
+        )
         return f"the output is {shown}, and should be {_quote(wanted[0])}"
     for number, (actual, expected) in enumerate(zip_longest(printed, wanted), 1):
         if actual is None:

@@ -32,13 +32,13 @@ BY_LABEL: dict[Label, str] = {
     "type": "A value is not of the type that its use needs. Print the `type` of each to find it.",
     "indentation": KINDS["bad_indentation"].change,
     "tab": KINDS["mixed_tabs"].change,
-    "unbound_local": "A variable has to get a value on every path that leads to its use.",
-    "key": "Make sure that a key is there before you look it up.",
-    "index": "Keep the position within the items that exist, even when there are few or none.",
-    "eof": "Ask for input just as many times as the task gives a line.",
-    "recursion": "The function needs a case that stops it, and each call must move towards that.",
+    "unbound_local": "Which line gives the variable its value, and does that line run first?",
+    "key": "A key has no value until one is stored. What should happen when it is not there yet?",
+    "index": "Which positions exist, even with few items or none, and which do you ask for?",
+    "eof": "Each `input()` uses up a line. Which of your calls finds none left?",
+    "recursion": "For which input should the calls stop, and does each call move towards it?",
     "value": "Check what the value really is at that point, and whether it can be used that way.",
-    "other": "Find the values that make that step fail, and keep them from reaching it.",
+    "other": "Which values make that step fail, and what should happen for those?",
 }
 
 # Where a line cannot be read and its mistake has no name, the rule for a line that starts so.

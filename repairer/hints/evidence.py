@@ -75,6 +75,10 @@ def _on_the_example(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -> Bug
         seen = _with_no_sure_patch(bug, run, odd, oddities(usual) if usual else [])
     if seen is None or not _is_sayable(seen, is_safe):
         return bug
+    if passing and seen.contrast:
+        seen = seen._replace(prediction=seen.contrast)
+    elif bug.shape or seen.weight > Weight.PLAIN:
+        passing = None  # there is a better clue, and nothing would be asked about this one
     return replace(_showing(bug, seen), passing=passing, calls=_calls(run, is_safe))
 
 
@@ -102,7 +106,7 @@ def _from_a_passing_test(bug: Bug, runs: Runs, is_safe: Callable[[str], bool]) -
 
 
 def _is_sayable(seen: Observation, is_safe: Callable[[str], bool]) -> bool:
-    return all(map(is_safe, (seen.prediction, seen.facts, seen.question, seen.idea)))
+    return all(map(is_safe, (seen.prediction, seen.contrast, seen.facts, seen.question, seen.idea)))
 
 
 def _beside_the_patch(
@@ -126,6 +130,9 @@ def _beside_the_patch(
             return one
     if statement is None:
         return None
+    if bug.mistake == "wrong_block" and bug.row and bug.row.words[0] == "else":
+        # The condition above it is not in question: what matters is when the branch runs.
+        statement = next(iter(getattr(statement, "orelse", ())), statement)
     step = parting_step(run.recording, patched.recording if patched else None, statement)
     if bug.omission:
         return _where_code_is_missing(run, bug, statement, step)
@@ -157,13 +164,17 @@ def _how_often(run: Run, step: Step, seen: Observation) -> Observation:
     if is_starting_value(statement) and step.changed and not step.loop:
         seen = seen._replace(
             question=f"What is left in `{step.changed[0]}` when the second pass begins?",
-            idea="A line above a loop runs once, and a line inside it runs on every pass. How"
-            f" often should `{step.changed[0]}` start afresh, and where must {line} stand for"
-            " that?",
+            idea=(
+                f"How often should `{step.changed[0]}` start afresh? What decides how often {line}"
+                " runs?"
+            ),
             experiment="",
         )
     return seen._replace(
-        prediction=f"How many times do you expect {run.code(work)} to run?",
+        prediction=(
+            f"Trace it by hand. How many times should {run.code(work)} run, and how many times"
+            " does it?"
+        ),
         facts=sentences(f"{line} runs {'once' if count == 1 else f'{count} times'}.", seen.facts),
     )
 
@@ -207,7 +218,9 @@ def _why_not_reached(run: Run, statement: ast.stmt) -> Observation | None:
     for guard in run.program.ancestors(statement) if run.recording.complete else ():
         steps = run.recording.steps_at(guard)
         if steps and (seen := describe_step(run, steps[0])):
-            return seen._replace(facts=f"{seen.facts} So {run.line(statement)} never runs.")
+            return seen._replace(
+                facts=f"{seen.facts} The run does not reach {run.line(statement)}."
+            )
     return how_it_ended(run)
 
 

@@ -54,7 +54,9 @@ def _dullness(case: Case) -> int:
     """How many of its values are so plain that many different mistakes look alike on them."""
     if case.kind == "stdin":
         is_echoed = case.given.split() == case.expected.split()
-        return is_echoed + sum(text.strip() in ("", "0") for text in (case.given, case.expected))
+        return is_echoed + sum(
+            text.strip() in ("", "0", "1") for text in (case.given, case.expected)
+        )
     tree = parse(case.given) if case.kind == "call" else None
     call = next((n for n in ast.walk(tree) if isinstance(n, ast.Call)), None) if tree else None
     values = [found[0] for one in call.args if (found := literal(ast.unparse(one)))] if call else []

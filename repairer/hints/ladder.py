@@ -71,6 +71,7 @@ def place(bug: Bug, name_line: NameLine) -> str:
     # An oddity says more than "something is missing", unless its line would be taken for the place.
     is_gap = bug.omission and (seen.weight <= Weight.NOTABLE or bug.after_block in ("for", "while"))
     is_told = is_gap or (bug.omission and row.words[0] == "def" and not is_same)
+    is_told |= row.words[0] == "else" and seen.node.lineno == row.line + 1  # one place to a reader
     lines = [bug.line] * (not is_told) + [seen.node.lineno] * (seen.is_placed and not is_same)
     lines = [one for one in lines if not mentions(f"{facts} {asked}", name_line(one))]
     if lines[1:] and mentions(idea(bug, name_line)[1], name_line(bug.line)):

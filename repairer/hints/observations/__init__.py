@@ -41,6 +41,7 @@ _OBSERVERS: tuple[Callable[[Run], Iterator[Observation]], ...] = (
     objects.stale_attribute,
     objects.class_count_on_object,
     iterating.wrong_items,
+    iterating.stops_short,
     iterating.one_name_for_two_loops,
     expressions.set_against_itself,
     loops.left_on_first_pass,

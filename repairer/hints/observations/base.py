@@ -55,6 +55,7 @@ class Observation(NamedTuple):
     is_placed: bool = True  # whether there is any reason to look at the line of `node`
     experiment: str | None = None  # in place of that of `mistake`
     cause: str = ""  # of a crash: `diagnose` tells it, and a ladder leaves it to be found
+    contrast: str = ""  # level 1 asks this instead, beside a like test that passes
     is_thin: bool = False  # the run is too short to show much, so a longer test may do better
     observer: str = ""  # equal for one oddity in two runs, whatever its line and values
 
@@ -163,6 +164,10 @@ def sentences(*texts: str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def trace_passes(name: str) -> str:
+    return f"Trace it by hand. What is `{name}` after each pass?"
 
 
 def on_pass(step: Step) -> str:

@@ -10,7 +10,10 @@ KEYS_LOOPED = (
     'Try `for thing in {"cat": 4}: print(thing)`. What does a loop over a dictionary give?'
 )
 KEY_STORED = 'Try `legs = {"cat": 4}`, `legs["cat"] = 3` and then `legs`. Where has the 4 gone?'
-POSITION_FOUND = 'Try `"sun".find("s")` and `"sun".find("z")`. What does each answer mean?'
+POSITION_FOUND = (
+    'Try `"sun".find("s")` and `"sun".find("z")`, and then `bool(0)` and `bool(-1)`. Which of the'
+    " two searches counts as true?"
+)
 DIVISION_TYPE = "Try `type(6 / 2)`. What kind of number does `/` give, even when it comes out even?"
 KEYS_ORDERED = 'Try `max({"ant": 6, "cat": 4})`. Did the numbers play any part?'
 STRIP = 'Try `"banana".strip("ab")`. Does it look for a word, or for single letters?'
@@ -20,4 +23,7 @@ APPEND = (
 )
 REMAINDER = "Try `14 % 4` and `14 // 4`. What does each tell you about sharing 14 among 4?"
 RANGE = "Try `list(range(3, 6))`. Where does a range start and stop?"
+RANGE_STEP = "Try `list(range(2, 9, 3))`. What does the third number do?"
+DIGITS_ADDED = 'Try `"4" + "5"` and `4 + 5`. Why do they differ?'
+DIGITS_REPEATED = 'Try `"4" * 3` and `4 * 3`. Why do they differ?'
 TRUTH_OF_TEXT = 'Try `bool("False")` and `bool("")`. Does Python read what the text says?'

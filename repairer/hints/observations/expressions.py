@@ -7,6 +7,7 @@ from typing import Any
 
 from repairer.analysis.effects import is_pure
 from repairer.diagnosis.values import literal
+from repairer.hints.observations import experiments
 from repairer.hints.observations.base import (
     Observation,
     Run,
@@ -15,6 +16,7 @@ from repairer.hints.observations.base import (
     on_pass,
     shown,
 )
+from repairer.hints.observations.operands import parts
 from repairer.hints.recording import Step, Value, holds
 
 _NUMBERS = ("int", "float")
@@ -36,10 +38,9 @@ def always_true(run: Run) -> Iterator[Observation]:
             if bare and not holds(step, left) and holds(step, right):
                 yield Observation(
                     node,
-                    f"What do you expect each side of the `or` in {run.code(node)} to be?",
-                    f"The left of `or` is False, and the right is just {run.program.text(right)},"
-                    " yet the whole counts as true.",
-                    "Is there any input for which it would be false?",
+                    f"Look for an input that makes {run.code(node)} false. Can you find one?",
+                    f"The left of `or` is False, and the right is {run.program.text(right)}.",
+                    "What question does the right side ask, taken by itself?",
                     "",
                     "comparison_not_repeated",
                     Weight.CERTAIN,
@@ -51,8 +52,8 @@ def always_true(run: Run) -> Iterator[Observation]:
                 state = run.state(step, [node.value])
                 yield Observation(
                     node,
-                    f"When {state}, what do you expect {run.code(node)} to be?",
-                    f"When {state}, {run.code(node)} is neither True nor False: it is a method.",
+                    f"Print {run.code(node)} just before you use it. Is it what you expect?",
+                    f"{state}{state and ', and '}{run.code(node)} is a method.",
                     "Has that method been run?",
                     "",
                     "not_called",
@@ -74,7 +75,7 @@ def set_against_itself(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 f"Which values do you expect {run.code(node)} to have?",
-                f"Both sides of {run.code(node)} are {shown(value)}, and they are always the same.",
+                f"Both sides of {run.code(node)} are {shown(value)}.",
                 "Which two things did you mean to set side by side?",
                 f"Can {run.code(node)} ever come out differently? Which side should be"
                 " another value?",
@@ -93,14 +94,15 @@ def earlier_branch(run: Run) -> Iterator[Observation]:
             later = next(one for one in later.orelse if isinstance(one, ast.If))
             constants = (n for x in later.body for n in ast.walk(x) if isinstance(n, ast.Constant))
             if any(type(n.value) is str and run.is_expected(step.value(n)) for n in constants):
+                state = run.state(step, parts(node.test))
                 yield Observation(
                     node,
-                    "Which of your conditions do you expect to be true for this input?",
-                    f"{run.code(node.test)} is True, and {run.line(later)} is never reached.",
-                    f"Can you find any input that gets as far as {run.code(later.test)} and makes"
-                    " it true?",
-                    "Of an `if` and its `elif`s, only the first true branch runs. In which order"
-                    " must you ask your questions, so that each can get its turn?",
+                    "Check each of your conditions by hand for this input. Which are true?",
+                    f"{state}{state and ', and '}{run.code(node.test)} is True.",
+                    f"Does Python go on to check {run.line(later)}?",
+                    "An `elif` gets only the inputs that the checks above it turn down. Which"
+                    f" inputs are left for {run.code(later.test)}, and which did you mean it to"
+                    " get?",
                     "branch_order",
                     Weight.SUSPECT,
                     (later,),
@@ -125,12 +127,10 @@ def comparisons(run: Run) -> Iterator[Observation]:
                 f"What type of value do you expect each side of {code} to be?",
                 f"{code} compares {shown(left)} with {shown(right)}, and is {result}.",
                 "What do the quotes tell you about what is being compared?",
-                "A string never equals a number, even if they look alike. How can you make both"
-                " sides the same type before you compare them?"
+                "Can a string ever equal a number? Which type should both sides have?"
                 if mixed
-                else "Strings are compared a character at a time, like words in a dictionary, so"
-                " '10' comes before '9'. How can you turn them into numbers before you"
-                " compare them?",
+                else "Strings are compared a character at a time, like words in a dictionary. Is"
+                " that the order that the task needs, and which type has the right one?",
                 "input_not_converted",
                 Weight.CERTAIN if mixed and look_alike else Weight.SUSPECT,
                 run.origins(node, step),
@@ -139,12 +139,12 @@ def comparisons(run: Run) -> Iterator[Observation]:
         elif ordered and left.text == right.text and not isinstance(step.node, ast.While):
             yield Observation(
                 node,
-                f"Go through the failing test by hand. For which items do you expect {code} to be"
-                " true?"
+                "Go through the items by hand. Which one does your program treat differently from"
+                " the task?"
                 if step.loop
                 else f"For this input, do you expect {code} to be true or false?",
-                f"{on_pass(step)}both sides of {code} are {shown(left)}, and it is {result}.",
-                "What does the task say should happen for exactly that value?",
+                f"{on_pass(step)}both sides of {code} are {shown(left)}.",
+                "What is the comparison then, and what does the task say for exactly that value?",
                 "",
                 "boundary_comparison",
                 Weight.NOTABLE,
@@ -159,9 +159,9 @@ def calculations(run: Run) -> Iterator[Observation]:
         if not (left and right):
             continue
         code = run.code(node)
-        prediction = f"What do you expect {code} to be here?"
+        prediction = "Do the calculation on paper. At which step does a fraction appear?"
         state = run.state(step, [node.left, node.right])
-        facts = f"{state}{state and ', so '}{code} is {shown(result)}."
+        facts = f"{state}{state and ', and '}{code} is {shown(result)}."
         if isinstance(node.op, ast.BitXor) and right.text in ("2", "3"):
             prediction = f"What do you expect Python to make of `{shown(left)} ^ {shown(right)}`?"
             question = "Does `^` mean in Python what it means on a calculator?"
@@ -169,9 +169,7 @@ def calculations(run: Run) -> Iterator[Observation]:
                 node, prediction, facts, question, "", "caret_for_power", Weight.SUSPECT
             )
         elif isinstance(node.op, ast.FloorDiv) and _drops_a_wanted_fraction(run, left, right):
-            question = (
-                f"What is {shown(left)} divided by {shown(right)} on paper, and what is lost?"
-            )
+            question = "Where has the fraction gone?"
             yield Observation(
                 node, prediction, facts, question, "", "integer_division", Weight.SUSPECT
             )
@@ -185,29 +183,26 @@ def calculations(run: Run) -> Iterator[Observation]:
                 f"Python first works out {run.code(last)}, which is {shown(step.values[last])}.",
                 f"What is {'multiplied' if isinstance(last.op, ast.Mult) else 'divided'} by"
                 f" {run.program.text(last.right)} there, and what should be?",
-                "As in maths, multiplying and dividing come before adding and subtracting. How do"
-                " you show which part has to be worked out first?",
+                "Python keeps to the order of operations in maths. How would you show on paper"
+                " which part comes first?",
                 "precedence",
                 Weight.CERTAIN,
                 experiment="",
             )
         elif _is_digits(left) and _is_digits(result) and result.text[1:-1] in run.outcome.actual:
-            is_typed = run.case.kind == "stdin"
-            why = "`input()` always gives text" if is_typed else "Digits in quotes are text"
+            given = " and ".join(shown(one).strip("'") for one in (left, right))
+            source = "`input()` give you" if run.case.kind == "stdin" else "your program have"
+            is_repeated = isinstance(node.op, ast.Mult)
             yield Observation(
                 node,
-                f"What type of value do you expect {run.code(node.left)} to hold?",
-                facts,
-                "What do the quotes tell you about the type of those values?",
-                f"{why}, and `*` repeats a string. How can you turn {run.code(node.left)} into a"
-                " number first?"
-                if isinstance(node.op, ast.Mult)
-                else f"{why}, and `+` joins two strings end to end. How can you turn them into"
-                " numbers first?",
+                f"How could Python have made {shown(result)[1:-1]} out of {given}?",
+                f"{state}." if state else facts,
+                "What do the quotes tell you about the type?",
+                f"Which of the two kinds does {source}, and which does {run.line(node)} need?",
                 "input_not_converted",
                 Weight.SUSPECT,
                 run.origins(node, step),
-                experiment="",
+                experiment=experiments.DIGITS_REPEATED if is_repeated else experiments.DIGITS_ADDED,
             )
 
 

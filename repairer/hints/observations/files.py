@@ -10,6 +10,7 @@ from repairer.hints.observations.base import (
     assigned,
     evaluated,
     is_showable,
+    shown,
 )
 from repairer.hints.recording import Step
 from repairer.source.program import called_method, called_name
@@ -31,16 +32,17 @@ def used_up(run: Run) -> Iterator[Observation]:
             if use is None:  # a `seek`, say
                 first.pop((step.call, node.id), None)
             elif (earlier := first.setdefault((step.call, node.id), step)) is not step:
-                is_file = value.type == "TextIOWrapper"
+                is_file, got = value.type == "TextIOWrapper", step.value(use)
                 yield Observation(
                     step.node,
-                    f"What do you expect {run.code(use)} to give the second time that"
-                    f" `{node.id}` is used?",
-                    f"{run.line(step.node)} gets nothing from `{node.id}`.",
-                    f"How far through `{node.id}` had {run.line(earlier.node)} already gone?",
-                    f"{'An open file' if is_file else 'An iterator'} remembers its place, and does"
-                    " not start again by itself. How could you get all that you need from what"
-                    f" {run.line(earlier.node)} has read?",
+                    f"Print what {run.code(use)} gives, at the point where you use it. Is it what"
+                    " you expect?",
+                    f"{run.code(use)} gives {shown(got)}."
+                    if got and got.length == 0
+                    else f"{run.line(step.node)} gets nothing from `{node.id}`.",
+                    f"How much of `{node.id}` is left to read after {run.line(earlier.node)}?",
+                    f"{'An open file' if is_file else 'An iterator'} remembers its place, like a"
+                    " bookmark. Where does the second read begin, and where does it need to?",
                     "used_up_iterator",
                     Weight.SUSPECT,
                     (earlier.node, *run.origins(node, step)),

@@ -25,8 +25,8 @@ def not_caught(run: Run) -> Iterator[Observation]:
                 f"{run.line(step.node)} raises `{failure.classes[0]}`, and the `except` on"
                 f" {run.line(handlers[0])} does not run.",
                 "Which kind of exception is it waiting for?",
-                f"An `except` catches only the kind that it names, so yours catches only {named}."
-                " Which kind does the error message name?",
+                f"Set {named} beside the name in the error message. How does Python decide whether"
+                " an `except` applies?",
                 "wrong_exception",
                 Weight.CERTAIN,
                 (step.node,),
@@ -68,8 +68,8 @@ def caught_too_soon(run: Run) -> Iterator[Observation]:
                 f"The `except` on {run.line(handler)} runs, and the one on {run.line(later)} does"
                 " not.",
                 "Which kinds of error does `Exception` cover?",
-                "Python takes the first `except` that fits, and `Exception` fits nearly every"
-                " error. In which order must they stand, so that each can get its turn?",
+                "Python takes the first `except` that fits. Which errors are left for the one on"
+                f" {run.line(later)}?",
                 "wrong_order",
                 Weight.SUSPECT,
                 (later,),

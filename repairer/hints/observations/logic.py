@@ -35,15 +35,15 @@ def foregone(run: Run) -> Iterator[Observation]:
         is_or = isinstance(node.op, ast.Or)
         yield Observation(
             node,
-            f"For this input, what do you expect {first} and {second} each to be?",
+            f"Work out {first} and {second} by hand for this input. What is each?",
             f"{run.state(step, [subject])}, and the whole condition is {is_or}.",
             f"Can you find any value of {run.code(subject)} that makes both parts"
             f" {str(not is_or).lower()}?",
-            "An `or` is true as soon as one of its parts is. For the answer that you want, is one"
-            " of your comparisons enough, or must both hold?"
+            "How many of its parts does an `or` need to be true? For the answer that you want, is"
+            " one enough, or must both hold?"
             if is_or
-            else "An `and` is true only if both parts are true at once. For the answer that you"
-            " want, must both of your comparisons hold, or is one enough?",
+            else "How many of its parts does an `and` need to be true? For the answer that you"
+            " want, must both hold, or is one enough?",
             "and_for_or",
             Weight.CERTAIN,
             is_proof=False,
@@ -83,11 +83,11 @@ def uncompared_part(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 f"What do you expect each side of the `{word}` in {run.code(node)} to be?",
-                f"The left side is just {shown(value)}, which counts as"
+                f"The left side is {shown(value)}, which counts as"
                 f" {str(holds(step, bare)).lower()}.",
                 f"Is {code} compared with anything?",
-                f"Python works out each side of `{word}` by itself, so {run.code(last)} says"
-                f" nothing about {code}. How can each side ask a whole question?",
+                f"Python works out each side of `{word}` by itself. What did you mean to ask about"
+                f" {code}, and which side asks it?",
                 "comparison_not_repeated",
                 Weight.SUSPECT,
                 experiment="",
@@ -104,14 +104,12 @@ def else_of_another(run: Run) -> Iterator[Observation]:
         if taken:
             yield Observation(
                 taken,
-                "How many of your branches do you expect to run for this input?",
+                "Trace it by hand. How many of your branches run, and how many should?",
                 f"The `if` on {run.line(taken)} runs its branch, and then"
                 f" {run.line(node.orelse[0])} runs as well.",
-                "Does the `else` belong to all of your `if`s, or only to the one on"
-                f" {run.line(node)}?",
-                "Each `if` starts a new choice, whatever happened above it. How can you tell"
-                " Python that all of these branches are one choice, so that only one of them"
-                " runs?",
+                "Which `if` does the `else` belong to?",
+                "Each `if` starts a new choice. How many choices does the task make here, and how"
+                " does Python write one with several branches?",
                 "wrong_branching",
                 Weight.SUSPECT,
                 tuple(x for x in _block(run, node) if isinstance(x, ast.If)),

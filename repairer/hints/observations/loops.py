@@ -12,11 +12,12 @@ from repairer.hints.observations.base import (
     reads_input,
     series,
     shown,
+    trace_passes,
     variables_in,
     written,
 )
-from repairer.hints.observations.operands import is_starting_value
-from repairer.hints.observations.passes import describe_loop
+from repairer.hints.observations.operands import is_starting_value, parts
+from repairer.hints.observations.passes import describe_loop, series_of
 from repairer.hints.observations.results import is_discarded
 from repairer.hints.observations.statements import describe_step
 from repairer.hints.recording import Loop, Step
@@ -46,7 +47,7 @@ def endless(run: Run) -> Iterator[Observation]:
     question = "What can end the loop?" if isinstance(test, ast.Constant) else question
     moving = [name for name in names if heads[-1].before[name] != heads[-2].before[name]]
     name = (moving or names)[0]
-    prediction = f"What do you expect `{name}` to be after the first pass of your loop?"
+    prediction = f"Trace the first two passes of your loop by hand. What is `{name}` after each?"
     writers = tuple(_writers(loop.node, name))
     if moving:
         values = ", ".join(shown(head.before[name]) for head in heads[1:6])
@@ -61,8 +62,8 @@ def endless(run: Run) -> Iterator[Observation]:
     numbers = listed(map(str, range(first, first + _SHOWN)))
     facts = f"After passes {numbers}, `{name}` is {series([heads[-1].before[name]] * _SHOWN)}."
     idea = (
-        f"A `while` loop ends only when its condition changes, and `{name}` does not change by"
-        f" itself. How should `{name}` get its next value, and where in the loop?"
+        "A `while` loop goes on until its condition changes. Which line inside yours gives"
+        f" `{name}` its next value?"
     )
     place: ast.stmt = loop.node
     mistake = "missing_update"
@@ -71,8 +72,7 @@ def endless(run: Run) -> Iterator[Observation]:
         idea = ""
     elif writers and all(step.node not in writers for step in loop.passes[-2]):
         place, mistake = writers[0], "wrong_block"
-        facts = f"{facts[:-1]}, and {run.line(place)} is not reached."
-        question = "What has to be true for that line to run?"
+        question = f"On which of those passes does {run.line(place)} run?"
         idea = ""
     yield Observation(
         place, prediction, facts, question, idea, mistake, Weight.CERTAIN, (loop.node,)
@@ -105,10 +105,9 @@ def left_on_first_pass(run: Run) -> Iterator[Observation]:
         )
         yield Observation(
             last,
-            "Follow the failing test by hand. How many passes do you expect your loop to need?",
+            "Trace it by hand. How many passes does your loop make, and how many does it need?",
             f"{run.line(last)} runs on the first pass{state and ', when ' + state}.",
-            f"What does a `{word}` do to the loop around it, and to the passes that are still to"
-            " come?",
+            f"What does Python do straight after that `{word}`?",
             "",
             "return_inside_loop" if word == "return" else "wrong_loop_exit",
             Weight.CERTAIN,
@@ -142,13 +141,12 @@ def changed_while_looping(run: Run) -> Iterator[Observation]:
         visited = series([steps[0].after[item] for steps in loop.passes])
         yield Observation(
             loop.node,
-            f"Print `{item}` at the start of each pass. Which values do you expect to see, and"
-            " which do you get?",
-            f"`{item}` takes only {visited}. On pass {first}, {run.line(step.node)} turns `{name}`"
-            f" into {shown(step.after[name])}.",
-            "Which item has moved into the gap, and which position does the loop look at next?",
-            "A `for` loop goes by position, so taking an item out makes it skip the next. How"
-            f" could you get your result without changing `{name}` while you loop over it?",
+            f"Print `{item}` at the start of each pass. Does every item get its turn?",
+            f"`{item}` takes {visited}. After {run.line(step.node)} on pass {first}, `{name}` is"
+            f" {shown(step.after[name])}.",
+            "Which position does the loop look at next, and which item is there now?",
+            f"A `for` loop goes by position. Is it safe to shorten `{name}` while it runs, and how"
+            " else could you get your result?",
             "changed_while_looping",
             Weight.CERTAIN,
             (step.node,),
@@ -163,16 +161,14 @@ def reset(run: Run) -> Iterator[Observation]:
         name = step.changed[0]
         others = [one for one in _writers(loop.node, name) if one is not node]
         if node in loop.node.body and others and is_read_after(loop, name):
-            values = [steps[-1].after[name] for steps in loop.passes if name in steps[-1].after]
             yield Observation(
                 node,
-                f"What do you expect `{name}` to be after each pass?",
-                f"After each pass, `{name}` is {series(values)}. On pass {step.pass_number},"
-                f" {run.line(node)} takes it from {shown(step.before[name])} back to"
-                f" {shown(step.after[name])}.",
-                "How many times did you mean that line to run?",
-                "Everything inside a loop runs on every pass. Which of your steps should happen"
-                " once, and which for each item?",
+                trace_passes(name),
+                f"On pass {step.pass_number}, `{name}` is {shown(step.before[name])} before"
+                f" {run.line(node)}, and {shown(step.after[name])} after it.",
+                "How many times does that line run?",
+                f"Should `{name}` get its starting value once, or on every pass? What decides how"
+                " often a line runs?",
                 "reset_in_loop",
                 Weight.CERTAIN,
             )
@@ -206,35 +202,36 @@ def never_changes(run: Run) -> Iterator[Observation]:
             ran = next((step for step in loop.steps if step.node in writers), None)
             guard = run.program.parent[writers[0]]
             asked = next((step for step in loop.steps if step.node is guard), None)
-            first = f"the {shown(start)} from {run.line(origin.node)}"
-            idea, mistake = "", "wrong_initial_value"
-            prediction = f"What do you expect `{name}` to be after each pass?"
+            first = shown(start)
+            idea, contrast, mistake = "", "", "wrong_initial_value"
+            prediction = trace_passes(name)
             if ran:
-                facts = f"{run.line(ran.node)} runs, but `{name}` stays at {first}."
+                facts = f"`{name}` is {first} before {run.line(ran.node)}, and {first} after it."
                 found = describe_loop(run, loop, [name])._replace(node=ran.node, facts=facts)
                 question = f"What does {run.code(ran.node)} do to that value?"
                 if start.text == "0" and any(isinstance(n, ast.Mult) for n in ast.walk(ran.node)):
-                    question = "What do you get when you multiply any number by 0?"
+                    question = "What can multiplying do to that value?"
                     idea = (
-                        "A sum can start at 0, because adding 0 changes nothing. Which number"
-                        f" changes nothing when you multiply by it, and so could start `{name}`"
-                        " off?"
+                        f"Adding to 0 is a good start for a sum. Which value of `{name}` would be"
+                        " as good a start for a product?"
                     )
             elif asked and isinstance(guard, ast.If) and (way := describe_step(run, asked)):
                 if _is_on_a_boundary(asked, guard.test):  # which is told of by itself
                     continue
-                never = f"{run.line(writers[0])} never runs"
-                found = way._replace(facts=f"{way.facts} So {never}.")
+                found = way
                 if name in variables_in(guard.test, asked):
-                    prediction = f"Which item do you expect to be the first that changes `{name}`?"
-                    found = way._replace(
-                        facts=f"{run.code(guard.test)} is never true, so {never} and `{name}` is"
-                        f" still {first}."
+                    prediction = f"Where could that {first} have come from?"
+                    contrast = (
+                        f"How do the two inputs differ, and where could that {first} have come"
+                        " from?"
                     )
-                    question = f"Why can none of the items beat that {shown(start)}?"
+                    checks = [step for step in loop.steps if step.node is guard]
+                    sides = listed(series_of(run, one, checks) for one in parts(guard.test))
+                    found = way._replace(facts=f"Pass by pass, {sides}.") if sides else way
+                    question = f"For which of those does {run.line(writers[0])} run?"
                     idea = (
-                        "The starting value competes with the real items, and can win. What could"
-                        f" `{name}` start as, so that it is always one of them?"
+                        f"What does starting `{name}` at {first} take for granted about the items?"
+                        " Which start would be safe for any input?"
                     )
                 else:
                     question = f"For which item did you mean {run.line(writers[0])} to run?"
@@ -243,6 +240,7 @@ def never_changes(run: Run) -> Iterator[Observation]:
                 continue
             yield found._replace(
                 prediction=prediction,
+                contrast=contrast,
                 question=question,
                 idea=idea
                 or f"What would `{name}` have to start as, for the first pass to give the right"
@@ -269,13 +267,13 @@ def end_marker_used(run: Run) -> Iterator[Observation]:
                 marker = shown(step.after[name])
                 yield Observation(
                     step.node,
-                    f"What do you expect to happen to `{result}` when {marker} is typed?",
-                    f"When `{name}` is {marker}, {run.line(step.node)} still takes `{result}` from"
+                    f"Trace the last pass by hand. What happens to `{result}` when {marker} is"
+                    " typed?",
+                    f"When `{name}` is {marker}, {run.line(step.node)} takes `{result}` from"
                     f" {shown(step.before[result])} to {shown(step.after[result])}.",
-                    f"Did you mean that {marker} to count, or only to end the loop?",
-                    "A `while` checks its condition only at the top of a pass, not as soon as"
-                    f" `{name}` changes. How could each value be checked after it is read, and"
-                    " before it is used?",
+                    f"Has anything checked `{name}` since that {marker} was read?",
+                    "A `while` checks its condition only at the top of a pass. What do you need"
+                    f" to know about `{name}` before {run.line(step.node)} runs?",
                     "wrong_order",
                     Weight.CERTAIN,
                     (loop.node,),

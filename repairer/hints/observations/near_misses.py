@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from repairer.diagnosis.values import literal
 from repairer.hints.observations import experiments
 from repairer.hints.observations.base import Observation, Run, Weight, evaluated, shown
+from repairer.hints.observations.operands import parts
 from repairer.hints.recording import Step, holds
 from repairer.source.program import called_method
 
@@ -21,7 +22,7 @@ class _Miss(NamedTuple):
 
 _LINE_END = _Miss(
     "How do the two differ, character by character?",
-    "How could you get rid of that extra character before you compare?",
+    "Where does that extra character come from, and should it take part in the comparison?",
     None,
     "line_ending",
 )
@@ -38,7 +39,7 @@ _ROUNDING = _Miss(
 )
 _IDENTITY = _Miss(
     "Did you mean to ask whether they are one object, or whether they hold the same?",
-    "Which operator asks whether two values are equal instead?",
+    "Which comparison would ask what the task asks?",
     experiments.IDENTITY,
 )
 _OBJECTS = _Miss(
@@ -48,8 +49,8 @@ _OBJECTS = _Miss(
     "",
 )
 _AMONG_VALUES = _Miss(
-    "In which part of the dictionary did you mean to look?",
-    "How can you search the dictionary's values instead?",
+    "What would you have to look for, to find a match in that dictionary?",
+    "Which part of your own dictionary holds what you are looking for?",
     experiments.KEYS_TESTED,
 )
 
@@ -74,10 +75,19 @@ def _compared(run: Run, step: Step, node: ast.Compare) -> Iterator[Observation]:
         prediction = f"For this input, do you expect {code} to be true or false?"
         if miss in (_LINE_END, _BLANKS, _ROUNDING) and named:  # the value is itself the surprise
             prediction = f"What exactly do you expect {named[0]} to be in {code}?"
+        elif miss is _AMONG_VALUES:
+            prediction = (
+                f"Find {run.code(node.left)} in the dictionary by eye. Is it a key, or a value?"
+            )
+        elif miss is _OBJECTS:
+            prediction = (
+                f"Look for two separate objects that make {code} come out the other way. Can you"
+                " find any?"
+            )
         yield Observation(
             node,
             prediction,
-            f"{state}, yet {code} is {shown(step.values[node])}.",
+            f"{state}, and {code} is {shown(step.values[node])}.",
             miss.question,
             miss.idea,
             miss.mistake,
@@ -122,12 +132,13 @@ def _nearly(left: Any, right: Any) -> _Miss | None:
 def _position_as_truth(run: Run, step: Step, node: ast.Call) -> Iterator[Observation]:
     value, code = step.values[node], run.code(node)
     if called_method(node) in ("find", "rfind", "index") and value.text in ("0", "-1"):
+        state = run.state(step, parts(node))
         yield Observation(
             node,
-            f"What value do you expect {code} to have?",
-            f"{code} is {value.text}, which counts as {str(holds(step, node)).lower()}.",
-            "Is that number a yes or a no, or something else?",
-            "How could your condition tell being found from not being found?",
+            f"What do you expect {code} to give when there is a match, and when there is none?",
+            f"{state}{state and ', and '}{code} is {value.text}.",
+            "What does that number mean, and which way does your condition go for it?",
+            "Is that the way round that you need?",
             weight=Weight.SUSPECT,
             experiment=experiments.POSITION_FOUND,
         )

@@ -39,7 +39,7 @@ def stale_attribute(run: Run) -> Iterator[Observation]:
                     f"What do you expect `{source}` and `{name}` to be after"
                     f" {call_text(step.call)}?",
                     f"{run.line(step.node)} makes `{source}` {shown(step.after[source])}, and"
-                    f" `{name}` is still {shown(step.after[name])}.",
+                    f" `{name}` is {shown(step.after[name])}.",
                     f"When does {run.line(made.node)} run, and how many times?",
                     "An assignment stores a result, and not the formula behind it. At what moment"
                     f" does `{name}` have to be worked out, to be up to date when it is used?",
@@ -67,8 +67,8 @@ def class_count_on_object(run: Run) -> Iterator[Observation]:
             yield Observation(
                 node,
                 f"If you make three objects, what do you expect the `{attribute}` of each to be?",
-                f"After {run.line(node)}, `{name}` is {shown(step.after[name])}, but the class's"
-                f" own `{attribute}`, from {run.line(home)}, is still {start.value!r}.",
+                f"After {run.line(node)}, `{name}` is {shown(step.after[name])}, and the class's"
+                f" own `{attribute}`, from {run.line(home)}, is {start.value!r}.",
                 "Which of the two does the next object start from?",
                 f"Assigning through `self` gives that one object an `{attribute}` of its own."
                 " Through which name could you change the one that all the objects share?",
@@ -96,7 +96,7 @@ def not_overridden(run: Run) -> Iterator[Observation]:
                     f"Which class's `{call.name}` do you expect to run for an object of"
                     f" `{own.name}`?",
                     f"The method on {run.line(call.node)} runs, and the one on"
-                    f" {run.line(methods[name])} never does.",
+                    f" {run.line(methods[name])} does not.",
                     "How do their names differ?",
                     "A method replaces an inherited one only if it has exactly the same name."
                     f" Which method did you mean `{name}` to replace?",

@@ -16,7 +16,7 @@ def describe_operation(run: Run, step: Step, node: ast.AST | None) -> Observatio
     if not isinstance(node, ast.Subscript | ast.BinOp) or node not in step.values:
         return None
     code, state = run.code(node), run.state(step, parts(node))
-    facts = f"{state}{state and ', so '}{code} is {shown(step.values[node])}."
+    facts = f"{state}{state and ', and '}{code} is {shown(step.values[node])}."
     if isinstance(node, ast.BinOp):
         left = step.value(node.left)
         if not (isinstance(node.op, ast.Mod | ast.FloorDiv) and left and left.type == "int"):

@@ -30,8 +30,7 @@ def _replaced(run: Run, step: Step, name: str, value: ast.expr) -> Observation:
     found = Observation(
         step.node,
         f"Where do you expect your function to use the {given} that it is given?",
-        f"`{name}` arrives as {given}, and {line} makes it {shown(step.after[name])} before"
-        " anything has used it.",
+        f"`{name}` is {given} when the call starts, and {shown(step.after[name])} after {line}.",
         f"What becomes of the {given}?",
         "A parameter already has its value, from the call, when the function starts. What do you"
         f" need {line} for?",

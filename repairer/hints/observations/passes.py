@@ -14,6 +14,7 @@ from repairer.hints.observations.base import (
     series,
     shown,
     targets,
+    trace_passes,
     variables_in,
 )
 from repairer.hints.observations.operands import (
@@ -23,7 +24,7 @@ from repairer.hints.observations.operands import (
 from repairer.hints.recording import Loop, Step
 from repairer.source.program import called_name
 
-_FIRST_DIFFERENCE = "Which is the first of those values that you did not expect?"
+_FIRST_DIFFERENCE = "Set those beside your own working. Is a value wrong, or is one missing?"
 
 
 def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Observation:
@@ -55,10 +56,12 @@ def describe_loop(run: Run, loop: Loop, names: list[str] | None = None) -> Obser
         )
     counts = isinstance(node, ast.For) and called_name(node.iter) == "range"
     if own and (counts or not names):
-        prediction = f"Which values do you expect `{own[0]}` to take, from first to last?"
-        question = "Which value is missing, or should not be there?"
+        prediction = (
+            f"Do the task by hand. Which values does `{own[0]}` need to take, from first to last?"
+        )
+        question = "How does that differ from the values that you need?"
     else:
-        prediction = f"What do you expect `{names[0]}` to be after each pass?" if names else ""
+        prediction = trace_passes(names[0]) if names else ""
         question = _FIRST_DIFFERENCE if loop.passes[1:] else "What did you mean that pass to do?"
     return Observation(
         node,
@@ -77,35 +80,36 @@ def _no_pass(run: Run, loop: Loop) -> Observation:
     state, code = run.state(head, [*parts(source), source]), run.code(source)
     found = Observation(
         node,
-        "How many times do you expect the body of your loop to run?",
-        f"The loop makes no pass at all{state and ': ' + state}.",
+        "Trace it by hand. How many times does the body of your loop run?",
+        f"The loop makes no pass{state and ': ' + state}.",
         "What did you mean its first pass to work on?",
         "A loop with nothing to go through is skipped. What should the answer be in that case?",
         is_thin=True,
     )
     if isinstance(node, ast.While):
+        sides = run.state(head, parts(source))
         return found._replace(
-            question="Did you mean the loop to be over before it has begun?",
-            idea="A `while` condition says when to keep going, not when to stop. Which of the two"
-            f" does {code} describe?",
+            facts=f"{sides} at the first check." if sides else found.facts,
+            question=f"What is {code} then, and where does Python go next?",
+            idea=(
+                "Say in words when your loop should keep going, and when it should stop. Which of"
+                f" the two does {code} describe, and which does a `while` need?"
+            ),
             experiment="",
         )
     numbers = head.value(source)
     if called_name(source) != "range" or numbers is None:
         return found
     found = found._replace(
-        facts=f"{code} is {shown(numbers)}, and the loop makes no pass at all.",
-        question="Which numbers did you mean it to go through?",
+        facts=f"{code} is {shown(numbers)}.",
+        question="If you make a list of that range, which numbers are in it?",
         idea="A range stops just before its end. Where should yours start and stop?",
         mistake="off_by_one",
     )
     ends = literal(numbers.text.removeprefix("range"))
     if ends and len(ends[0]) == 2 and ends[0][0] > ends[0][1]:
-        idea = (
-            "A range counts upwards, unless a third number gives it another step. Which step"
-            f" would take you from {ends[0][0]} towards {ends[0][1]}?"
-        )
-        return found._replace(idea=idea, experiment="", is_thin=False)
+        idea = "Without one, can a range count down?"
+        return found._replace(idea=idea, experiment=experiments.RANGE_STEP, is_thin=False)
     return found
 
 
@@ -150,7 +154,7 @@ def describe_updates(run: Run, step: Step) -> Observation | None:
         if used := listed(series_of(run, one, asked) for one in tested):
             return Observation(
                 guard,
-                f"What do you expect `{name}` to be after each pass?",
+                trace_passes(name),
                 f"Pass by pass, {used}. {after_each_pass(step.loop, [name])}",
                 _FIRST_DIFFERENCE,
                 f"Say in words what `{name}` should stand for, and when it should change. Do"
@@ -174,11 +178,11 @@ def updates(run: Run, step: Step, repeats: list[Step]) -> Observation:
     name, used = step.changed[0], _used(run, step, repeats)
     return Observation(
         step.node,
-        f"What do you expect `{name}` to be after each pass?",
+        trace_passes(name),
         f"Pass by pass, {used}{used and ', and '}{_column(name, repeats, 'becomes')}.",
         _FIRST_DIFFERENCE,
-        f"Work that pass out by hand. What should happen to `{name}` in it, and what does"
-        f" {run.code(step.node)} do?",
+        f"If a value is wrong, what should {run.code(step.node)} have done on that pass? If one is"
+        " missing, what decides how many passes there are?",
         topic(step.node),
     )
 

@@ -6,14 +6,12 @@ from itertools import accumulate
 
 from repairer.diagnosis.values import abridge
 from repairer.hints.observations.base import Observation, Run, Weight, series
+from repairer.hints.observations.moments import moment
 from repairer.hints.recording import Step, Value
 from repairer.source.program import called_name
 
 _LONGEST_PIECE = 40
-_VERDICT = (
-    "Can one item settle the answer, or only all of them? How could your loop remember what it"
-    " has seen, so that you print once, after it?"
-)
+_COUNT_THE_LINES = "Count the lines of your output. Where could the extra ones come from?"
 
 
 def never_called(run: Run) -> Iterator[Observation]:
@@ -25,11 +23,10 @@ def never_called(run: Run) -> Iterator[Observation]:
             yield Observation(
                 function,
                 "Which line of your program do you expect Python to run first?",
-                f"{run.line(function)} defines `{name}`, and none of the lines inside it ever"
-                " runs.",
+                f"{run.line(function)} defines `{name}`, and no line inside it runs.",
                 f"Which line tells Python to run `{name}`?",
-                "A `def` only says what a function would do. How do you make Python carry out"
-                f" `{name}`, and where could that go?",
+                "A `def` only says what a function would do. What makes `print` do its work, and"
+                f" where does the same happen for `{name}`?",
                 "not_called",
                 Weight.CERTAIN,
                 experiment="",
@@ -53,8 +50,8 @@ def broken_lines(run: Run) -> Iterator[Observation]:
                 f"{run.line(step.node)} prints {abridge(repr(text[:-1]), _LONGEST_PIECE)}, and"
                 " whatever comes next starts on a new line.",
                 "What does `print` write after the values that you give it?",
-                "Each `print` ends the line, unless it is told to end with something else. How"
-                " could you tell it so, or else build up a whole line before you print it?",
+                "Each `print` ends the line, unless it is told otherwise. At which points should"
+                " a line of your output end?",
                 "output_spacing",
                 Weight.SUSPECT,
                 experiment="",
@@ -102,17 +99,10 @@ def too_much(run: Run) -> Iterator[Observation]:
 
     for node, steps in by_statement.items():
         printed = series([Value(repr(text(step).removesuffix("\n")), "str") for step in steps])
-        is_verdict = steps[-1].loop and isinstance(run.program.parent[node], ast.If)
-        if is_right_without(steps) and is_verdict and len(run.expected.strip().splitlines()) == 1:
-            yield Observation(
-                node,
-                "How many lines do you expect your program to print in all?",
-                f"{run.line(node)} prints {printed} while the loop is still under way.",
-                "Has the loop seen enough by then to say so?",
-                _VERDICT,
-                "wrong_block",
-                Weight.SUSPECT,
-            )
+        is_verdict = steps[0].loop and isinstance(run.program.parent[node], ast.If)
+        is_spare = is_right_without(steps) or (steps[1:] and is_right_without(steps[:-1]))
+        if is_verdict and is_spare and len(run.expected.strip().splitlines()) == 1:
+            yield _early_verdict(run, steps[0], text(steps[0]))
         elif is_right_without(steps):
             yield Observation(
                 node,
@@ -126,13 +116,27 @@ def too_much(run: Run) -> Iterator[Observation]:
         elif steps[-1].loop and is_right_without(steps[:-1]):
             yield Observation(
                 node,
-                "How many lines do you expect your program to print, and how many does it?",
-                f"{run.line(node)} runs {len(steps)} times, and prints {printed}.",
-                "Which of those is the finished answer, and when is it ready?",
-                _VERDICT
-                if is_verdict
-                else "A line that is indented under a loop runs on every pass. Where does"
-                f" {run.line(node)} have to stand, to run only once the loop has finished?",
+                _COUNT_THE_LINES,
+                f"{run.line(node)} prints {printed}.",
+                "Why does that one line print more than once?",
+                "At what point is your answer finished? What tells Python whether"
+                f" {run.line(node)} is part of the loop, or comes after it?",
                 "wrong_block",
                 Weight.SUSPECT,
             )
+
+
+def _early_verdict(run: Run, step: Step, text: str) -> Observation:
+    """One item is taken to settle what only all of them can."""
+    said = abridge(repr(text.removesuffix("\n")), _LONGEST_PIECE)
+    return Observation(
+        step.node,
+        _COUNT_THE_LINES,
+        f"{moment(run, step)}, {run.line(step.node)} prints {said}.",
+        "Which items has the loop not looked at yet?",
+        f"Can one item settle the answer, or only all of them? When is it safe to say {said}, and"
+        " what must your program remember until then?",
+        "wrong_block",
+        Weight.SUSPECT,
+        tuple(x for x in run.program.ancestors(step.node) if isinstance(x, ast.If)),
+    )

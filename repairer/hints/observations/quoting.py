@@ -28,8 +28,8 @@ def taken_literally(run: Run) -> Iterator[Observation]:
                 "How many separate values do you expect the answer to be?",
                 f"The result is {shown(result)}.",
                 "What do the brackets and the comma tell you about its type?",
-                "Commas join things up only inside `print`. Anywhere else they make a tuple. How"
-                " can you put several pieces together into one string?",
+                "Outside a call, commas make a tuple. Which type does the task ask for, and how"
+                " do pieces of that type go together?",
                 weight=Weight.CERTAIN,
             )
 
@@ -54,10 +54,10 @@ def _text(run: Run, step: Step, node: ast.Constant, text: str) -> Iterator[Obser
         found = Observation(
             node,
             f"What do you expect to see in the place of {written!r}, and where is that value kept?",
-            f"`{name}` is {shown(value)}, but {code} comes out just as it is written.",
+            f"`{name}` is {shown(value)}, and {code} comes out as it is written.",
             "What do the quotes tell Python?",
-            "Whatever is in quotes is plain text, even if it spells a variable's name. How do you"
-            f" ask for the value of `{name}` instead?",
+            f"How does Python tell the variable `{name}` from a piece of text with the same"
+            " letters?",
             weight=Weight.CERTAIN,
         )
         if written != name:

@@ -12,12 +12,13 @@ from repairer.hints.observations.base import (
     Weight,
     call_text,
     evaluated,
+    listed,
     shown,
     variables_in,
 )
 from repairer.hints.observations.statements import describe_state, describe_step
 from repairer.hints.recording import Step
-from repairer.source.program import called_name
+from repairer.source.program import called_method, called_name
 
 
 def is_discarded(run: Run, step: Step) -> bool:
@@ -56,15 +57,20 @@ def discarded(run: Run) -> Iterator[Observation]:
         elif called_name(node.value) in run.program.functions:
             yield _dropped(run, step, node.value)
         else:
-            still = f", and afterwards `{name}` is still {shown(step.after[name])}" if name else ""
+            after = f", and afterwards `{name}` is {shown(step.after[name])}" if name else ""
             asks = isinstance(node.value, ast.Compare)
             idea, experiment = "", experiments.STRING_METHOD if value.type == "str" else None
             if isinstance(getattr(node.value, "operand", None), ast.UnaryOp):
                 idea = "Python has no `++` or `--`. How else can you give a variable a new value?"
+            elif not asks and (model := _kept_result(run, step)):
+                idea = (
+                    f"The result of {run.code(model.value)} on {run.line(model)} is not lost. What"
+                    f" does that line do that {run.line(node)} does not?"
+                )
             yield Observation(
                 node,
-                f"What do you expect `{name}` to be after {code}?" if name else "",
-                f"{code} gives {shown(value)}{still}.",
+                f"Print `{name}` just before and just after {code}. What changes?" if name else "",
+                f"{code} gives {shown(value)}{after}.",
                 "Where does that value go?",
                 idea,
                 "assignment_for_comparison" if asks else "result_discarded",
@@ -73,36 +79,43 @@ def discarded(run: Run) -> Iterator[Observation]:
             )
 
 
+def _kept_result(run: Run, step: Step) -> ast.Assign | None:
+    """A line of the student's own that calls a string's method too, and keeps what it gives."""
+    for other in step.call.steps if called_method(getattr(step.node, "value", step.node)) else ():
+        if isinstance(other.node, ast.Assign) and called_method(other.node.value):
+            value = other.value(other.node.value)
+            if value and value.type == "str":
+                return other.node
+    return None
+
+
 def _dropped(run: Run, step: Step, call: ast.expr) -> Observation:
     """What one of the program's own functions gives back."""
     inner = next(one for one in reversed(run.recording.calls) if one.caller is step)
     value, line, text = shown(step.values[call]), run.line(step.node), call_text(inner)
     idea = (
-        f"A returned value is lost unless the caller stores it or uses it. How could {line} keep"
-        f" the {value}?"
+        f"A call stands for the value that it returns. What does {line} do with the {value}, and"
+        " what should it do?"
     )
     # A variable that the inner call changes, and that the caller has under the same name.
     changed = (name for one in inner.steps for name in one.changed if "." not in name)
     twin = next((name for name in changed if name in step.after), None)
     facts = f"{text} returns {value}."
     if twin:
-        facts = (
-            f"{text} returns {value}, and afterwards `{twin}` is still {shown(step.after[twin])}."
-        )
+        facts = f"{text} returns {value}, and afterwards `{twin}` is {shown(step.after[twin])}."
         idea = (
-            f"Each call has its own `{twin}`, so changing one leaves the other as it was. Only the"
-            f" returned value comes back. How could {line} put it to use?"
+            f"Each call has its own `{twin}`. How could the inner call's answer reach the `{twin}`"
+            " of its caller?"
         )
     elif run.case.kind == "stdin" and not run.outcome.actual.strip():
         idea = (
-            f"Returning a value does not show it on the screen. What does {line} have to do with"
-            f" the {value}, for it to appear?"
+            "Does returning a value show it on the screen? Which line was meant to show the"
+            f" {value}?"
         )
     elif inner.node is step.call.node and run.outcome.actual == "None":
         idea = (
-            "A `return` ends only the call that it is in. The outer call then reaches its end"
-            f" with no `return`, and so gives None. What must {line} do with the answer that it"
-            " gets?"
+            "A `return` ends only the call that it is in. What does the outer call do after"
+            f" {line}, and what does it give back?"
         )
     return Observation(
         step.node,
@@ -130,8 +143,8 @@ def none_kept(run: Run) -> Iterator[Observation]:
                 f"What do you expect {run.code(node)} to give back?",
                 f"{run.code(node)} gives back None.",
                 f"What has it done to {run.code(node.func.value)}?",
-                f"`{method}` changes the list itself, and gives nothing back. Where is the list"
-                " that you want once it has run, and how could you use that?",
+                f"Does `{method}` make a new list, or change the one that it is called on? Where"
+                " is the list that you want once it has run?",
                 "in_place_result",
                 Weight.CERTAIN,
                 experiment="",
@@ -153,7 +166,7 @@ def returns_nothing(run: Run) -> Iterator[Observation]:
                 yield Observation(
                     step.node,
                     f"After `x = {call_text(call)[1:]}, what do you expect `x` to hold?",
-                    f"{shown(printed[0])} appears on the screen, and yet the caller gets None.",
+                    f"The program prints {shown(printed[0])}, and the caller gets None.",
                     "Who sees a printed value, and who needs this one?",
                     "",
                     "print_for_return",
@@ -184,11 +197,10 @@ def unreachable(run: Run) -> Iterator[Observation]:
             yield Observation(
                 rest,
                 f"When do you expect {run.code(rest)} to run?",
-                f"{run.line(node)} runs, and {run.line(rest)} never does.",
+                f"{run.line(node)} runs, and {run.line(rest)} does not.",
                 "Where does Python go after a `return`?",
-                "A function ends at the first `return` that it meets. How could the work of"
-                f" {run.line(rest)} be done before that, and still give back all that the task"
-                " asks for?",
+                "A function ends at the first `return` that it meets. What has to be done before"
+                " yours may end?",
                 "wrong_order",
                 Weight.SUSPECT,
                 (node,),
@@ -208,7 +220,7 @@ def not_stored(run: Run) -> Iterator[Observation]:
             yield Observation(
                 last.node,
                 f"What do you expect `{name}` to be after {call_text(call)}?",
-                f"{run.code(last.node.value)} is {shown(value)}, and afterwards `{name}` is still"
+                f"{run.code(last.node.value)} is {shown(value)}, and afterwards `{name}` is"
                 f" {shown(last.after[name])}.",
                 "Does returning a value change the object?",
                 "",
@@ -226,13 +238,13 @@ def lost_in_swap(run: Run) -> Iterator[Observation]:
             ast.unparse(side) for one in (first, second) for side in (one.targets[0], one.value)
         ]
         if sides == sides[::-1] and (name := step.changed[0]) in step.before:
+            names = (one for one in (name, *sides) if one in step.after)
+            state = listed(f"`{one}` is {shown(step.after[one])}" for one in names)
             yield Observation(
                 first,
-                f"Follow the swap by hand, a line at a time. What do you expect `{name}` to be"
-                " after each?",
-                f"After {run.line(first)}, `{name}` is {shown(step.after[name])}.",
-                f"Which value does {run.line(second)} then copy, and where has the old"
-                f" `{sides[0]}` gone?",
+                "Trace the swap by hand, a step at a time. Which value goes missing?",
+                f"After {run.line(first)}, {state}.",
+                f"Which value did you mean {run.line(second)} to copy, and where is it now?",
                 "",
                 "lost_in_swap",
                 Weight.CERTAIN,

@@ -44,9 +44,11 @@ def two_names(run: Run) -> Iterator[Observation]:
             if link and isinstance(link.node, ast.Assign):
                 old, new = ast.unparse(link.node.value), ast.unparse(link.node.targets[0])
                 what = kind_of(step.after[old]).removeprefix("a ")
+                named, other = (new, old) if new in variables_in(step.node, step) else (old, new)
                 yield Observation(
                     link.node,
-                    f"What do you expect `{old}` to be after `{new}` has been changed?",
+                    f"Your code changes `{named}`. What do you expect to happen to `{other}` at"
+                    " that moment?",
                     f"When {run.line(step.node)} runs, both `{new}` and `{old}` go"
                     f" {_change(step, old)}.",
                     f"Did {run.line(link.node)} make a second {what}?",
@@ -82,9 +84,8 @@ def added_again(run: Run) -> Iterator[Observation]:
                 f"{run.line(node)} adds `{name}` when it is {shown(earlier)}. By the next time,"
                 f" that same object has become {shown(item)}.",
                 f"How many times does {run.line(made.node)} make a new one?",
-                f"`append` stores the object itself and not a copy, so a later change to `{name}`"
-                " shows in every place. Where would you have to make it, to get a new one each"
-                " time?",
+                "`append` stores the object itself and not a copy. How many separate ones does"
+                " your list need, and when should each be made?",
                 "missing_copy",
                 Weight.CERTAIN,
                 (step.node,),
@@ -124,10 +125,10 @@ def shared_default(run: Run) -> Iterator[Observation]:
             if fresh != value.text and (start.text == fresh or _is_left_out(run, call, name)):
                 yield Observation(
                     default,
-                    f"What do you expect `{name}` to be at the start of each call?",
+                    "Could anything in that result be left over from somewhere else?",
                     f"`{name}` starts as {fresh} in the first call, and as {shown(value)} in a"
                     f" later one that passes no `{name}`.",
-                    "Where could that have come from?",
+                    f"How many times has Python made that {fresh}?",
                     "",
                     "mutable_default",
                     Weight.CERTAIN,
@@ -171,22 +172,39 @@ def shared_attribute(run: Run) -> Iterator[Observation]:
             homes = (one for base in owner.lineage for one in base.node.body)
             home = next((x for x in homes if _assigns(x, attribute)), None)
             if home and name != attribute and by != step.before[own].identity:
+                made = ast.unparse(getattr(home, "value", None) or home)
+                is_used = made in ("[]", "{}") and change.before.get(name, value).length
+                earlier = " Some of that is from earlier tests." if is_used else ""
                 yield Observation(
                     home,
-                    f"Only one of the objects had its `{attribute}` changed. What do you expect"
-                    " the other's to hold?",
-                    f"{run.line(change.node)} changes `{name}` in one object, and then it is"
-                    f" {shown(value)} in another too.",
-                    f"How many times does {run.line(home)} run, however many objects are made?",
-                    "A value made in the body of a class is made once, and all its objects share"
-                    " it. Which method runs once for each new object, and so could give each its"
-                    f" own `{attribute}`?",
+                    "How could something that was given to one object turn up in another?",
+                    f"After {run.line(change.node)} runs for one object, `{name}` is"
+                    f" {shown(value)} in another.{earlier}",
+                    f"If you make two objects, how many times does {run.line(home)} run?",
+                    _one_for_each(run, step, attribute),
                     "shared_class_attribute",
                     Weight.CERTAIN,
                     (change.node,),
                 )
         for name in _changed_in_place(step):
             changed.setdefault(step.after[name].identity, (step, step.before[own].identity))
+
+
+def _one_for_each(run: Run, step: Step, attribute: str) -> str:
+    """Where the class has an attribute that works, that is the model."""
+    owner = class_of(run.program, step.node)
+    for other in run.steps:
+        if other.call.name == "__init__" and owner and other.node in ast.walk(owner.node):
+            for name in (one.partition(".")[2] for one in assigned(other)):
+                if name.isidentifier() and name != attribute:
+                    return (
+                        f"{run.line(other.node)} gives each object its own `{name}`. What is"
+                        f" different about where `{attribute}` is made?"
+                    )
+    return (
+        "The body of a class runs once. Which code runs for each new object, and when do you need"
+        f" a new `{attribute}`?"
+    )
 
 
 def _assigns(node: ast.stmt, name: str) -> bool:
@@ -228,9 +246,8 @@ def _inner_lists(run: Run, step: Step, name: str, given: Value) -> Iterator[Obse
             f" {shown(step.after[name])} too.",
             "If you compare what is inside them with `is`, what do the two still share after"
             f" {run.line(copied.node)}?",
-            f"{run.line(copied.node)} makes a new outer {given.type}, but puts the very same inner"
-            f" ones in it. Draw that as boxes and arrows. How could `{other}` get its own copy of"
-            " each inner one?",
+            f"Draw `{name}` and `{other}` as boxes and arrows. Which boxes did"
+            f" {run.line(copied.node)} copy, and which do you need copied?",
             "missing_copy",
             Weight.CERTAIN if run.is_expected(given) else Weight.NOTABLE,
             (step.node,),
@@ -247,7 +264,7 @@ def lasting_state(run: Run) -> Iterator[Observation]:
             if step and start.text != value.text and name.split(".")[0] not in call.parameters:
                 yield Observation(
                     step.node,
-                    f"What do you expect `{name}` to be at the start of each call?",
+                    f"Print `{name}` at the start of each call. Is it what you expect?",
                     f"{call_text(earlier)} starts with `{name}` as {shown(start)}. The next call,"
                     f" {call_text(call)}, starts with it as {shown(value)}.",
                     "Did you mean one call to remember another?",

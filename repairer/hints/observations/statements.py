@@ -83,7 +83,7 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
     )
     if len(repeats) > 1:
         used = listed(series_of(run, one, repeats) for one in parts(test))
-        facts = f"Pass by pass, {used}{used and ', so '}{series_of(run, test, repeats)}."
+        facts = f"Pass by pass, {used}{used and ', and '}{series_of(run, test, repeats)}."
         prediction = f"On which passes do you expect {code} to be true?"
         question = "On which pass does it not go the way that you meant?"
         return Observation(step.node, prediction, facts, question, idea, topic(test))
@@ -107,7 +107,7 @@ def _condition(run: Run, step: Step, test: ast.expr, repeats: list[Step]) -> Obs
     return Observation(
         step.node,
         f"{moment(run, step)}, {asked}",
-        f"{when(run, step)}{state}{state and ', so '}{result}.",
+        f"{when(run, step)}{state}{state and ', and '}{result}.",
         "Which way did you mean it to go for these values?",
         idea,
         topic(test),
@@ -147,13 +147,13 @@ def _once(run: Run, step: Step, is_at_fault: bool) -> Observation | None:
     elif describe_arguments(run, step):
         question = "Does each parameter get the value that you meant for it?"
         idea = (
-            "Values go to parameters by position, whatever their names. Does the order on"
-            f" {run.line(node)} match that of the `def`?"
+            f"Set {run.line(node)} beside the `def`. How does Python decide which value goes to"
+            " which parameter?"
         )
     return describe_operation(run, step, whole) or Observation(
         node,
         _prediction(run, step, changed, inputs),
-        f"{when(run, step)}{', so '.join(filter(None, (state, listed(changes))))}.",
+        f"{when(run, step)}{', and '.join(filter(None, (state, listed(changes))))}.",
         question,
         idea,
         topic(node),
@@ -209,7 +209,7 @@ def _way_there(run: Run, step: Step, changes: list[str], is_at_fault: bool) -> O
     way = _condition(run, previous, test, [previous]) if is_decision and test else None
     if way is None:
         return None
-    facts = f"{way.facts} So after {run.line(previous.node)}, {run.line(node)} runs."
+    facts = f"{way.facts} After {run.line(previous.node)}, {run.line(node)} runs."
     if isinstance(node, ast.Return) and step.loop and test:
         idea = (
             f"A `return` ends the loop at once. What does {run.code(test)} really ask, and is one"

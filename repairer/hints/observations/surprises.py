@@ -50,8 +50,8 @@ def wrong_depth(run: Run) -> Iterator[Observation]:
         code, is_spread = run.code(given), method == "extend" or isinstance(node, ast.AugAssign)
         if method == "append" and isinstance(added, list) and all(x in items for x in added):
             idea = (
-                "`append` always adds exactly one item, even if that is a whole list. How could"
-                f" you add each item of {code} by itself?"
+                f"`append` adds exactly one item, whatever it is. Do you want {code} itself in the"
+                " list, or what it holds?"
             )
         elif is_spread and isinstance(added, str) and added[1:] and added in items:
             idea = (
@@ -86,8 +86,7 @@ def cut_off(run: Run) -> Iterator[Observation]:
                 f"What do you expect `int` to make of {number}?",
                 f"{run.code(node)} turns {number} into {result.text}.",
                 "Is that the nearest whole number?",
-                "`int` cuts off the fraction, however large it is. What should happen to the"
-                " fraction here, and which function does that?",
+                "Does `int` round, or cut off? Which of the two does the task need?",
                 weight=Weight.SUSPECT,
             )
 
@@ -106,8 +105,8 @@ def order_lost(run: Run) -> Iterator[Observation]:
                     f"In which order do you expect {run.code(node.args[0])} to hold its items?",
                     f"{run.code(node)} is {shown(step.values[node])}.",
                     "Is that the order in which the items came?",
-                    "A set does not remember any order. Which kind of collection does, and how"
-                    " could you build your result in one of those?",
+                    "Does a set keep its items in any order? Which kind of collection does the"
+                    " task need?",
                     weight=Weight.SUSPECT,
                 )
 
@@ -122,8 +121,7 @@ def _ordered(_result: Any, items: Any, other: Any = None) -> _Texts | None:
     if isinstance(items, dict) and len(items) > 1:
         return (
             "Which part of the dictionary did that compare, and which did you mean?",
-            "Given a dictionary, this looks only at the keys. How could you have the values"
-            " compared instead?",
+            "Which part of your own dictionary should decide the answer?",
             experiments.KEYS_ORDERED,
         )
     words = [items, other] if other else items if isinstance(items, list | tuple) else []

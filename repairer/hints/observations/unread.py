@@ -16,6 +16,7 @@ from repairer.hints.observations.base import (
     series,
     shown,
     targets,
+    trace_passes,
 )
 from repairer.hints.observations.loops import is_read_after
 from repairer.hints.observations.operands import is_starting_value
@@ -31,15 +32,19 @@ def never_read(run: Run) -> Iterator[Observation]:
         if mistaken := _meant_for_another(run, step, name):
             yield mistaken
         elif overwriter and run.is_expected(value) and not _is_first_value(step, name):
+            parent = run.program.parent[overwriter.node]
+            is_else = isinstance(parent, ast.If) and overwriter.node in parent.orelse
+            is_else &= step.loop is None and node not in ast.walk(parent)
             yield Observation(
                 overwriter.node,
-                f"How many times do you expect `{name}` to be given a value for this input?",
-                f"{run.line(node)} makes `{name}` {shown(value)}. Then"
-                f" {run.line(overwriter.node)} runs too, and makes it"
-                f" {shown(overwriter.after[name])}.",
-                "Did you mean both to run?",
-                "Each separate `if` is checked, even after an earlier one was true. How can you"
-                " tell Python that only one of several branches may run?"
+                f"Trace it by hand. Which lines give `{name}` a value, and how many should?",
+                f"{run.line(node)} makes `{name}` {shown(value)}, and then"
+                f" {run.line(overwriter.node)} makes it {shown(overwriter.after[name])}.",
+                "Which `if` does the `else` belong to?"
+                if is_else
+                else "What lets the second of those run?",
+                "Does a true `if` stop Python from checking the next `if`? How could your"
+                " branches become one choice?"
                 if step.loop is None
                 else f"Once `{name}` has the answer, what should the rest of the loop do?",
                 "wrong_branching" if step.loop is None else "missing_break",
@@ -51,8 +56,8 @@ def never_read(run: Run) -> Iterator[Observation]:
             yield Observation(
                 early.node,
                 f"What do you expect `{name}` to be at the moment when `{result}` is worked out?",
-                f"{run.line(early.node)} runs while `{name}` is {shown(early.before[name])}. Only"
-                f" later does {run.line(node)} make `{name}` {shown(value)}.",
+                f"{run.line(early.node)} runs while `{name}` is {shown(early.before[name])}. Then"
+                f" {run.line(node)} makes `{name}` {shown(value)}.",
                 f"Does `{result}` change when `{name}` does?",
                 "An assignment works out its value once, when its line runs. At what moment"
                 f" should `{result}` be worked out?",
@@ -64,14 +69,11 @@ def never_read(run: Run) -> Iterator[Observation]:
         elif not overwriter and _is_wanted(run, value) and not reads_input(run, node):
             yield Observation(
                 node,
-                "Which part of the answer is missing, and in which variable do you expect it to"
-                " be?",
-                f"{run.line(node)} leaves `{name}` as {shown(value)}, and nothing reads `{name}`"
-                " after that.",
-                "Which line was meant to put it into the result?",
-                f"Your loop uses `{name}` only when a later item tells it to, and after the last"
-                f" item there is none. What still has to be done with `{name}` once the loop is"
-                " over?"
+                "Set your answer beside the right one. What has been left out?",
+                f"The last time that {run.line(node)} runs, `{name}` becomes {shown(value)}.",
+                "Does any line use that value afterwards?",
+                f"What has to happen in your loop for `{name}` to reach the result? Does that"
+                " happen after the last item?"
                 if step.loop
                 else (
                     f"Which variable does the result come from, and where should `{name}` come in?"
@@ -91,7 +93,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"What do you expect `{name}` and `{items}` to be after {run.code(node)}?",
-            f"{holds}, and `{items}` is still {shown(step.after[items])}.",
+            f"{holds}, and `{items}` is {shown(step.after[items])}.",
             f"Is `{name}` a place in `{items}`, or a variable of its own?",
             "",
             "loop_variable_assigned",
@@ -104,7 +106,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"Which values do you expect `{name}` to take, pass by pass?",
-            f"{run.line(node)} makes `{name}` {shown(value)}, yet the passes start with {taken}.",
+            f"{run.line(node)} makes `{name}` {shown(value)}, and the passes start with {taken}.",
             f"What does {run.line(step.loop.node)} do to `{name}` at the start of each pass?",
             f"A `for` loop gives `{name}` its next value, whatever you did to it in between. How"
             " could the loop itself give just the values that you want?",
@@ -118,7 +120,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"What do you expect `{attribute}` to be after {call_text(step.call)}?",
-            f"{holds}, and `{attribute}` is still {shown(step.after[attribute])}.",
+            f"{holds}, and `{attribute}` is {shown(step.after[attribute])}.",
             f"Are `{name}` and `{attribute}` the same variable?",
             "",
             "missing_self",
@@ -131,7 +133,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"What do you expect the caller's `{passed}` to be after {call_text(step.call)}?",
-            f"{holds}, but back on {run.line(caller.node)}, `{passed}` is still"
+            f"{holds}, and on {run.line(caller.node)}, `{passed}` is"
             f" {shown(caller.after[passed])}.",
             "Are those one variable, or two?",
             "",
@@ -144,7 +146,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"What do you expect the caller's {given.type} to be after {run.code(node)}?",
-            f"{holds}, and the caller's {given.type} is still {shown(given)}.",
+            f"{holds}, and the caller's {given.type} is {shown(given)}.",
             f"Does this line change that {given.type}, or make a new one?",
             "Assigning to a parameter only points the function's own name elsewhere. How could the"
             " caller get to see the result?",
@@ -156,7 +158,7 @@ def _meant_for_another(run: Run, step: Step, name: str) -> Observation | None:
         return Observation(
             node,
             f"What do you expect the outer `{name}` to be after {call_text(step.call)}?",
-            f"{holds}, but the `{name}` of {run.line(outer[0])} does not change.",
+            f"{holds}, and the `{name}` of {run.line(outer[0])} does not change.",
             "Are those one variable, or two?",
             "",
             "missing_global",
@@ -232,20 +234,20 @@ def _stored_over(
     last = steps[-1]
     question = "What becomes of what the earlier passes found?"
     idea = (
-        "An `=` replaces what was there, so only the last pass counts. How could each pass build"
-        f" on what `{name}` already holds?"
+        f"An `=` replaces what was there. What should `{name}` hold after the second pass, and"
+        " which values go into that?"
     )
     if values[0].type == "bool":
         idea = (
-            f"`{name}` is set afresh on every pass, so only the last item counts. Once one item"
-            f" has settled the answer, should any later one be able to change `{name}` back?"
+            f"Which item decides what `{name}` is at the end? Once one item has settled the"
+            " answer, should a later one be able to change it?"
         )
     if key:
         question = f"What did you mean to happen when {key} comes round again?"
         idea = f"How could {run.line(last.node)} build on the old value, when there is one?"
     yield Observation(
         last.node,
-        f"What do you expect `{name}` to be after each pass?",
+        trace_passes(name),
         f"After each pass, `{name}` is {series(values)}.",
         question,
         idea,

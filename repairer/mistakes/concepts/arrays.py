@@ -98,7 +98,10 @@ ELEMENTWISE_LOGIC = MistakeKind(
     "elementwise_logic",
     "`and`, `or` or `not` is used on arrays, or `&` without brackets",
     question="A comparison of an array gives many truth values. What can `and` do with many?",
-    change="{it} has to combine its conditions item by item, each in brackets of its own.",
+    change=(
+        "Does {it} need one answer for the whole array, or one for each item? Which operators"
+        " give that, and what do they work out first?"
+    ),
     experiment="Try `1 < 2 & 4 < 5` and `(1 < 2) & (4 < 5)`. What is worked out first?",
 )
 
@@ -129,7 +132,10 @@ WRONG_ARRAY_OPERATION = MistakeKind(
     "wrong_array_operation",
     "An array or a table is multiplied, indexed or summarised in another way than is meant",
     question="What shape, and which labels, does each step give? Is that what you expect?",
-    change="{it} is not quite the operation that the task needs. Read what it does by default.",
+    change=(
+        "Try {it} on a tiny array. How does what it does by default differ from what the task"
+        " needs?"
+    ),
 )
 
 

@@ -80,8 +80,8 @@ WRONG_BLOCK = MistakeKind(
     question="How often, and in which cases, should each step run? How often does it?",
     check="How often, and in which cases, did you mean this step to run?",
     change=(
-        "Indentation decides which loop or `if` a line belongs to, and so when it runs. When"
-        " should {line} run, and which line must it line up with for that?"
+        "Indentation decides when a line runs. Which loop or `if` does {line} belong to now, and"
+        " when should it run?"
     ),
     examples=["for x in 'ab':\n  y = x\n«  |»print(y)"],
 )

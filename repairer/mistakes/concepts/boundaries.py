@@ -125,8 +125,10 @@ BOUNDARY_COMPARISON = MistakeKind(
     "boundary_comparison",
     "A comparison is wrong where both sides are equal",
     question="What should happen when two values that you compare are exactly equal?",
-    change="Some comparisons count two equal values as true, and some do not. Say the task's rule"
-    " in words, such as 'more than' or 'at least'. Which comparison says just that?",
+    change=(
+        "Say the rule of the task in words, and then read your comparison aloud. Do they agree"
+        " when the two values are equal?"
+    ),
     examples=["x = a «<|<=» b"],
     counterexamples=["x = a «<|>=» b"],
 )

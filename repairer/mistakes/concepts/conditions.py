@@ -311,8 +311,8 @@ BRANCH_ORDER = MistakeKind(
     question="When two of your conditions are both true, which of their branches runs?",
     check="Which of your conditions are true here, and which branch runs?",
     change=(
-        "Only the first true branch of an `if` and its `elif`s runs. Which of your conditions is"
-        " the most particular, and when should it be asked?"
+        "Only the first true branch of an `if` and its `elif`s runs. Which inputs are left for"
+        " each of yours?"
     ),
 )
 

@@ -114,8 +114,10 @@ HEADER_ROW = MistakeKind(
     "header_row",
     "A file's header is read as data, or its first data is skipped as a header",
     question="What is in the first line of the file, and is it like the others?",
-    change="The first line of the file is not like the others. How could you get it out of the"
-    " way before the loop at {line} starts?",
+    change=(
+        "Look at the first line of the file. What does the loop at {line} do with it, and what"
+        " should it do?"
+    ),
 )
 
 

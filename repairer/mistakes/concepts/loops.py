@@ -88,9 +88,8 @@ RETURN_INSIDE_LOOP = MistakeKind(
     question="How many items must you look at before you can be sure of the answer?",
     check="Has the loop seen enough by then to know the answer?",
     change=(
-        "A `return` ends the whole function at once, loop and all. How many items must you have"
-        " seen before you can be sure of the answer that {line} gives, and so where does it"
-        " belong?"
+        "A `return` ends the whole function, loop and all. How many items must you have seen to"
+        " be sure of the answer that {line} gives?"
     ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t += x\n  «  |»return t"],
 )
@@ -183,8 +182,10 @@ MISSING_BREAK = MistakeKind(
     "A loop goes on after its work is done",
     question="Once your loop has done what it came for, what do its remaining passes do?",
     check="Once your loop has its answer, what do the remaining passes do to it?",
-    change="A loop goes on to its end unless it is told to stop. Once {line} has found the"
-    " answer, how could you leave the loop?",
+    change=(
+        "A loop goes on to its end unless it is told to stop. What is left for yours to do once"
+        " {line} has found the answer?"
+    ),
     examples=["def f(xs):\n  t = 0\n  for x in xs:\n    t = x\n«|    break\n»"],
 )
 

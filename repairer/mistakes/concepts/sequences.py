@@ -258,7 +258,7 @@ MISSING_KEY = MistakeKind(
     "missing_key",
     "A dictionary is asked for a key that it does not hold yet",
     question="Which keys does your dictionary hold at the moment when you look one up?",
-    change="How could you give a new key its first value, before {line} needs it?",
+    change="What should {line} do about a key that is not there yet?",
     experiment='Try `{}["cat"]` and `"cat" in {}`. Which gives an error, and which only asks?',
 )
 
@@ -345,8 +345,8 @@ ITEM_AS_INDEX = MistakeKind(
     "item_as_index",
     "A loop's item is used as if it were its position",
     question="In your loop, does the variable hold an item, or the position of one?",
-    change="Does {line} need the item, or its position, and which do you already have?",
-    experiment="Try `for age in [7, 9]: print(age)`. Do you see positions, or items?",
+    change="If you have the item already, what is left for {line} to look up?",
+    experiment="Try `for age in [7, 9]: print(age)`. What does a `for` hand you?",
 )
 
 
@@ -373,7 +373,7 @@ KEYS_FOR_VALUES = MistakeKind(
     "A dictionary's keys are gone through, where its values are meant",
     question="When you loop over a dictionary, or look in it with `in`, which part do you get?",
     check="Which part of the dictionary did you mean?",
-    change="A dictionary by itself stands for its keys. How can {line} get at its values?",
+    change="Which part of your own dictionary does {line} need?",
     experiment='Try `"cat" in {"cat": 4}` and `4 in {"cat": 4}`. Where does `in` look?',
 )
 

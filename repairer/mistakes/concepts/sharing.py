@@ -28,8 +28,8 @@ MUTABLE_DEFAULT = MistakeKind(
     "A default list or dictionary is made once, and shared by every call",
     question="When is a parameter's default value made: once, or on every call?",
     change=(
-        "A default value is made once, when the `def` runs, and every call then shares it. How"
-        " could your function make a new one inside, each time that none is given?"
+        "A default value is made once, when the `def` runs. When do you need a new one, and which"
+        " of your lines run at that time?"
     ),
     counterexamples=["def f(n=«1|2»):\n  return n"],
 )
@@ -174,7 +174,7 @@ MISSING_COPY = MistakeKind(
     "Two names share one object, where a copy is meant",
     question="After one list is stored under a second name, how many lists are there?",
     check="Is this a new object each time, or the same one again?",
-    change="How could you get a separate copy with the same contents?",
+    change="How many separate objects does the task need, and how could you get another?",
     experiment="Try `mine = [1]`, `yours = mine` and `yours is mine`. What does `=` really do?",
     examples=["a = [1]\nb = «a|list(a)»\nb.append(2)"],
 )
@@ -217,8 +217,8 @@ ARGUMENT_CHANGED = MistakeKind(
     "A function changes the list that its caller gave it",
     question="After your function has run, is the caller's list as it was?",
     change=(
-        "A function gets the caller's own object, not a copy. How could {line} work on a new one,"
-        " and leave the caller's as it was?"
+        "A function gets the caller's own object. Which object should {line} change, if the"
+        " caller's is to stay as it was?"
     ),
 )
 
@@ -252,8 +252,8 @@ LEAKING_GLOBAL = MistakeKind(
     "A function builds its result in a global variable, which keeps it for the next call",
     question="If your function is called twice, what does the second call start from?",
     change=(
-        "A variable outside a function keeps its value from call to call. Where could the one on"
-        " {line} be set, so that each call starts afresh?"
+        "A variable outside a function keeps its value from call to call. When should the one on"
+        " {line} start afresh?"
     ),
 )
 

@@ -59,8 +59,10 @@ INPUT_NOT_CONVERTED = MistakeKind(
     "Typed text is used as a number",
     question="What type of value does `input()` give you, even if digits are typed?",
     check="Is that text or a number, and which did you mean?",
-    change="`input()` always gives a string, even when digits are typed. How can you turn that"
-    " string into a number before you use it?",
+    change=(
+        "`input()` gives a string, even when digits are typed. Which type does your calculation"
+        " need, and where could it get that?"
+    ),
     examples=["s = input()\nprint(«s|int(s)» + 1)"],
 )
 

@@ -74,13 +74,14 @@ def misfit(
     if lacks_self:
         question = "Python counts one more. What could that extra value be?"
         idea = (
-            "Python passes the object itself to a method, as its first argument. Set the `def` of"
-            f" `{function.name}` beside that of a method that works. What does it lack?"
+            f"A method is also given the object before the dot. Set the `def` of `{function.name}`"
+            " beside that of a method that works. How do they differ?"
         )
     parameters = listed(names) or "no parameters"
     return Observation(
         function,
-        f"How many values do you expect `{function.name}` to be given?",
+        f"Read the error message. How many values does `{function.name}` take, and how many does"
+        " it get?",
         f"{given}, and the `def` on {name_line(function.lineno)} has {parameters}.",
         question,
         idea,

@@ -23,48 +23,48 @@ def index_error(crash: Crash) -> Observation | None:
         f"{code(node)} asks for index {shown(index)} of {shown(items)}, which has length {size}."
     )
     cause = f"Its last index is {size - 1}." if size else "It has no index at all."
-    prediction = f"Which indexes do you expect {shown(items)} to have?"
+    prediction = f"Write the index under each item of {shown(items)}. Which is the highest?"
     question, idea = _past_the_end(crash, node, size)
     mistake = "off_by_one"
     experiment: str | None = ""
     counter = [node.slice.left] if isinstance(node.slice, ast.BinOp) else []
     if state := crash.run.state(crash.step, counter):
-        facts = f"{state}, so {facts}"
+        facts = f"{state}, and {facts}"
     maker = crash.maker(node.slice)
     if maker and isinstance(maker.node, ast.For) and code(maker.node.iter) == name:
+        cause = f"It has length {size}. {cause}"
+        facts = f"{code(node.slice)} is {shown(index)}, and {name} is {shown(items)}."
         cause += f" The loop on {crash.run.line(maker.node)} took that {shown(index)} from {name}."
-        prediction = f"Which values do you expect {code(node.slice)} to take?"
-        question = f"Where did the loop on {crash.run.line(maker.node)} get that {shown(index)}?"
+        prediction = f"Trace your loop by hand. What is {code(node.slice)} on each pass?"
+        question = f"Did the loop give you that {shown(index)} as a position, or as an item?"
         idea, mistake, experiment = "", "item_as_index", None
     elif isinstance(node.ctx, ast.Store) and index.text == str(size):
         prediction = f"How long do you expect {name} to be just before {code(node)} is set?"
         question, mistake = "Is there an item there to replace?", ""
         idea, experiment = (
-            "Assigning to an index only replaces an item that is already there. How can you add a"
-            f" new item to the end of {name}?",
+            "Assigning to an index only replaces an item. What do you want to happen to the"
+            f" length of {name} here?",
             "",
         )
     elif not size:
         prediction = f"How short do you expect {name} ever to get?"
         question, mistake = f"What did you mean to happen when {name} is empty?", ""
         idea = (
-            "An empty one has no items at all, not even at index 0. What should the answer be"
-            " then, and how could you check for that first?"
+            "What should the answer be when there are no items, and how could your program notice"
+            " that in time?"
         )
         facts = (
-            f"{name} is {shown(items)}, so it has no index {shown(index)}."
-            f" {crash.origin(node.value)}"
+            f"{name} is {shown(items)}, and has no index {shown(index)}. {crash.origin(node.value)}"
         )
         caller = crash.step.call.caller
         if caller and caller.call.node is crash.step.call.node:
-            prediction = (
-                f"Write down {name} for each call in turn. What do you expect it to be in the last"
-                " one?"
-            )
-            question = "Why does none of your checks stop the recursion before that?"
+            prediction = f"Write down {name} for each call in turn. What is it in the last one?"
+            cause = f"{cause} {crash.origin(node.value)}"
+            facts = f"In the last call, {name} is {shown(items)}."
+            question = "Which of your checks was meant to stop there?"
             idea = (
-                "A recursion needs a stopping case for each of the smallest values that it can"
-                f" reach. Which are those for {name}, and what is the answer for each?"
+                f"What are the smallest values that {name} can shrink to? Does your recursion stop"
+                " at each?"
             )
     elif maker is None and isinstance(node.slice, ast.Name):
         facts += f" {crash.origin(node.slice).replace('It was', 'That index was')}"
@@ -110,8 +110,8 @@ def _shrunk_in_the_loop(crash: Crash, node: ast.Subscript, items: Value) -> Obse
         f"`{name}` had {start.length} items when the loop began. By the time that"
         f" {crash.run.code(node)} fails, it is {shown(items)}.",
         f"When does {crash.run.line(loop.node)} work out how many passes to make?",
-        "A `for` loop fixes its range at the start, and does not notice that the list shrinks."
-        f" How could you get your result without taking items out of `{name}` as you go?",
+        "A `for` loop fixes its range at the start. What does that take for granted about"
+        f" `{name}`, and how could you keep it true?",
         mistake="changed_while_looping",
         node=node,
         is_proof=True,

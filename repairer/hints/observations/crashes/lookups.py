@@ -60,19 +60,34 @@ def key_error(crash: Crash) -> Observation | None:
     elif key.type == "int" and keys and all(one.startswith("'") for one in keys):
         question, mistake = f"Did you mean {key.text} as a key, or as a position?", ""
         idea = (
-            "A dictionary finds its values by key, never by position. How can you get hold of the"
-            f" keys or the values of {name}?"
+            f"A dictionary finds its values by key, and has no positions. Which part of {name}"
+            " does this step need?"
         )
     elif close := close_names(word, bare) * (key.type == "str"):
         facts += f" The nearest is {bare[close[0]]}."
         (question, idea), mistake = SPELLING, ""
     elif crash.step.node is crash.node or _stores_the_same(crash.step.node, node):
-        question = "What old value does this line need, the first time that a key turns up?"
-    prediction = f"Which keys do you expect {name} to hold when you first look one up?"
+        return _first_update(crash, node, table, key)._replace(cause=facts)
+    prediction = f"The error names a key. Which keys does {name} hold at that moment?"
     found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(node.value,), node=node
     )
     return found._replace(experiment=None if mistake else "")
+
+
+def _first_update(crash: Crash, node: ast.Subscript, table: Value, key: Value) -> Observation:
+    name = crash.run.code(node.value)
+    return crash.observed(
+        f"Trace it by hand. What does {name} hold when {shown(key)} first turns up?",
+        f"{name} is {shown(table)}.",
+        f"To work out the new value for {shown(key)}, what does Python have to read first?",
+        "A key has no value until one is stored. What should happen the first time that"
+        f" {shown(key)} turns up, and what the second time?",
+        mistake="missing_key",
+        blames=(node.value,),
+        node=node,
+        experiment="",
+    )
 
 
 def _stores_the_same(statement: ast.stmt, node: ast.expr) -> bool:
@@ -118,8 +133,8 @@ def name_error(crash: Crash) -> Observation | None:
             "missing_self",
         )
         idea = (
-            f"A plain `{name}` is looked for among variables, never in the object. Which of the"
-            " method's parameters is the object, and how do you reach into it?"
+            f"A plain `{name}` is looked for among variables. Which of the method's parameters is"
+            " the object, and what can you reach through it?"
         )
     elif is_local or isinstance(crash.node, ast.AugAssign):
         cause = "An update needs an old value to start from."
@@ -236,11 +251,8 @@ def _attribute_not_set(crash: Crash, node: ast.Attribute, facts: str) -> Observa
         idea = "A method's own variables vanish when it ends. How can a value stay with the object?"
         mistake = "missing_self"
     elif unrun:
-        facts = (
-            f"The object has no `{name}`: it is set on {run.line(unrun[0])}, and that line has not"
-            " run."
-        )
-        question = "Which method is that line in, and does anything call it for this object?"
+        facts = f"The object has no `{name}`. That is set on {run.line(unrun[0])}."
+        question = "Does that line run for this object? What would make it run?"
         is_inherited = getattr(run.program.scope_of(unrun[0]), "name", "") == "__init__"
         mistake = "wrong_super_call" if is_inherited else mistake
     prediction = f"Where do you expect {run.code(node)} to get its value?"

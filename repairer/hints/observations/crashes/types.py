@@ -58,7 +58,7 @@ def _one_type(crash: Crash, operands: list[ast.expr]) -> Observation | None:
     elif "as an integer" in crash.message:
         idea = f"Only a whole number will do there. What made {code} something else?"
     return crash.observed(
-        f"What type of value do you expect {code} to be?",
+        f"Read the error message. What does it tell you about {code}?",
         f"{crash.typed(culprit)}{cannot and ', which ' + cannot}. {crash.origin(culprit)}",
         "Which type did you mean it to have?",
         idea,
@@ -90,7 +90,7 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
     )
     if "changes what it is given" in cause:
         mistake = "in_place_result"
-        idea = "Where does the changed list end up, and how could you use it from there?"
+        idea = "After that call in your own program, where is the list that you want?"
     elif "no such key" in cause:
         idea = (
             "`get` gives None for a key that is not there yet. Which value do you want in that"
@@ -104,7 +104,7 @@ def none_used(crash: Crash, node: ast.expr) -> Observation:
             " out. What should yours hand back, and where?",
         )
     return crash.observed(
-        f"What do you expect {code} to {'give back' if source is node else 'hold'}?",
+        "`NoneType` is the type of None. Which of your values could be None?",
         f"{code} is None. {crash.origin(node).replace(f'{code} got', 'It got')}",
         question,
         idea,
@@ -122,26 +122,22 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
     origin = crash.origin(variable[0]) if variable else ""
     cause, experiment = crash.cause(variable[0]) if variable else "", None
     question = "Can Python combine values of those two types?"
-    idea = (
-        "Python does not convert one type into another by itself. Which type should both be, and"
-        " how can you convert the one that is not?"
-    )
+    idea = "Python does not convert one type into another by itself. Which type should both be?"
     mistake, is_proof = "missing_conversion", False
     if "`input`" in cause:
         mistake, idea = "input_not_converted", ""
     elif "concatenate str" in crash.message and kinds.get(right) in ("int", "float"):
-        question, experiment = "Can `+` join a string and a number?", ""
+        question, experiment = "What can `+` do with one of each?", ""
+        cause, origin = f"{origin} {cause}".strip(), ""  # the line that made it is mostly right
         idea = (
-            "`+` joins two strings or adds two numbers, but never one of each. If you want text,"
-            f" how can you make text from {crash.run.code(right)}?"
+            "`+` joins two strings, or adds two numbers. Which do you want here, and which of the"
+            " two values is not ready for it?"
         )
-        if crash.origin(left):
-            idea += f" If you want a sum, how can you make a number from {crash.run.code(left)}?"
     elif "The loop on" in origin and _loops_over_a_dictionary(crash, variable[0]):
         question, mistake = "Which part of the dictionary is that?", "wrong_range"
         is_proof = True
         idea, experiment = (
-            "How can you get at the dictionary's values instead?",
+            "Which part of the dictionary does your calculation need?",
             experiments.KEYS_LOOPED,
         )
     elif {*kinds.values()} & {"function", "method", "builtin_function_or_method"}:
@@ -159,7 +155,8 @@ def _two_types(crash: Crash, left: ast.expr, right: ast.expr) -> Observation:
                 experiment = ""
     asked = crash.run.code(variable[0]) if variable else ""
     return crash.observed(
-        asked and f"What type of value do you expect {asked} to be?",
+        asked
+        and f"Read the error message. Which types does it name, and which of them is {asked}?",
         f"{crash.typed(left)}, and {crash.typed(right)}. {origin}",
         question,
         idea,
@@ -185,8 +182,8 @@ def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
         facts = f"{crash.typed(culprit)}, and the line tries to change one of its items."
         question = f"Can {kind} be changed in place, as a list can?"
         idea = (
-            f"You cannot change {kind}, but you can build a new one. Which pieces of {code} do you"
-            " want to keep, and how could you put them together with the new part?"
+            f"{kind.capitalize()} stays as it was made. Which pieces of {code} belong in the"
+            " answer, and how could you build a new one from them?"
         )
         mistake, experiment = "wrong_container", ""
     elif "not subscriptable" in crash.message:
@@ -212,7 +209,7 @@ def _indexing(crash: Crash, node: ast.Subscript) -> Observation | None:
             idea = "A key must be a value that cannot change. Which type would do?"
         elif "not float" in crash.message:
             idea, experiment = "How could you get a whole number there?", experiments.DIVISION_TYPE
-    prediction = f"What type of value do you expect {crash.run.code(culprit)} to be?"
+    prediction = f"Read the error message. What does it tell you about {crash.run.code(culprit)}?"
     found = crash.observed(
         prediction, facts, question, idea, mistake=mistake, blames=(culprit,), node=node
     )
@@ -242,8 +239,8 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
         )
         question, mistake = f"What did {code} mean before that?", "shadowed_builtin"
         idea = (
-            f"A name stands for one thing at a time, so your variable hides {which} {code}. How"
-            " could you keep both?"
+            f"A name stands for one thing at a time. How many things does your program need {code}"
+            " to stand for?"
         )
     elif value and value.length is not None and node.args:
         idea = "Round brackets call a function. Which kind of brackets looks up an item?"
@@ -253,7 +250,8 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
             " read a value without calling it? If you meant a method, can one name be both?"
         )
     return crash.observed(
-        f"What do you expect the name {code} to stand for when it is called?",
+        f"The error says that something cannot be called. What does {code} stand for at that"
+        " moment?",
         facts,
         question,
         idea,

@@ -18,6 +18,8 @@ from repairer.hints.observations.operands import parts
 from repairer.source.program import called_method, called_name
 
 _CALLS_SHOWN = 4
+# Enough for a small count to be seen running past its end.
+_BRIEF_CALLS_SHOWN, _LONGEST_BRIEF_CALL = 7, 20
 
 
 def zero_division(crash: Crash) -> Observation | None:
@@ -106,7 +108,9 @@ def recursion_error(crash: Crash) -> Observation | None:
     texts = [call_text(call) for call in chain]
     again = next((i for i, text in enumerate(texts) if text in texts[:i]), None)
     first = max(texts.index(texts[again]) - 1, 0) if again else 0
-    calls = ", then ".join(texts[first : first + _CALLS_SHOWN - (again == 1)])
+    is_brief = not again and len(texts[0]) <= _LONGEST_BRIEF_CALL
+    count = _BRIEF_CALLS_SHOWN if is_brief else _CALLS_SHOWN - (again == 1)
+    calls = ", ".join(texts[first : first + count])
     tests = [step.node for step in chain[-2].steps if isinstance(step.node, ast.If)]
     stops = listed(run.code(one.test) for one in tests[:2])
     idea = ""
@@ -119,21 +123,18 @@ def recursion_error(crash: Crash) -> Observation | None:
         )
     elif tests and again == 1:
         idea = (
-            "Each call has to be a step nearer to the case that stops. Which smaller problem"
-            " would help you to solve this one, and is that what you pass on?"
+            "A recursion gets nearer to its end with each call. Which smaller problem would help"
+            " with this one, and which do you pass on?"
         )
     elif tests:
         idea = (
-            "No call ever meets the case that ends the recursion. At which of these calls should"
-            " it end, and how could your check catch that one too?"
+            "At which of these calls should the recursion end? What does your check make of that"
+            " one?"
         )
     found = crash.observed(
-        f"Write down the first few calls that {texts[0]} leads to. Which do you expect to be the"
-        " last?",
+        f"Write down the first few calls that {texts[0]} leads to. Which one should be the last?",
         f"The calls go {calls}, and so on.",
-        f"What is {stops} in each of them?"
-        if stops
-        else "Is there any way through your function that does not call it again?",
+        f"What is {stops} in each of them?" if stops else "Does any line of yours make them stop?",
         idea,
         mistake="missing_base_case",
         node=chain[-1].caller.node,

@@ -295,8 +295,8 @@ ATTRIBUTE_NOT_SET = MistakeKind(
     "The constructor never gives an attribute its first value",
     question="Straight after an object is made, which attributes does it have?",
     change=(
-        "An object has an attribute only once a line has assigned to it. Which method runs for"
-        " every new object, and so could give it a first value?"
+        "An object has an attribute only once a line has assigned to it. When does yours first"
+        " need it, and which lines have run by then?"
     ),
 )
 

@@ -29,8 +29,8 @@ WRONG_SUPER_CALL = MistakeKind(
     question="When a subclass has a constructor of its own, what runs that of its base class?",
     check="Which line was meant to set up the attributes of the base class, and does it run?",
     change=(
-        "When a subclass has its own `__init__`, the parent's does not run by itself. How can"
-        " yours call the parent's, and which values must it pass on?"
+        "A subclass's own `__init__` takes the place of its parent's. What does the parent's do"
+        " that yours still needs, and how could yours ask for it?"
     ),
 )
 
@@ -196,7 +196,10 @@ NOT_A_DATACLASS = MistakeKind(
     "not_a_dataclass",
     "A dataclass lacks its decorator, or a field lacks its annotation",
     question="From what does a dataclass work out the parameters of its constructor?",
-    change="The class at {line} does not declare its fields in the way that a dataclass needs.",
+    change=(
+        "A dataclass builds its constructor from the fields that it finds. Which does it find in"
+        " the class at {line}?"
+    ),
 )
 
 

@@ -305,9 +305,8 @@ MISSING_BASE_CASE = MistakeKind(
     "A recursion has no case that ends it",
     question="For which input can your function answer without calling itself?",
     change=(
-        "A recursion needs a case that it answers without calling itself. Which input is so"
-        " simple that you know its answer at once, and how could your function check for it"
-        " first?"
+        "Which input is so simple that its answer needs no further call? What should your"
+        " function do for that one?"
     ),
     examples=[
         Example("def f(n):\n«|  if n == 0:\n    return 1\n»  return f(n - 1)", [("f(2)", "1")])

@@ -303,8 +303,7 @@ LOST_IN_SWAP = MistakeKind(
     question="When two variables change together, which values does the second assignment see?",
     check="Does the next assignment need the old value, or the new one?",
     change=(
-        "An assignment wipes out the old value. Where could you keep that value safe before it is"
-        " replaced?"
+        "An assignment replaces what was there. Where could the old value wait until it is needed?"
     ),
 )
 
