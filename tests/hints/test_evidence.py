@@ -14,7 +14,7 @@ RUNS = {
     ),
     "no passes": (
         "t = 0\nfor i in range(9, len(xs)):\n    t += xs[i]\nreturn t",
-        "no pass at all",
+        "is range(9, 2)",
     ),
     "never changes": (
         "i = 0\nwhile i < len(xs):\n    i + 1\nreturn i",
@@ -22,21 +22,21 @@ RUNS = {
     ),
     "parts of a condition": (
         "if len(xs) == 0 or 7:\n    return 0\nreturn sum(xs)",
-        "the left of `or` is False, and the right is just 7",
+        "the left of `or` is False, and the right is 7",
     ),
     "against itself": ("return sum(xs) - (xs[0] >= xs[0])", "both sides of `xs[0] >= xs[0]` are 1"),
-    "repeating recursion": ("return xs[0] + total(xs)", "`total([1, 2])`, then `total([1, 2])`"),
+    "repeating recursion": ("return xs[0] + total(xs)", "`total([1, 2])`, `total([1, 2])`"),
     "two names": (
         "ys = xs\nys.append(1)\nreturn sum(xs)",
         "both `ys` and `xs` go from [1, 2] to [1, 2, 1]",
     ),
     "never read": (
         "t = best = 0\nfor x in xs:\n    best = t\n    t += x\nreturn best",
-        "leaves `t` as 3, and nothing reads `t` after that",
+        "The last time that line 5 runs, `t` becomes 3.",
     ),
     "reset": (
         "for x in xs:\n    t = 0\n    t += x\nreturn t",
-        "On pass 2, line 3 takes it from 1 back to 0",
+        "On pass 2, `t` is 1 before line 3, and 0 after it.",
     ),
 }
 
@@ -46,7 +46,7 @@ CRASHES = {
     "'n' + xs[0]": ("'n' + xs[0]", "is a string, and `xs[0]` is 1, a whole number"),
     "ys = xs.sort(); ys[0]": ("ys[0]", "got that value on line 2, from `xs.sort()`"),
     "xs.add(1)": ("xs.add", "the method that does this job is `append`"),
-    "sum = 0; sum(xs)": ("sum(xs)", "hides Python's built-in function"),
+    "sum = 0; sum(xs)": ("sum(xs)", "the name of Python's built-in function"),
     "n = 0; n++": ("++", "Python has no `++`"),
     "xs && xs": ("&&", "It joins conditions with words"),
     "xs.remove(7)": ("xs.remove(7)", "`xs` is [1, 2], which has no 7"),
@@ -66,7 +66,7 @@ def total(body):
 @pytest.mark.parametrize(("body", "facts"), RUNS.values(), ids=RUNS)
 def test_level_1_asks_and_level_2_shows(totalling, body, facts):
     question, place, _ = totalling.texts(total(body))
-    assert "do you expect" in question and facts not in question
+    assert question.endswith("?") and facts not in question
     assert facts in place
 
 
@@ -82,6 +82,17 @@ def test_a_crash_is_marked_and_explained_with_its_values(totalling, body):
 def test_the_nearest_passing_test_is_set_beside_the_failing_one(totalling):
     first = totalling.texts(total("return xs[0] + xs[-1]"))[0]
     assert "returns 6, and should return 11. It works for total([1, 2])" in first
+
+
+def test_a_passing_test_is_shown_beside_an_oddity_only_if_it_is_asked_about(classroom):
+    room = classroom(Assignment(suite_of([("top([5, 3])", "5"), ("top([-5, -3])", "-3")])))
+    start = (
+        "def top(xs):\n    b = 0\n    for x in xs:\n        if x > b:\n            b = x\n   "
+        " return b\n"
+    )
+    assert "It works for top([5, 3]). How do the two inputs differ" in room.texts(start)[0]
+    early = "def top(xs):\n    for x in xs:\n        return x\n"
+    assert "It works" not in room.texts(early)[0]
 
 
 def test_a_passing_test_of_one_item_is_no_contrast(totalling):
@@ -194,5 +205,5 @@ def test_values_are_bounded_and_escaped(doubling):
 def test_with_only_hidden_failures_a_passing_test_may_still_show_an_oddity(classroom):
     cases = Case("a", "stdin", "0\n", "0\n"), Case("b", "stdin", "7351\n", "14702\n", hidden=True)
     texts = classroom(Assignment(Suite("pairs", cases))).texts("n = int(input())\nn * 2\nprint(n)")
-    assert "visible tests never try" in texts[0] and "afterwards `n` is still 0" in texts[1]
+    assert "visible tests never try" in texts[0] and "afterwards `n` is 0" in texts[1]
     assert "7351" not in str(texts)

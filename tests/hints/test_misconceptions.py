@@ -10,7 +10,7 @@ CASES = {
     "capitals": (
         "def f(c):\n    return c in 'aeiou'",
         ("f('A')", "True"),
-        "`c` is 'A', yet",
+        "`c` is 'A', and",
         "capital",
     ),
     "line end": (
@@ -29,26 +29,26 @@ CASES = {
     "among the values": (
         "def f(d):\n    return 2 in d",
         ("f({'a': 2})", "True"),
-        "which part of the dictionary",
+        "a match in that dictionary",
         "Where does `in` look?",
     ),
     "objects with no equality": (
         "class P:\n    def __init__(self):\n        self.x = 1\ndef f():\n    return P() == P()",
         ("f()", "True"),
-        "is P(x=1), yet",
+        "is P(x=1), and",
         "equals only itself",
     ),
     "a position as a truth": (
         "def f(s):\n    if s.find('a'):\n        return 1\n    return 2",
         ("f('ab')", "1"),
-        "is 0, which counts as false",
-        "not being found",
+        "`s.find('a')` is 0",
+        "counts as true",
     ),
     "keys compared": (
         "def f(d):\n    return max(d)",
         ("f({'a': 9, 'b': 2})", "'a'"),
         "`max(d)` is 'b'",
-        "the values compared",
+        "should decide the answer",
     ),
     "digits compared": ("print(max(input().split()))", ("9 10\n", "10\n"), "quotes", "as numbers"),
     "strip": (
@@ -67,7 +67,7 @@ CASES = {
         "def f(xs):\n    for x in xs:\n        t = x\n    return t",
         ("f([1, 2])", "3"),
         "`t` is 1, 2",
-        "only the last pass counts",
+        "replaces what was there",
     ),
     "key stored over": (
         "def f(ws):\n    d = {}\n    for w in ws:\n        d[w] = 1\n    return d",
@@ -78,7 +78,7 @@ CASES = {
     "parameter assigned": (
         "def g(n):\n    n = n + 1\ndef f(n):\n    g(n)\n    return n",
         ("f(5)", "6"),
-        "back on line 4, `n` is still 5",
+        "on line 4, `n` is 5",
         "get back to the caller",
     ),
     "outer variable hidden": (
@@ -109,7 +109,7 @@ CASES = {
         "def f(s):\n    try:\n        return int(s)\n    except KeyError:\n        return 0",
         ("f('x')", "0"),
         "raises `ValueError`",
-        "only `KeyError`",
+        "Set `KeyError` beside",
     ),
     "handler outside the loop": (
         "def f(ss):\n    t = 0\n    try:\n        for s in ss:\n            t += int(s)\n"
@@ -158,13 +158,13 @@ CASES = {
     "after the return": (
         "def f(xs):\n    return xs\n    xs.pop()",
         ("f([1])", "[]"),
-        "line 3 never does",
-        "still give back",
+        "line 3 does not",
+        "before yours may end",
     ),
     "verdict on each item": (
         "for w in input().split():\n    if w != 'a':\n        print('no')",
         ("b c\n", "no\n"),
-        "runs 2 times",
+        "When `w` is 'b', line 3 prints 'no'",
         "only all of them",
     ),
     "class for an object": (
@@ -209,19 +209,37 @@ CASES = {
         "for i in range(2):\n    for i in range(2):\n        print(i, i)",
         ("", "0 0\n0 1\n1 0\n1 1\n"),
         "outer loop's value",
-        "one variable",
+        "one value at a time",
+    ),
+    "one short": (
+        "def f(n):\n    t = 0\n    for k in range(1, n):\n        t += k\n    return t",
+        ("f(4)", "10"),
+        "On line 3, `k` takes 1, 2, 3.",
+        "Where does a range start and stop?",
+    ),
+    "first update of a key": (
+        "def f(ws):\n    d = {}\n    for w in ws:\n        d[w] += 1\n    return d",
+        ("f(['a'])", "{'a': 1}"),
+        "`d` is {}",
+        "the first time that 'a' turns up",
+    ),
+    "a line that keeps its result": (
+        "def f(s):\n    s = s.strip()\n    s.upper()\n    return s",
+        ("f('ab')", "'AB'"),
+        "afterwards `s` is 'ab'",
+        "`s.strip()` on line 2",
     ),
     "counting down": (
         "for i in range(3, 0):\n    print(i)",
         ("", "3\n2\n1\n"),
-        "no pass at all",
-        "counts upwards",
+        "is range(3, 0)",
+        "count down",
     ),
     "when to stop": (
         "n = 0\nwhile n > 2:\n    n += 1\nprint(n)",
         ("", "3\n"),
-        "no pass at all",
-        "when to keep going",
+        "`n` is 0 at the first check",
+        "should keep going",
     ),
     "never false": (
         "def f(d):\n    return d != 'a' or d != 'b'",
@@ -238,32 +256,32 @@ CASES = {
     "uncompared part": (
         "def f(a, b):\n    return a and b > 0",
         ("f(-1, 2)", "False"),
-        "just -1",
-        "nothing about `a`",
+        "is -1",
+        "ask about `a`",
     ),
     "else of another": (
         "n = 1\nif n == 1:\n    print('a')\nif n == 2:\n    print('b')\nelse:\n    print('c')",
         ("", "a\n"),
         "line 7 runs as well",
-        "one choice",
+        "a new choice",
     ),
     "left to right": (
         "def f(a, b):\n    return a + b / 2",
         ("f(2, 4)", "3.0"),
         "first works out `b / 2`",
-        "come before adding",
+        "order of operations",
     ),
     "parameter replaced": (
         "def f(n):\n    n = 5\n    return n",
         ("f(3)", "3"),
-        "arrives as 3",
+        "is 3 when the call starts",
         "already has its value",
     ),
     "quoted variable": (
         "name = input()\nprint('Hi', 'name')",
         ("Al\n", "Hi Al\n"),
-        "just as it is written",
-        "plain text",
+        "as it is written",
+        "a piece of text",
     ),
     "quoted truth": ("def f():\n    return 'True'", ("f()", "True"), "What type", "is a string"),
     "commas": (
@@ -272,7 +290,7 @@ CASES = {
         "the comma",
         "make a tuple",
     ),
-    "never called": ("def main():\n    print(1)", ("", "1\n"), "ever runs", "carry out `main`"),
+    "never called": ("def main():\n    print(1)", ("", "1\n"), "no line inside", "for `main`"),
     "line ended": ("for c in 'ab':\n    print(c)", ("", "ab\n"), "on a new line", "ends the line"),
     "list as one item": (
         "def f(xs):\n    ys = []\n    ys.append(xs)\n    return ys",
@@ -291,13 +309,13 @@ CASES = {
         "def f(xs):\n    return xs.sort()",
         ("f([2, 1])", "[1, 2]"),
         "gives back None",
-        "changes the list itself",
+        "make a new list",
     ),
     "fraction cut off": (
         "def f(x):\n    return int(x)",
         ("f(2.7)", "3"),
         "turns 2.7 into 2",
-        "cuts off",
+        "cut off",
     ),
     "order of a set": (
         "def f(xs):\n    return list(set(xs))",
@@ -350,7 +368,7 @@ UNDER_PYTEST = {
     "argument rebound": (
         "def f(xs):\n    xs = xs[:1]",
         "xs = [1, 2]; f(xs); assert xs == [1]",
-        "the caller's list is still [1, 2]",
+        "the caller's list is [1, 2]",
     ),
     "plain name": (
         "class A:\n    def __init__(self, n):\n        n = n\n"
@@ -362,13 +380,13 @@ UNDER_PYTEST = {
         "class A:\n    def __init__(self):\n        self.n = 1\nclass B(A):\n"
         "    def __init__(self):\n        pass\n    def m(self):\n        return self.n",
         "B().m()",
-        "line 3, and that line has not run",
+        "That is set on line 3",
     ),
     "only returned": (
         "class A:\n    def __init__(self):\n        self.n = 9\n"
         "    def m(self):\n        return self.n - 2",
         "a = A(); a.m(); assert a.n == 7",
-        "`self.n` is still 9",
+        "`self.n` is 9",
     ),
     "inner lists": (
         "def f(g):\n    h = g[:]\n    h[0][0] = 0",
@@ -394,7 +412,7 @@ UNDER_PYTEST = {
         "class A:\n    def __init__(self):\n        self.n = 2\n        self.d = self.n * 2\n"
         "    def up(self):\n        self.n += 1\n    def m(self):\n        return self.d",
         "a = A(); a.up(); assert a.m() == 6",
-        "`self.d` is still 4",
+        "`self.d` is 4",
     ),
     "stored backwards": (
         "class A:\n    n = 0\n    def __init__(self, n):\n        n = self.n",
@@ -404,13 +422,13 @@ UNDER_PYTEST = {
     "counted on the object": (
         "class A:\n    n = 0\n    def __init__(self):\n        self.n += 1",
         "A(); assert A().n == 2",
-        "is still 0",
+        "from line 2, is 0",
     ),
     "not overridden": (
         "class A:\n    def go(self):\n        return 1\nclass B(A):\n    def Go(self):\n"
         "        return 2",
         "assert B().go() == 2",
-        "line 5 never does",
+        "line 5 does not",
     ),
 }
 
@@ -418,7 +436,7 @@ UNDER_PYTEST = {
 @pytest.mark.parametrize(("source", "test", "shown", "idea"), CASES.values(), ids=CASES)
 def test_each_level_ends_in_a_question_of_its_own(classroom, source, test, shown, idea):
     first, second, third = classroom(Assignment(suite_of([test]))).texts(f"{source}\n")
-    assert "do you expect" in first and shown in second and idea in third
+    assert first.endswith("?") and shown in second and idea in third
     assert second.endswith("?") and third.endswith("?")
     assert second.rpartition(". ")[2] not in third
 
@@ -505,6 +523,13 @@ def test_a_line_in_the_wrong_block_is_counted(totalling):
     wrong = "def total(xs):\n    t = 0\n    for x in xs:\n        y = x\n    t += y\n    return t\n"
     first, second, _ = totalling.texts(wrong, wrong.replace("    t += y", "        t += y"))
     assert "How many times" in first and "Line 5 runs once" in second
+
+
+def test_a_misplaced_else_is_not_blamed_on_the_condition_above_it(classroom):
+    room = classroom(Assignment(suite_of([("b c\n", "no\n")])))
+    search = "for w in input().split():\n    if w == 'a':\n        break\n"
+    wrong, right = f"{search}    else:\n        print('no')\n", f"{search}else:\n    print('no')\n"
+    assert room.texts(wrong, right)[1].startswith("When `w` is 'b', line 5 prints 'no'.")
 
 
 def test_the_message_of_an_assertion_that_crashes_is_not_quoted_as_code(under_pytest):

@@ -133,7 +133,7 @@ def _early_verdict(run: Run, step: Step, text: str) -> Observation:
         step.node,
         _COUNT_THE_LINES,
         f"{moment(run, step)}, {run.line(step.node)} prints {said}.",
-        "Which items has the loop not looked at yet?",
+        "Which items has the loop checked by then, and which not?",
         f"Can one item settle the answer, or only all of them? When is it safe to say {said}, and"
         " what must your program remember until then?",
         "wrong_block",

@@ -66,7 +66,7 @@ def key_error(crash: Crash) -> Observation | None:
     elif close := close_names(word, bare) * (key.type == "str"):
         facts += f" The nearest is {bare[close[0]]}."
         (question, idea), mistake = SPELLING, ""
-    elif crash.step.node is crash.node or _stores_the_same(crash.step.node, node):
+    elif isinstance(crash.node, ast.AugAssign) or _stores_the_same(crash.step.node, node):
         return _first_update(crash, node, table, key)._replace(cause=facts)
     prediction = f"The error names a key. Which keys does {name} hold at that moment?"
     found = crash.observed(

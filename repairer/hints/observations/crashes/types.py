@@ -238,10 +238,7 @@ def _not_callable(crash: Crash, node: ast.Call) -> Observation:
             f" {shown(value) if value else 'a value'}{where}."
         )
         question, mistake = f"What did {code} mean before that?", "shadowed_builtin"
-        idea = (
-            f"A name stands for one thing at a time. How many things does your program need {code}"
-            " to stand for?"
-        )
+        idea = f"{code} is also the name of {which}. Can one name stand for both at once?"
     elif value and value.length is not None and node.args:
         idea = "Round brackets call a function. Which kind of brackets looks up an item?"
     elif called_method(node):
