@@ -30,6 +30,7 @@ _MOST_GENERATED_STEPS = 150_000
 _ALIKE = str.maketrans('F"', "T'")
 _IMPORTED = re.compile(r"^\s*(?:from|import)\s+(\w+)", re.MULTILINE)
 _HEAVY_LIBRARIES = frozenset(("numpy", "pandas", "scipy", "sympy", "matplotlib", "sklearn"))
+_OPENS_A_FILE = re.compile(r"\bopen\((?!0)")
 _WATCHED = re.compile(r"\b(print|return|input)\b")
 
 # Work, as measured: see `Effort`.
@@ -39,6 +40,7 @@ _PER_CHARACTER = 0.2
 _PER_CASE = {"call": 9, "stdin": 14, "native": 60}
 _PER_FORK = 1200
 _PER_LIBRARY_CASE = 200
+_PER_FILE_CASE = 250  # its folder is laid out afresh
 _PER_STEP = 0.08
 _PER_RUNAWAY_STEP = 0.25  # numbers and output grow as it goes
 _TRACING = 12
@@ -179,6 +181,8 @@ class Evaluator:
         imported = set(_IMPORTED.findall(source)) - sys.stdlib_module_names
         if imported & _HEAVY_LIBRARIES:
             self._library_work = _PER_LIBRARY_CASE
+        elif _OPENS_A_FILE.search(source):
+            self._library_work = _PER_FILE_CASE
         if trusted:
             self.steps = _FEWEST_STEPS
         endless = self._raise_limit(source, trusted)

@@ -110,8 +110,9 @@ class Schedule:
         idle = self._spent - self._work_at_last_gain
         if idle < problem.share * problem.effort.to_shrink * room:
             return True
-        if has_peers:  # edits beat a near peer only in a short program, where they are gaining
-            to_find = to_find / self._scale**3 if problem.closest.step is not None else 0
+        if has_peers:  # edits beat a near peer only where they gain, in a short and plain exercise
+            is_hopeful = problem.closest.step is not None and problem.evaluator.judges_all_code
+            to_find = to_find / self._scale**3 if is_hopeful else 0
         may_find = self._ready("up") is not None
         return may_find and self._work["up"] < to_find and self._has_only_a_rewrite
 
