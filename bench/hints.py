@@ -33,6 +33,8 @@ from repairer.submissions.submission import Submission
 SHORTEST_SECRET = 6  # characters, without blanks
 CONTEXT = 3  # characters on each side of a change
 NAMED_LINE = re.compile(r"\b[Ll]ine (\d+)(?: of ([\w/]+\.py))?")
+# Python's name for the student's own method, in the error of a call that does not fit it.
+IN_AN_ERROR = re.compile(r"(?<=TypeError:)[\w.]+\(\)(?=takes|missing|got)")
 # Some code, and then a value: "`n` is 5", "`row` takes 0, 1", "from [1] to", "it prints 'a'".
 VALUE = re.compile(
     r"(?:` (?:is|takes|becomes|gives|starts as)|\b(?:from|returns|prints|are|makes `\w+`))"
@@ -105,7 +107,7 @@ def results(folder: Path, programs: list[Path], args: argparse.Namespace) -> Ite
                 secret = secrets(submission.source, patched, version)
                 texts = [hint.text for hint in ladder.hints]
                 shown = squeeze("\0".join([ladder.diagnosis.message if texts else "", *texts]))
-                leaks += sorted(text for text in secret if text in shown)
+                leaks += sorted(text for text in secret if text in IN_AN_ERROR.sub("", shown))
             control = any(text in squeeze(patched) for text in secret)
             fixed = folder / "correct" / program.name
             own_fix = read_submission(fixed, assignment=assignment).source if has_fixes else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from repairer.analysis.calls import MODULE, function_at
-from repairer.analysis.rewrites import rewritten
+from repairer.analysis.mend_or_rewrite import rewritten
 from repairer.core.record import Mistake, Repair
 from repairer.feedback.wording import describe
 from repairer.mistakes import UNKNOWN

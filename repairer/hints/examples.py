@@ -93,7 +93,8 @@ def describe_passing(case: Case) -> str:
 def describe(example: Failing | None, label: Label) -> str:
     """With no example, says only that the program fails."""
     if label in UNREADABLE:
-        occasion = f"{_occasion(example)}, your" if example else "Your"
+        has_input = example and example.case.kind != "native"  # a test's name adds nothing here
+        occasion = f"{_occasion(example)}, your" if example and has_input else "Your"
         return f"{occasion} program does not even start, because Python cannot read it."
     if example is None:
         fault = "gives a wrong answer" if label == "logic" else "stops with an error"

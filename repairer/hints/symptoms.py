@@ -28,6 +28,9 @@ def from_symptoms(bug: Bug, runs: Runs) -> Bug:
         name, subject = _by_answer(example, program)
     else:
         name, subject = _by_crash(outcome.failure, program) if outcome.failure else Naming(UNKNOWN)
+        if name == UNKNOWN and outcome.statement and outcome.failure and not outcome.failure.lines:
+            # It is the test's own step that fails, so the class of error says nothing of the bug.
+            bug = replace(bug, error=replace(bug.error, label="logic"))
     return replace(bug, mistake=name, subject=subject)
 
 

@@ -8,9 +8,9 @@ from functools import cache
 
 from repairer.core.search import Lead
 from repairer.core.verdict import Verdict
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.hunk_matching import Matcher
 from repairer.mistakes.prior import Counts, Kinds, Prior, kinds_of
-from repairer.mistakes.site import Site
 from repairer.source.hunks import Hunk, cut
 from repairer.source.program import read
 

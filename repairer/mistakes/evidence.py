@@ -60,8 +60,9 @@ class Evidence:
 
     def is_fixed_answer(self, result: str) -> bool:
         """Whether a special case may return it. Any other is only one test's answer."""
-        is_plain = not re.search(r"""['"]\w|,.*\w""", result)
-        is_stated = result.strip("'\"") in self.statement + self.program.source
+        is_plain = bool(re.fullmatch(r"-?[01](\.0)?|True|False|None|\W*", result))
+        words = re.escape(result.strip("'\""))
+        is_stated = bool(re.search(rf"(?<!\w){words}(?!\w)", self.statement + self.program.source))
         return is_plain or is_stated or sum(case.expected == result for case, _ in self.runs) > 1
 
     def complaints(self, pattern: str) -> list[Any]:

@@ -11,10 +11,10 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.mistakes.changed_nodes import Difference, differing
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.hunk_matching import Matcher
 from repairer.mistakes.kind import KINDS, UNKNOWN, MistakeKind, Recogniser
 from repairer.mistakes.shapes import calls
-from repairer.mistakes.site import Site
 from repairer.mistakes.syntax_change import ParseError
 from repairer.source.hunks import Hunk
 from repairer.source.program import Program

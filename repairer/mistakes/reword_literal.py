@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from rapidfuzz.distance import Indel, Levenshtein
 
-from repairer.mistakes.site import Site
+from repairer.mistakes.fix_context import Site
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 

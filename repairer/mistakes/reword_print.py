@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Indel
 
 from repairer.mistakes.fit_expressions import fitting_expressions
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.output_templates import Sample, Template, templates
-from repairer.mistakes.site import Site
 from repairer.source.distance import Ruler
 from repairer.source.edits import Edit
 from repairer.source.parsing import unparse

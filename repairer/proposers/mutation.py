@@ -11,9 +11,9 @@ from repairer.core.protocols import Role
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.mistakes.evidence import NO_TASK, Task
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Fix
 from repairer.mistakes.prior import Prior, kinds_of, learnt_prior
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
 from repairer.source.parsing import syntax_error
 from repairer.source.program import Function, read

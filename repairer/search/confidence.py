@@ -7,7 +7,7 @@ from repairer.analysis.calls import function_at
 from repairer.core.record import Confidence
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
-from repairer.search.unfinished import Unfinished
+from repairer.search.unfinished_functions import Unfinished
 from repairer.source.alignment import changed_lines
 from repairer.source.program import read
 

@@ -64,7 +64,7 @@ class Evaluator:
         self._order = sorted([*goal.tests, *goal.settled], key=lambda case: case.kind == "native")
         self._telling: list[Case] = []  # the further cases that have caught a candidate
         self._passes: dict[int, bool] = {}  # the tests, by the hash of a program
-        self._passes_under = (0, 0)  # the step limit and deferred count that they hold for
+        self._passes_under = (0, 0, 0)  # the limits that they hold for
 
     @property
     def is_slow(self) -> bool:
@@ -228,7 +228,7 @@ class Evaluator:
         self.scored = _mixed(tests, on_tests, most) + _mixed(sample, on_sample, _SCORED_GENERATED)
 
     def passing_tests(self, sources: Sequence[str]) -> list[str]:
-        if self._passes_under != (limits := (self.steps, len(self._deferred | self._heavy))):
+        if self._passes_under != (limits := (self.steps, len(self._deferred), len(self._heavy))):
             self._passes, self._passes_under = {}, limits
         known = self._passes
         if new := [source for source in sources if hash(source) not in known]:

@@ -10,7 +10,7 @@ from repairer.search.problem import RepairProblem
 from repairer.search.result import SearchResult, result_of
 from repairer.search.schedule import Schedule
 from repairer.search.strategies import STRATEGIES
-from repairer.search.unfinished import Unfinished, unfinished_functions
+from repairer.search.unfinished_functions import Unfinished, unfinished_functions
 
 
 def search(context: SearchContext) -> SearchResult:

@@ -13,10 +13,9 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.budget import EFFORTS
 from repairer.search.builtin_solutions import Bypasses
-from repairer.search.cleanup import Cleanup
 from repairer.search.context import SearchContext
+from repairer.search.delete_idle_code import Cleanup
 from repairer.search.evaluator import Evaluator
-from repairer.search.gains import Gains, tests_gained
 from repairer.search.goal import Goal, whole_goal
 from repairer.search.naturalness import Naturalness
 from repairer.search.patch import (
@@ -29,6 +28,7 @@ from repairer.search.patch import (
 )
 from repairer.search.refusals import PatchRules
 from repairer.search.runner_only_tests import SlowPrograms, check_fast_path
+from repairer.search.tests_gained import Gains, tests_gained
 from repairer.source.alignment import changed_lines
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error

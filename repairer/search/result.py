@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from repairer.analysis.rewrites import is_most_of_the_program, is_rewrite
+from repairer.analysis.mend_or_rewrite import is_most_of_the_program, is_rewrite
 from repairer.core.record import Confidence, Counterexample
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
 from repairer.search.confidence import confidence_in
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
-from repairer.search.unfinished import Unfinished
+from repairer.search.unfinished_functions import Unfinished
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from math import inf
 
-from repairer.analysis.rewrites import is_rewrite
+from repairer.analysis.mend_or_rewrite import is_rewrite
 from repairer.core.faults import contained
 from repairer.search.budget import Effort
 from repairer.search.patch import Patch

@@ -7,7 +7,7 @@ import pytest
 
 from repairer.analysis import calls, effects, scopes
 from repairer.analysis.classes import classes
-from repairer.analysis.rewrites import rewritten
+from repairer.analysis.mend_or_rewrite import rewritten
 from repairer.analysis.spelling import close_names
 from repairer.analysis.stubs import stubs
 from repairer.analysis.suspicion import ochiai

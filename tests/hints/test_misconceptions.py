@@ -546,3 +546,23 @@ def test_a_diagnosis_tells_the_cause_that_a_ladder_asks_about(totalling):
     cause = "`sort` changes what it is given"
     assert cause in totalling.diagnosis(source).message
     assert cause not in " ".join(totalling.texts(source))
+
+
+def test_a_crash_in_the_tests_own_step_is_not_told_as_the_students(under_pytest):
+    room = under_pytest("""
+        import student
+        def test_it():
+            assert vars(student)["rate"] == 1
+    """)
+    assert "your dictionary" not in " ".join(room.texts("size = 1\n"))
+
+
+def test_values_are_shown_though_the_last_step_only_closes_a_file(under_pytest):
+    room = under_pytest("""
+        from student import save
+        def test_it(tmp_path):
+            save(tmp_path / "sum.txt", 2, 3)
+            assert (tmp_path / "sum.txt").read_text() == "5"
+    """)
+    steps = "total = a * b", "out = open(path, 'w')", "out.write(str(total))", "out.close()"
+    assert "is '6'" in room.texts("def save(path, a, b):\n    " + "\n    ".join(steps))[1]

@@ -12,8 +12,8 @@ from repairer.core.verdict import Failure, Outcome, Trace, Verdict
 from repairer.diagnosis.findings import investigate
 from repairer.mistakes import KINDS
 from repairer.mistakes.__main__ import with_table
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Example
-from repairer.mistakes.site import Site
 from repairer.sandbox import Sandbox
 from repairer.source.program import read
 

@@ -4,8 +4,8 @@ import pytest
 from repairing import code
 
 from repairer.search import simplify
-from repairer.search.cleanup import Cleanup
-from repairer.search.strategies.own_helpers import with_own_helpers
+from repairer.search.delete_idle_code import Cleanup
+from repairer.search.strategies.donor_with_own_helper import with_own_helpers
 from repairer.source.program import read
 
 

@@ -23,15 +23,19 @@ from repairer.source.program import Function
 # Of more statements than these, the one that gives the result is seldom the one at fault.
 _FEW_STATEMENTS = 8
 _MOST_INGREDIENTS = 4
+_LAST_STEPS = 4  # enough to get past closing two files
 
 
 def how_it_ended(run: Run) -> Observation | None:
     step = _result_step(run)
     if step is None:
         return _ingredients(run, run.recording.last)
-    if is_long(run, step):
-        return _ingredients(run, step) or _last_work(run, step)
-    return _last_work(run, step)
+    # A last step such as `file.close()` has nothing to show.
+    for last in dict.fromkeys([step, *step.call.steps[: -_LAST_STEPS - 1 : -1]]):
+        seen = _ingredients(run, last) if is_long(run, last) else None
+        if seen := seen or _last_work(run, last):
+            return seen
+    return None
 
 
 def is_long(run: Run, step: Step) -> bool:

@@ -12,6 +12,7 @@ from repairer.analysis import names
 from repairer.analysis.scopes import bindings_of
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,
@@ -21,7 +22,6 @@ from repairer.mistakes.shapes import (
     same,
     unbracketed,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import called_name
 

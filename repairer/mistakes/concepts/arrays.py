@@ -4,8 +4,8 @@ import ast
 import re
 
 from repairer.mistakes.changed_nodes import Difference, Part
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.program import called_method
 

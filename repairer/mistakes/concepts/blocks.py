@@ -3,11 +3,11 @@
 import ast
 
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     else_line,
 )
-from repairer.mistakes.site import Site
 from repairer.mistakes.syntax_change import ParseError
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (

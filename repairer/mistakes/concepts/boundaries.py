@@ -10,6 +10,7 @@ from repairer.analysis.types import CONTAINERS
 from repairer.core.search import function_of
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     calls,
@@ -19,7 +20,6 @@ from repairer.mistakes.shapes import (
     same,
     swapped_comparisons,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.parsing import unparse
 from repairer.source.program import (

@@ -7,6 +7,7 @@ from repairer.analysis.classes import self_name
 from repairer.analysis.types import guess_type
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     holds,
@@ -14,7 +15,6 @@ from repairer.mistakes.shapes import (
     same,
     swapped_comparisons,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump
 from repairer.source.program import (

@@ -5,9 +5,9 @@ import re
 
 from repairer.analysis import names
 from repairer.mistakes.definition_edits import parameter_span
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind
 from repairer.mistakes.shapes import is_known
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, called_name
 

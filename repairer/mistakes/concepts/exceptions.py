@@ -7,9 +7,9 @@ from itertools import pairwise
 from repairer.analysis.classes import last_name
 from repairer.analysis.types import guess_type
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import is_print, loop_around
-from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.program import Program, indented, is_docstring
 
@@ -247,6 +247,7 @@ TRY_AROUND_LOOP = MistakeKind(
 def try_each_item(node: ast.Try, site: Site) -> Edits:
     program, loop = site.program, node.body[0]
     is_alone = len(node.body) == 1 and not (node.orelse or node.finalbody)
+    is_alone &= not getattr(loop, "orelse", None)
     if is_alone and isinstance(loop, ast.For | ast.While) and loop.body[0] in program.places:
         head = program.source[program.start(loop) : program.extent(loop.body)[0]].rstrip()
         _, _, rest = program.code([node]).partition("\nexcept")

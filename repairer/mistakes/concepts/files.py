@@ -7,9 +7,9 @@ from repairer.analysis import names
 from repairer.analysis.classes import is_name, last_name
 from repairer.analysis.effects import root_name
 from repairer.analysis.scopes import scope_around
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind
 from repairer.mistakes.shapes import same
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit
 from repairer.source.program import called_method, called_name
 

@@ -2,9 +2,9 @@
 
 import ast
 
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind
 from repairer.mistakes.shapes import loop_around
-from repairer.mistakes.site import Site
 from repairer.source.program import called_name
 
 RETURN_FOR_YIELD = MistakeKind(

@@ -7,6 +7,7 @@ from repairer.analysis.effects import changed_object
 from repairer.analysis.scopes import bindings_of, bound_names
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,
@@ -17,7 +18,6 @@ from repairer.mistakes.shapes import (
     same,
     updated_name,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     Program,

@@ -9,13 +9,13 @@ from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
 from repairer.mistakes.changed_nodes import Difference, Part
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     calls,
     holds,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.mistakes.syntax_change import ParseError
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import unparse

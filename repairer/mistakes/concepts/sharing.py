@@ -10,9 +10,9 @@ from repairer.analysis.scopes import bindings_of, bound_names, module_scope, sco
 from repairer.analysis.types import BUILT_IN, MUTABLE, NUMBERS, guess_type, type_of
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import is_copy_of
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, called_method, called_name, indented
 

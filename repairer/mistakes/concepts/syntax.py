@@ -5,13 +5,14 @@ import keyword
 import re
 
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.site import Site
 from repairer.mistakes.syntax_change import ParseError
 from repairer.source.alignment import Row
 from repairer.source.parsing import parse
 
 _QUOTES = set("'\"")
+_OWN_QUOTE_IN_FIELD = re.compile(r"""\bf(["'])(?:(?!\1).)*\{[^{}]*?\1""")
 _DIGIT_FIRST = re.compile(r"\b\d+[^\W\d]")
 
 
@@ -52,6 +53,21 @@ def _(error: ParseError) -> Subject:
 @UNBALANCED_BRACKETS.recogniser(9)
 def _(error: ParseError) -> Subject:
     return error.says(r".*(never closed|does not match opening)|unmatched") and error.spot
+
+
+QUOTES_IN_F_STRING = MistakeKind(
+    "quotes_in_f_string",
+    "A field of an f-string uses the string's own quotes, which Python allows only from 3.12",
+    question="Reading your f-string from the left, at which quote does Python think that it ends?",
+    check="Which quote did you mean to end the string?",
+    change="Python has two kinds of quotes. Which could you use inside the braces on {line}?",
+    examples=["""print(f"{ages[«"|'»cat']}")"""],
+)
+
+
+@QUOTES_IN_F_STRING.recogniser()
+def _(error: ParseError) -> Subject:
+    return bool(_OWN_QUOTE_IN_FIELD.search(error.old.text)) and _changes_only_quotes(error)
 
 
 UNCLOSED_STRING = MistakeKind(

@@ -6,6 +6,7 @@ from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.evidence import ANYTHING
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     is_empty_literal,
@@ -14,7 +15,6 @@ from repairer.mistakes.shapes import (
     same,
     updated_name,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     called_method,

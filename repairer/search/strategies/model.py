@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from repairer.analysis.rewrites import is_most_of_the_program, is_rewrite
+from repairer.analysis.mend_or_rewrite import is_most_of_the_program, is_rewrite
 from repairer.core.search import Candidate, Lead
 from repairer.core.verdict import Verdict
 from repairer.search.budget import EFFORTS

@@ -27,9 +27,9 @@ from repairer.mistakes.definition_edits import (
     unlikeness,
     without_decorator,
 )
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import same
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, called_name
 
@@ -260,7 +260,7 @@ def rename(_: ast.Module, site: Site) -> Edits:
 def respell_override(node: ast.ClassDef, site: Site) -> Edits:
     owner = classes(site.program)[node.name]
     inherited = {name for base in owner.lineage[1:] for name in base.methods}
-    for name in owner.methods.keys() - inherited:
+    for name in sorted(owner.methods.keys() - inherited):
         for meant in sorted(inherited - owner.methods.keys()):
             if is_misspelling(name, meant):
                 yield rename_members(site.program, {name: meant}), 0.5
@@ -271,7 +271,8 @@ def respell_override(node: ast.ClassDef, site: Site) -> Edits:
 )
 def rename_what_hides_a_method(node: ast.ClassDef, site: Site) -> Edits:
     program, owner = site.program, classes(site.program)[node.name]
-    for name in sorted(owner.methods.keys() & owner.instance_attributes.keys()):
+    plain = {name for name, method in owner.methods.items() if not method.decorator_list}
+    for name in sorted(plain.intersection(owner.instance_attributes)):
         uses = (n for n in program.within(node) if isinstance(n, ast.Attribute) and n.attr == name)
         data = [use for use in uses if getattr(program.parent[use], "func", None) is not use]
         yield combine(program.source, [site.with_attribute(use, f"_{name}") for use in data]), 0.5
@@ -369,7 +370,7 @@ def update(node: ast.Assign | ast.AugAssign | ast.Expr | ast.Delete, site: Site)
 
 
 @STATE_NOT_UPDATED.fix(
-    "class A:\n  def __init__(self):\n    self.r = 1\n    self.d = 2 * self.r\n"
+    "class A:\n  def __init__(self, r):\n    self.r = r\n    self.d = 2 * r\n"
     "  def grow(self):\n    self.r += 1\n«|    self.d = 2 * self.r\n»"
 )
 def work_out_again(node: ast.Assign | ast.AugAssign, site: Site) -> Edits:
@@ -380,12 +381,11 @@ def work_out_again(node: ast.Assign | ast.AugAssign, site: Site) -> Edits:
     if not (first and isinstance(target, ast.Attribute) and node in program.places):
         return
     block, index = program.places[node]
+    kept = {name: f"{self_name(program, first)}.{name}" for name in site.attributes}
     for step in first.body if node not in program.within(first) else ():
         if isinstance(step, ast.Assign) and not same(step.targets, [target]):
-            word = rf"(?:\bself\.|(?<![\w.])){target.attr}\b"
-            value, uses = re.subn(word, program.text(target), program.text(step.value))
-            if uses:
-                code = f"{program.text(step.targets[0])} = {value}"
+            code = names.renamed_code(program, [step], kept)
+            if re.search(rf"=.*\b{re.escape(program.text(target))}\b", code):
                 yield program.insert(block, index + 1, code), 1.5
 
 

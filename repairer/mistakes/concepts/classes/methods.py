@@ -10,9 +10,9 @@ from repairer.analysis.spelling import misspelling
 from repairer.analysis.types import BUILT_IN
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.definition_edits import without_decorator
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, called_method, indented
 

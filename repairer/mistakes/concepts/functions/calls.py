@@ -10,12 +10,12 @@ from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.definition_edits import unlikeness
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     METHODS,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     called_method,

@@ -15,13 +15,13 @@ from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.evidence import ANYTHING
 from repairer.mistakes.fit_expressions import fitting_expressions
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, Example, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     gives_a_value,
     is_print,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import (
     Function,

@@ -16,8 +16,8 @@ from repairer.mistakes.definition_edits import (
     rename_parameters,
     unlikeness,
 )
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Program, called_method
 

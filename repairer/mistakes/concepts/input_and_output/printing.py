@@ -9,6 +9,7 @@ from repairer.analysis.spelling import is_misspelling
 from repairer.analysis.types import NUMBERS, guess_type
 from repairer.mistakes.changed_nodes import Difference, Part
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.output_templates import Sample, Template, templates
 from repairer.mistakes.reword_literal import is_message, reworded_literals
@@ -28,7 +29,6 @@ from repairer.mistakes.shapes import (
     same,
     updated_name,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import unparse
 from repairer.source.program import (

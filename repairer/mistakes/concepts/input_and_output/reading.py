@@ -8,6 +8,7 @@ from repairer.analysis import names
 from repairer.analysis.scopes import bound_names
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     calls,
@@ -15,7 +16,6 @@ from repairer.mistakes.shapes import (
     is_typed_text,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.program import (
     called_method,

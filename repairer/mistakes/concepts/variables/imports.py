@@ -8,9 +8,9 @@ from itertools import takewhile
 from repairer.analysis import names
 from repairer.analysis.scopes import unbound_uses
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls
-from repairer.mistakes.site import Site
 from repairer.source.edits import combine
 from repairer.source.program import Function, Program, indented
 from repairer.source.project import is_project, locate

@@ -10,6 +10,7 @@ from repairer.analysis.spelling import close_names, is_misspelling, misspelling
 from repairer.core.verdict import Failure
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     METHODS,
@@ -18,7 +19,6 @@ from repairer.mistakes.shapes import (
     resembles,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.source.parsing import unparse
 from repairer.source.program import (
     Function,

@@ -13,6 +13,7 @@ from repairer.analysis.effects import IN_PLACE_METHODS
 from repairer.analysis.scopes import Scope, bindings_of, scope_around
 from repairer.analysis.types import NUMBERS, SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
+from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import (
     assigned_name,
@@ -23,7 +24,6 @@ from repairer.mistakes.shapes import (
     neutral_start,
     same,
 )
-from repairer.mistakes.site import Site
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump, unparse
 from repairer.source.program import Function, Program, called_method, called_name
