@@ -64,7 +64,7 @@ def _shift(made: float, expected: float) -> float:
 def _corrected(estimate: float, shift: float) -> float:
     return max(
         estimate + min(max(shift, -_MOST_FALL), _MOST_RISE, estimate / 2),
-        min(estimate, _LEAST_COST),
+        min(estimate, _LEAST_COST + estimate / 100),  # even there, the estimates keep their order
     )
 
 

@@ -12,7 +12,7 @@ from repairer.source.alignment import changed_lines
 from repairer.source.program import read
 
 _LARGE = 25  # tokens
-_LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
+_LONG_SHOT = 3.2  # unlikelihood for each changed line. Past it, half are not the student's fix
 _ODD = 4  # the penalty for one roundabout construct
 
 _log = logging.getLogger(__name__)
@@ -40,7 +40,10 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it tunes a constant to the tests"
     if any(other.objection is None and problem.rivals(patch, other) for other in problem.patches):
         yield "a patch as likely changes other lines"
-    is_vouched_for = unfinished is None and (problem.goal.generated or patch.origin == "transplant")
+    is_borrowed = patch.origin == "transplant" or (
+        patch.origin == "model" and problem.goal.generated
+    )
+    is_vouched_for = unfinished is None and is_borrowed  # its unlikelihood only tells its size
     own_unlikelihood = patch.unlikelihood - problem.start.cost
     if not is_vouched_for and lines and own_unlikelihood > _LONG_SHOT * len(lines):
         yield "its edits are unlikely ones"

@@ -66,6 +66,8 @@ def _changes_nothing(node: ast.AST) -> bool:
     """`n - 0`, which is one token cheaper than taking `- 1` away."""
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         return getattr(node.operand, "value", None) == 0
+    if isinstance(node, ast.AugAssign):
+        node = ast.BinOp(node.target, node.op, node.value)
     if not isinstance(node, ast.BinOp):
         return False
     left, right = (getattr(side, "value", None) for side in (node.left, node.right))
@@ -156,5 +158,5 @@ _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
     (ast.Call, "early exit", exits),
     (ast.Call, "idle rounding", _rounds_nothing),
-    (ast.UnaryOp | ast.BinOp, "idle arithmetic", _changes_nothing),
+    (ast.UnaryOp | ast.BinOp | ast.AugAssign, "idle arithmetic", _changes_nothing),
 ]

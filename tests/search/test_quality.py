@@ -303,3 +303,9 @@ def test_two_inputs_that_are_added_as_text_are_both_converted():
     source = "a = input()\nb = input()\nprint(a + b)\n"
     record = repaired(source, [("2\n3", "5"), ("10\n4", "14"), ("7\n0", "7")])
     assert record.repaired_source == source.replace("input()", "int(input())")
+
+
+def test_of_two_ranges_that_pass_the_one_without_its_end_is_chosen():
+    source = "def f(day):\n    return len([h for h in range(day) if 9 < h < 18])\n"
+    record = repaired(source, [("f(24)", "9"), ("f(5)", "0")])
+    assert record.repaired_source == source.replace("9 < h", "9 <= h")

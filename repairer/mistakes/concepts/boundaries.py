@@ -61,7 +61,8 @@ def shift(
     elif isinstance(
         parent, ast.Compare | ast.Assign | ast.AugAssign | ast.BinOp | ast.Call | ast.Tuple
     ):
-        cost = 3.5
+        is_held = isinstance(parent, ast.Compare) and node is parent.left
+        cost = 4.2 if is_held else 3.5  # people adjust the bound, and not what is held against it
     else:
         return
     for sign in "+-":
@@ -138,7 +139,11 @@ BOUNDARY_COMPARISON = MistakeKind(
 def flip_equality(node: ast.Compare, site: Site) -> Edits:
     for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         if type(op) in _AT_EQUALITY:
-            yield site.between(left, right, _AT_EQUALITY[type(op)]), 0.5
+            other = _AT_EQUALITY[type(op)]
+            is_bound_first = isinstance(left, ast.Constant) or right is not node.comparators[-1]
+            # Between equals, the usual range wins: with its start, and without its end.
+            is_usual = (other in ("<", ">=")) != is_bound_first
+            yield site.between(left, right, other), 0.5 if is_usual else 0.54
 
 
 @BOUNDARY_COMPARISON.fix("ok = low «<|<=» x «<|<=» high")

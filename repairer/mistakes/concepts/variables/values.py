@@ -86,7 +86,10 @@ def _cost_of_mixing(node: ast.Name, name: str, site: Site) -> float:
 
     if is_spent(theirs, their_loops):
         return 4.2
-    if not site.read_names[name] or is_spent(mine, my_loops):
+    loops = {loop_around(program, step) if step else None for step in mine}
+    is_left_over = bool(loops) and None not in loops and loops.isdisjoint(program.ancestors(node))
+    is_left_over &= loop_around(program, node) is not None  # from the last pass of another loop
+    if not site.read_names[name] or is_spent(mine, my_loops) or is_left_over:
         return 1.2
     if (my_loops and their_loops) or not mine.isdisjoint(theirs):
         return 1.8
