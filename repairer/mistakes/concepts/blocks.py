@@ -1,6 +1,8 @@
 """Mistakes in the shape of the code: indentation, order, and steps that only do harm."""
 
 import ast
+import re
+from itertools import takewhile
 
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.fix_context import Site
@@ -132,6 +134,19 @@ def give_else_to_the_if(node: ast.For, site: Site) -> Edits:
         clause = f"else:\n{indented(program.code(node.orelse), program.step)}"
         margin = indentation(program.lines[node.body[-1].lineno - 1])
         yield Edit(start, end, indented(clause, margin) + "\n"), 2
+
+
+@WRONG_BLOCK.fix(
+    "class Van:\n  size = 1\n«  |»class Load:\n«  |»  size = 2\n",
+    raised="ImportError: cannot import name 'Load'",
+)
+def move_to_the_top_level(node: ast.ClassDef | ast.FunctionDef, site: Site) -> Edits:
+    """Definitions that the tests import, and that end another definition by mistake."""
+    program, wanted = site.program, site.unimportable_names
+    inner = list(takewhile(lambda s: getattr(s, "name", "") in wanted, node.body[::-1]))[::-1]
+    if 0 < len(inner) < len(node.body) and program.parent[node] is program.tree:
+        code = re.sub(r"(?m)^@staticmethod\n", "", program.code(inner))
+        yield Edit(*program.extent(inner), code + "\n"), 0.3
 
 
 def _head_of_chain(program: Program, node: ast.AST) -> ast.AST:

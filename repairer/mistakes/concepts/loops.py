@@ -265,15 +265,17 @@ RESET_IN_LOOP = MistakeKind(
 
 
 @RESET_IN_LOOP.fix("total = 0\nfor x in xs:\n    total «=|+=» x")
-def accumulate(node: ast.Assign, site: Site) -> Edits:
-    program, target = site.program, node.targets[0]
-    if len(node.targets) > 1 or isinstance(target, ast.Tuple | ast.List):
+def accumulate(node: ast.Assign | ast.AnnAssign, site: Site) -> Edits:
+    program = site.program
+    target, *others = node.targets if isinstance(node, ast.Assign) else [node.target]
+    if others or node.value is None or isinstance(target, ast.Tuple | ast.List):
         return
     if isinstance(target, ast.Name) and bindings_of(program, target)[:1] == [target]:
         return  # it has no value to add to yet
     if not holds(node.value, target):
         for symbol, cost in (("+=", 2.0), ("-=", 4.0), ("*=", 4.0)):
-            yield site.between(target, node.value, symbol), cost
+            gap = " " * isinstance(node, ast.AnnAssign)  # in the place of the annotation
+            yield site.between(target, node.value, gap + symbol), cost
 
 
 @RESET_IN_LOOP.recogniser(1)

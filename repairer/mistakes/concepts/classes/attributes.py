@@ -139,6 +139,8 @@ def other_attribute(node: ast.Attribute, site: Site) -> Edits:
     is_missing = node.attr in site.missing_attributes and site.raised("AttributeError", node)
     if not (is_missing or node.attr in site.attributes or (is_call and node.attr in site.methods)):
         return
+    # Renaming the target of `= None` is only a cheap way to delete the line.
+    is_blank = same(getattr(program.parent[node], "value", None), ast.Constant(None))
     options = site.methods if is_call else site.attributes
     if owner and is_name(node.value, self_name(program, node)):
         options = [name for name in options if name in owner.members]
@@ -146,7 +148,7 @@ def other_attribute(node: ast.Attribute, site: Site) -> Edits:
         if is_missing:
             yield site.with_attribute(node, name), 0.6 + misspelling(node.attr, name)
         else:
-            yield site.with_attribute(node, name), 2.2 + is_call
+            yield site.with_attribute(node, name), 2.2 + is_call + 3 * is_blank
 
 
 @WRONG_ATTRIBUTE.fix("def drop(cell):\n  «cell|cell.link» = cell.link.link\n  cell.link = 0")
