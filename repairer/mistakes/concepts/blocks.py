@@ -22,6 +22,7 @@ from repairer.source.program import (
 from repairer.source.tokens import indentation
 
 _MOST_NEEDLESS_ROWS = 3
+_LONGEST_REST = 8  # statements: a short exercise. The last two are tried like any others
 
 
 BAD_INDENTATION = MistakeKind(
@@ -266,6 +267,17 @@ def delete_branch(node: ast.If, site: Site) -> Edits:
         yield program.restate(node, program.code(node.body)), 3
         if node.orelse and not program.is_elif(node.orelse[0]):
             yield program.restate(node, program.code(node.orelse)), 3
+
+
+@NEEDLESS_CODE.fix("print(input())\n«a = input()\nb = a * 2\nprint(b)\n|»", ("4", "4"))
+def delete_the_rest(node: ast.Module, site: Site) -> Edits:
+    """The answer is out, and the script goes on to something else, such as another exercise."""
+    program = site.program
+    printed = [(trace.outcome.actual, case.expected.strip()) for case, trace in site.failing]
+    if site.is_script and any(due and actual.startswith(due) for actual, due in printed):
+        for first in node.body[1:][-_LONGEST_REST:-2]:
+            if first in program.places:
+                yield program.splice(*program.places[first], len(node.body), ""), 1.5
 
 
 @NEEDLESS_CODE.recogniser(9)
