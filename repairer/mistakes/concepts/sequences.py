@@ -98,7 +98,8 @@ def other_slice(node: ast.Subscript, site: Site) -> Edits:
     if not site.is_value(node):
         return
     if isinstance(part, ast.Slice):
-        for bound in filter(None, (part.lower, part.upper)):
+        bounds = list(filter(None, (part.lower, part.upper)))
+        for bound in bounds if bounds[1:] or part.step else ():  # else the whole slice goes
             yield program.replace(bound, ""), 3
     elif re.fullmatch(r"-?[1-9]\d*", index := program.text(part)):
         yield program.replace(part, f"{index}:"), 3
