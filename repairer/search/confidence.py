@@ -12,7 +12,10 @@ from repairer.source.alignment import changed_lines
 from repairer.source.program import read
 
 _LARGE = 25  # tokens
-_LONG_SHOT = 3.2  # unlikelihood for each changed line. Past it, half are not the student's fix
+_LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
+# A longer program can be put right in many places. Past this, half were not the student's.
+_LONG_SHOT_AMONG_MANY = 3.2
+_SHORT_PROGRAM = 100  # tokens: a dozen lines
 _ODD = 4  # the penalty for one roundabout construct
 
 _log = logging.getLogger(__name__)
@@ -40,12 +43,12 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it tunes a constant to the tests"
     if any(other.objection is None and problem.rivals(patch, other) for other in problem.patches):
         yield "a patch as likely changes other lines"
-    is_borrowed = patch.origin == "transplant" or (
-        patch.origin == "model" and problem.goal.generated
-    )
-    is_vouched_for = unfinished is None and is_borrowed  # its unlikelihood only tells its size
+    is_long = len(problem.context.ruler.spelling) > _SHORT_PROGRAM
+    is_checked = problem.goal.generated and not (is_long and patch.origin == "mutation")
+    is_vouched_for = unfinished is None and (is_checked or patch.origin == "transplant")
+    long_shot = _LONG_SHOT_AMONG_MANY if is_long else _LONG_SHOT
     own_unlikelihood = patch.unlikelihood - problem.start.cost
-    if not is_vouched_for and lines and own_unlikelihood > _LONG_SHOT * len(lines):
+    if not is_vouched_for and lines and own_unlikelihood > long_shot * len(lines):
         yield "its edits are unlikely ones"
     if unfinished and lines and (program := read(start)):
         changed = {function_at(program, line) for line in lines}
