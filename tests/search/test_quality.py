@@ -309,3 +309,18 @@ def test_of_two_ranges_that_pass_the_one_without_its_end_is_chosen():
     source = "def f(day):\n    return len([h for h in range(day) if 9 < h < 18])\n"
     record = repaired(source, [("f(24)", "9"), ("f(5)", "0")])
     assert record.repaired_source == source.replace("9 < h", "9 <= h")
+
+
+def test_a_branch_that_never_runs_is_moved_up_and_not_worked_round():
+    source = """
+        def fare(age):
+            if age < 18:
+                return "youth"
+            elif age < 5:
+                return "free"
+            return "full"
+    """
+    reference = "def fare(age):\n    return ['full', 'youth', 'free'][(age < 18) + (age < 5)]\n"
+    tests = [("fare(3)", "'free'"), ("fare(9)", "'youth'"), ("fare(30)", "'full'")]
+    record = repaired(source, tests, reference=reference)
+    assert [mistake.name for mistake in record.diagnosis.mistakes] == ["branch_order"]

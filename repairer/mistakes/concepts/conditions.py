@@ -329,11 +329,13 @@ def reorder(node: ast.If, site: Site) -> Edits:
         (program.source.index("if", program.start(b)), program.end(b.body[-1])) for b in chain[:8]
     ]
     texts = [program.source[start:end] for start, end in spans]
+    ran = {line for _, trace in site.runs for line in trace.lines}
     for moved in range(1, len(spans)):
+        is_shut_out = node.lineno in ran and chain[moved].body[0].lineno not in ran
         for between in (texts[:moved], [*texts[1:moved], texts[0]]):  # shifted down, or swapped
             order = [texts[moved], *between, *texts[moved + 1 :]]
             edits = [Edit(*span, text) for span, text in zip(spans, order, strict=True)]
-            yield combine(program.source, edits), 2
+            yield combine(program.source, edits), 0.4 if is_shut_out else 2
 
 
 MISSING_CASE = MistakeKind(
