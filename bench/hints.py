@@ -107,7 +107,8 @@ def results(folder: Path, programs: list[Path], args: argparse.Namespace) -> Ite
                 secret = secrets(submission.source, patched, version)
                 texts = [hint.text for hint in ladder.hints]
                 shown = squeeze("\0".join([ladder.diagnosis.message if texts else "", *texts]))
-                leaks += sorted(text for text in secret if text in IN_AN_ERROR.sub("", shown))
+                shown = IN_AN_ERROR.sub("", shown)
+                leaks += sorted(text for text in secret if text in shown)
             control = any(text in squeeze(patched) for text in secret)
             fixed = folder / "correct" / program.name
             own_fix = read_submission(fixed, assignment=assignment).source if has_fixes else None

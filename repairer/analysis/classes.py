@@ -40,6 +40,10 @@ class Class:
         tables = ((*c.instance_attributes, *c.class_attributes, *c.methods) for c in self.lineage)
         return list(dict.fromkeys(name for table in tables for name in table))
 
+    @property
+    def inherited_methods(self) -> set[str]:
+        return {name for base in self.lineage[1:] for name in base.methods}
+
     def method(self, name: str) -> Function | None:
         return next((c.methods[name] for c in self.lineage if name in c.methods), None)
 

@@ -195,8 +195,8 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
         if isinstance(call, ast.Call) and called_name(call) == node.name:
             for parameter, argument in zip(node.args.args, call.args, strict=False):
                 given = unparse(argument)
-                is_rule = len(call.args) == 1 or site.is_fixed_answer(case.expected)
-                if given in (*_EMPTY, "0") and case.expected and is_rule:
+                is_empty = given in (*_EMPTY, "0") and case.expected
+                if is_empty and (len(call.args) == 1 or site.is_fixed_answer(case.expected)):
                     test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
                     wanted[test, case.expected] += 1
     for (test, result), _ in wanted.most_common(3):

@@ -115,8 +115,7 @@ def recursion_error(crash: Crash) -> Observation | None:
     stops = listed(run.code(one.test) for one in tests[:2])
     idea = ""
     method, owner = chain[0].name, class_of(run.program, chain[-1].caller.node)
-    inherited = (one for base in owner.lineage[1:] for one in base.node.body) if owner else ()
-    if not tests and any(getattr(one, "name", "") == method for one in inherited):
+    if not tests and owner and method in owner.inherited_methods:
         idea = (
             f"Through `self`, Python finds this class's own `{method}` first. How can you ask for"
             " the parent's instead?"

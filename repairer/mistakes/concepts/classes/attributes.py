@@ -201,7 +201,7 @@ def ask_the_base_class(node: ast.Attribute, site: Site) -> Edits:
     """An override calls itself, where it means the method that it replaces."""
     program, owner = site.program, class_of(site.program, node)
     is_own = node.attr == getattr(method_of(program, node), "name", None)
-    is_override = owner and is_own and any(node.attr in base.methods for base in owner.lineage[1:])
+    is_override = owner and is_own and node.attr in owner.inherited_methods
     if is_override and is_name(node.value, self_name(program, node)):
         yield program.replace(node.value, "super()"), 0.5
 
@@ -261,7 +261,7 @@ def rename(_: ast.Module, site: Site) -> Edits:
 )
 def respell_override(node: ast.ClassDef, site: Site) -> Edits:
     owner = classes(site.program)[node.name]
-    inherited = {name for base in owner.lineage[1:] for name in base.methods}
+    inherited = owner.inherited_methods
     for name in sorted(owner.methods.keys() - inherited):
         for meant in sorted(inherited - owner.methods.keys()):
             if is_misspelling(name, meant):
@@ -283,7 +283,7 @@ def rename_what_hides_a_method(node: ast.ClassDef, site: Site) -> Edits:
 @MISNAMED_MEMBER.recogniser()
 def _(old: Function, new: Function, found: Difference) -> Subject:
     owner = class_of(found.after, new)
-    overrides = owner is not None and any(new.name in base.methods for base in owner.lineage[1:])
+    overrides = owner is not None and new.name in owner.inherited_methods
     return overrides and old.name != new.name and not is_dunder(new.name) and old.name
 
 
