@@ -47,14 +47,29 @@ def _unreachable(program: Program) -> Iterator[Dead]:
                 key = _file_of(program, statement), program.text(statement)
                 if imported.setdefault(key, statement) is not statement:
                     yield "imported again", statement
-            if not isinstance(statement, Function | ast.ClassDef):
-                for name in names.uses(program.within(statement)) if defined else ():
-                    defined.pop(name, None)
-            elif isinstance(statement, ast.ClassDef) or not statement.decorator_list:
-                earlier = defined.get(statement.name)
+            for name in _definitions(statement):
+                earlier = defined.get(name)
                 if earlier and _file_of(program, earlier) == _file_of(program, statement):
                     yield "redefined", earlier
-                defined[statement.name] = statement
+            if isinstance(statement, Function | ast.ClassDef):
+                defined |= dict.fromkeys(_definitions(statement), statement)
+            else:
+                for name in names.uses(program.within(statement)) if defined else ():
+                    defined.pop(name, None)
+
+
+def _definitions(statement: ast.stmt) -> list[str]:
+    """The names that it binds outright. A decorator may keep the earlier function."""
+    match statement:
+        case ast.ClassDef(name):
+            return [name]
+        case ast.FunctionDef(name, decorator_list=[]) | ast.AsyncFunctionDef(
+            name, decorator_list=[]
+        ):
+            return [name]
+        case ast.ImportFrom(names=aliases):
+            return [alias.asname or alias.name for alias in aliases]
+    return []
 
 
 def _file_of(program: Program, statement: ast.stmt) -> str | None:

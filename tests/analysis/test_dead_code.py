@@ -64,6 +64,12 @@ def test_a_global_is_live_where_tests_may_read_it():
     assert [kind for kind, _ in dead_statements(program, TESTED)] == ["unread LIMIT"]
 
 
+def test_an_import_redefines_a_function_unless_that_was_used_first():
+    own, imported = "def mean(xs):\n    return 0\n", "from statistics import mean\n"
+    assert [kind for kind, _ in dead_statements(read(own + imported), None)] == ["redefined"]
+    assert dead_statements(read(own + "print(mean([]))\n" + imported), None) == []
+
+
 def test_a_class_is_redefined_only_within_its_file():
     one = "class A:\n    pass\n"
     assert [kind for kind, _ in dead_statements(read(one * 2), None)] == ["redefined"]
