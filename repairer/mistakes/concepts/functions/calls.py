@@ -4,9 +4,10 @@ import ast
 from itertools import takewhile
 
 from repairer.analysis import names
-from repairer.analysis.calls import callees_of
-from repairer.analysis.classes import class_of, classes, last_name, self_name
+from repairer.analysis.calls import callees_of, callers, outermost_functions
+from repairer.analysis.classes import class_of, classes, is_dunder, last_name, self_name
 from repairer.analysis.scopes import scope_around
+from repairer.analysis.stubs import is_stub
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.definition_edits import unlikeness
@@ -17,10 +18,7 @@ from repairer.mistakes.shapes import (
     same,
 )
 from repairer.source.edits import Edit, combine
-from repairer.source.program import (
-    called_method,
-    called_name,
-)
+from repairer.source.program import Function, Program, called_method, called_name, per_program
 
 _NEED_ONE = ("len", "int", "float", "str", "range", "sum", "max", "min", "sorted", "list", "abs")
 _CONFUSED = [
@@ -65,6 +63,51 @@ def call_it(node: ast.Attribute | ast.Name, site: Site) -> Edits:
 @NOT_CALLED.recogniser(6)
 def _(old: ast.expr, new: ast.Call, found: Difference) -> Subject:
     return same(new.func, old) and found.text(old)
+
+
+UNUSED_HELPER = MistakeKind(
+    "unused_helper",
+    "A function is written for one step, and the place that needs that step never calls it",
+    question="Which of your functions are run by your own program, and which never are?",
+    check="Which steps does the task ask for here, and which of them happened?",
+    change="Defining a function does not run it. Which of yours does the job missing near {line}?",
+    experiment='Try a program that is only `def hello(): print("hello")`. What does it print?',
+)
+
+
+@UNUSED_HELPER.fix(
+    "def lock(door):\n  door.open = False\ndef leave(door):\n  print(door)\n«|  lock(door)\n»"
+)
+def call_the_helper(node: ast.Assign | ast.AugAssign | ast.Expr, site: Site) -> Edits:
+    """Only where a variable has the name of each of its parameters."""
+    program = site.program
+    for helper in _unused_procedures(program) if node in program.places else ():
+        is_method = bool(self_name(program, helper))
+        receiver = self_name(program, node) if is_method else ""
+        parameters = [parameter.arg for parameter in helper.args.args[is_method:]]
+        is_in_reach = class_of(program, helper) in (None, class_of(program, node))
+        is_filled = parameters and set(parameters) <= set(site.variables_at(node))
+        if (
+            is_filled
+            and is_in_reach
+            and receiver is not None
+            and node not in program.within(helper)
+        ):
+            call = f"{receiver}{'.' * is_method}{helper.name}({', '.join(parameters)})"
+            block, index = program.places[node]
+            yield program.insert(block, index + 1, call), 2
+
+
+@per_program
+def _unused_procedures(program: Program) -> list[Function]:
+    """Those that nothing mentions, and that act and return nothing."""
+    return [
+        function
+        for name, function in outermost_functions(program).items()
+        if not (callers(program, name) or is_dunder(function.name) or function.decorator_list)
+        and not is_stub(function)
+        and not any(isinstance(n, ast.Return) and n.value for n in program.within(function))
+    ]
 
 
 WRONG_FUNCTION = MistakeKind(
