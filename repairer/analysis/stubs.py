@@ -1,10 +1,18 @@
 """Functions that the student has not begun."""
 
 import ast
+import re
 
 from repairer.analysis.calls import functions
 from repairer.analysis.classes import decorators, last_name
+from repairer.core.verdict import Failure
+from repairer.source.parsing import dump
 from repairer.source.program import Function, Program
+
+_MISSING = re.compile(
+    r"(?:'(\w+)' object|object '(\w+)'|module '[\w.]+') has no attribute '(\w+)'"
+    r"|cannot import name '(\w+)'"
+)
 
 
 def is_stub(function: Function | ast.ClassDef) -> bool:
@@ -28,3 +36,14 @@ def stubs(program: Program) -> list[str]:
         for name, function in functions(program).items()
         if is_stub(function) and decorators(function).isdisjoint(("abstractmethod", "overload"))
     ]
+
+
+def changes_a_stub(before: Program, after: Program) -> bool:
+    old, new = functions(before), functions(after)
+    return any(name in new and dump(old[name]) != dump(new[name]) for name in stubs(before))
+
+
+def missing_name(failure: Failure | None) -> str | None:
+    """What a test itself looked for and did not find, by qualified name."""
+    found = _MISSING.search(failure.message) if failure and not failure.line else None
+    return ".".join(filter(None, found.groups())) if found else None

@@ -25,6 +25,7 @@ class Lead:
     traces: tuple[Trace, ...] = ()  # one for each case; none where the program does not parse
     focus: str | None = None  # the one function under repair, where it can be treated alone
     deadline: Deadline = NEVER  # for a proposer that waits; it leaves time to confirm a patch
+    has_patch: bool = False  # so that only a small one is of any use
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ def has_closed_fence(reply: str) -> bool:
 
 def closed_at_stop(reply: str, stops: Sequence[str]) -> str:
     """Ends the block of code at the first stop that follows a definition."""
-    first = reply.find("\ndef ")
+    first = reply.find("def ")
     found = [at for stop in stops if first >= 0 and (at := reply.find(stop, first)) >= 0]
     return f"{reply[: min(found)].rstrip()}\n```" if found else reply
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from repairer.analysis.stubs import changes_a_stub
 from repairer.core.search import Candidate
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome
 from repairer.search.patch import Measured, Patch
+from repairer.source.program import read
 
 # Enough edits will pass some test by chance, so each test gained excuses only one long shot.
 _EARNED_BY_A_TEST = 4.5
@@ -20,10 +22,19 @@ def tests_gained(
     """Empty if it loses a test that passed `before`, or gains too few for its edits of `start`."""
     tests = {case: outcome.passed for case, outcome in runs if not case.generated}
     gained = frozenset(c for c, passed in tests.items() if passed and c not in before)
-    is_earned = candidate.unlikelihood - start.cost <= _EARNED_BY_A_TEST * len(gained)
-    is_earned |= candidate.origin == "model"  # one of a few answers, and not of many edits
     loses_none = all(passed for case, passed in tests.items() if case in before)
-    return gained if is_earned and loses_none else frozenset()
+    is_gain = gained and loses_none and _is_earned(candidate, start, len(gained))
+    return gained if is_gain else frozenset()
+
+
+def _is_earned(candidate: Measured, start: Candidate, tests: int) -> bool:
+    if candidate.origin == "model":  # one of a few answers, and not of many edits
+        return True
+    if candidate.unlikelihood - start.cost > _EARNED_BY_A_TEST * tests:
+        return False
+    # `return 0` passes a test or two, but no small edit writes a function.
+    old, new = read(start.source), read(candidate.source)
+    return not (candidate.origin == "mutation" and old and new and changes_a_stub(old, new))
 
 
 class Gains:

@@ -1,12 +1,11 @@
 """With no whole patch: which functions are still wrong, and which are not written yet."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from repairer.analysis.calls import function_at, functions, functions_entered, reached
-from repairer.analysis.stubs import stubs
+from repairer.analysis.stubs import missing_name, stubs
 from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Trace
@@ -15,10 +14,6 @@ from repairer.search.problem import RepairProblem
 from repairer.source.program import Program, read
 
 _MOST_TRACED = 60
-_MISSING = re.compile(
-    r"(?:'(\w+)' object|object '(\w+)'|module '[\w.]+') has no attribute '(\w+)'"
-    r"|cannot import name '(\w+)'"
-)
 
 
 class Unfinished(NamedTuple):
@@ -74,11 +69,10 @@ def _blamed_by_coverage(program: Program, traces: Sequence[Trace]) -> list[str]:
             continue
         failure = trace.outcome.failure
         crashed = function_at(program, failure.line) if failure and failure.line else None
-        missing = _MISSING.search(failure.message) if failure and not failure.line else None
         if waiting := [name for name in names if name in empty]:
             blamed += waiting
-        elif crashed or missing:
-            blamed.append(crashed or ".".join(filter(None, missing.groups() if missing else ())))
+        elif name := crashed or missing_name(failure):
+            blamed.append(name)
         elif names:  # the one that passing tests vouch for least, and that is most this test's own
             blamed.append(min(reversed(names), key=lambda n: (in_passing[n], in_any[n])))
     return blamed

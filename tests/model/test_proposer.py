@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from scripted import ScriptedModel, fenced, text_of
 
@@ -272,3 +274,88 @@ def test_a_prompt_spends_nothing_on_addresses_long_tables_or_a_repeated_failure(
     asked = text_of(model.prompts[0])
     assert "Read the guide." in asked and "123456" not in asked
     assert asked.count("assert f(x) == 41") == 1
+
+
+def test_a_prompt_holds_only_the_failing_row_of_a_table_and_an_assertion_s_message_once():
+    text = (
+        "@pytest.mark.parametrize('x', [111, 222, 333])\n"
+        "def test_f(x):\n    assert f(x) == 41, f'Not right for {x}'"
+    )
+    cases = tuple(Case(f"t[{n}]", "native", f"t[{n}]", text=text, hidden=n == 0) for n in range(3))
+    failure = Failure(("AssertionError",), "Not right for 222")
+    failed = Outcome("wrong", "39", failure, expected="41")
+    model = ScriptedModel([""])
+    proposals(model, cases=cases, verdict=Verdict((failed, failed, Outcome("passed"))))
+    asked = text_of(model.prompts[0])
+    assert "[222]" in asked and "111" not in asked and "333" not in asked
+    assert asked.count("Not right for") == 1
+
+
+def test_a_long_statement_loses_its_examples_first():
+    example = "```python\n" + "shown = f(20)\n" * 400 + "```\n"
+    model = ScriptedModel([""], embedded=True)
+    proposals(model, statement=f"Write `f`.\n{example}It adds one.\n{example}And it doubles.")
+    assert "Write `f`.\nIt adds one.\nAnd it doubles." in text_of(model.prompts[0])
+
+
+SHOP = """\
+class Shop:
+    def __init__(self):
+        self.prices = []
+
+    def add(self, name, price, tax):
+        pass
+
+    def spare(self):
+        pass
+"""
+
+
+def beside_search(model, source, *runs, statement=""):
+    """Each run is a test's text, the exception that it meets, and the lines that it ran."""
+    cases = tuple(Case(f"t{n}", "native", f"t{n}", text=run[0]) for n, run in enumerate(runs))
+    outcomes = tuple(Outcome("raised", failure=Failure(("Error",), run[1])) for run in runs)
+    traces = tuple(Trace(o, frozenset(run[2])) for o, run in zip(outcomes, runs, strict=True))
+    lead = Lead(source, cases, Verdict(outcomes), traces)
+    return proposer_for(model, statement=statement, alone=False), lead
+
+
+def test_stubs_and_missing_methods_are_asked_for_together_without_parameters_that_do_not_fit():
+    written = "    def add(self, price):\n        self.prices.append(price)\n"
+    total = "    def total(self):\n        return sum(self.prices)\n"
+    model = ScriptedModel([fenced(f"class Shop:\n{written}{total}")], embedded=True)
+    proposer, lead = beside_search(
+        model,
+        SHOP,
+        ("Shop().add(2)", "Shop.add() missing 2 required positional arguments", {3}),
+        ("Shop().total()", "'Shop' object has no attribute 'total'", {3}),
+        ("Shop().name", "'Shop' object has no attribute 'name'", {3}),
+    )
+    source = next(proposer.propose(lead)).source
+    assert written in source and total in source and "def spare" in source
+    asked = text_of(model.prompts[0])
+    assert "Write `Shop.add`, `Shop.total`." in asked and "tax" not in asked
+    assert asked.endswith("```python\nclass Shop:\n    def add")
+
+
+def test_a_function_that_refuses_a_test_s_call_is_the_suspect_and_is_then_written_anew():
+    source = SHOP.replace("pass", "self.prices += [name, price]", 1) + FILLER[:1000] + "\n"
+    source = source.rpartition("def ")[0]
+    model = ScriptedModel([""], embedded=True)
+    run = ("Shop().add(2)", "Shop.add() missing 2 required positional arguments", {3})
+    proposer, lead = beside_search(model, source, run)
+    list(proposer.propose(lead))
+    first, second = map(text_of, model.prompts)
+    assert "Fix `Shop.add`." in first and "[name, price]" in first
+    assert "Write `Shop.add`." in second and "[name, price]" not in second
+
+
+@pytest.mark.parametrize("has_patch", [False, True])
+def test_a_fresh_start_shows_no_heading_that_the_statement_gives(has_patch):
+    model = ScriptedModel([""])
+    run = ("Shop().size", "'Shop' object has no attribute 'size'", {3})
+    proposer, lead = beside_search(model, SHOP, run, statement="Write `Shop`.")
+    for _ in range(4):
+        list(proposer.propose(replace(lead, has_patch=has_patch)))
+    fresh = [text for text in map(text_of, model.prompts) if text.endswith("Write the program.")]
+    assert ["tax" in text for text in fresh] == ([] if has_patch else [False])

@@ -134,8 +134,8 @@ def test_a_small_answer_beats_a_rewrite_from_the_reference(assignment, tmp_path)
     given = load_assignment(tests=tmp_path / "tests", reference=tmp_path / "solution.py")
     student = TOTAL + "def mean(v):\n    s = 0\n    for x in v:\n        s += x\n    return s\n"
     fixed = student.replace("return s\n", "return s / len(v)\n")
-    with ScriptedServer() as server:  # the first round brings nothing
-        server.script = lambda text: fenced(fixed) if len(server.requests) > 6 else "No."
+    with ScriptedServer() as server:  # the first round, of three prompts, brings nothing
+        server.script = lambda text: fenced(fixed) if len(server.requests) > 3 else "No."
         options = Options(proposers=("transplant", "model"), base_url=server.url, effort="quick")
         record = repair(student, given, options)
     assert (record.repaired_source, record.origin) == (fixed, "model")

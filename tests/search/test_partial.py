@@ -89,6 +89,12 @@ def test_the_methods_of_a_class_are_repaired_and_named():
     assert (record.still_wrong, record.unwritten) == ((), ("Stack.describe", "Stack.clear"))
 
 
+def test_a_constant_in_a_stub_is_no_partial_patch():
+    tests = [("rotate('', 0)", "0"), ("rotate('abc', 1)", "'cab'"), ("rotate('ab', 3)", "'ba'")]
+    record = repaired("def rotate(text, steps):\n    pass\n", tests, options=QUICK)
+    assert (record.partial, record.unwritten) == (None, ("rotate",))
+
+
 def test_a_patch_that_wins_tests_by_losing_one_is_no_partial_patch():
     tests = [("f(1)", "True"), ("f(1.0)", "False"), ("f(True)", "False"), ("f(1 + 0j)", "'?'")]
     record = repaired("def f(n):\n    return True\n", tests, options=QUICK)

@@ -7,6 +7,7 @@ from rapidfuzz.distance import Prefix
 from repairer.core.deadline import Deadline
 from repairer.core.protocols import Model, Prompt
 
+_READ_PER_WRITTEN = 3  # tokens in the same time: 2.5 with AVX2, and 4 with AVX-512
 _LEAST_CHARGE = 20  # a repeated answer is nearly free, but asking must end
 
 
@@ -35,7 +36,7 @@ class Allowance:
                 return
             text = "".join(text for _, text in prompt.messages)
             unread = text[Prefix.similarity(text, self._last_prompt) :]
-            self._left -= model.count_tokens(unread) // 2  # reading is twice as fast as writing
+            self._left -= model.count_tokens(unread) // _READ_PER_WRITTEN
             self._last_prompt = text
             owed = prompt.samples
             for answer in model.complete([prompt], deadline):

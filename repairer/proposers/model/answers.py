@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from repairer.core.search import Lead
+from repairer.proposers.model.excerpts import DEFINED
 from repairer.proposers.model.merging import Definition, merge_definitions, replace_lines
 from repairer.proposers.model.privacy import header
 from repairer.source.chunks import Chunk, is_fragment, reindent, splice
@@ -26,7 +27,6 @@ _FENCED = re.compile(
 _PYTHON = ("", "py", "py3", "python", "python3")
 _PATH = re.compile(r"[\w./-]+\.py\b")
 _FILE_COMMENT = re.compile(rf"^#+ *(?:[\w-]+: *)?({_PATH.pattern}):? *$", re.MULTILINE)
-_DEFINED = re.compile(r"\b(?:def|class) +(\w+)")
 
 
 class _Block(NamedTuple):
@@ -98,11 +98,11 @@ def _by_file(
         return [name] if name in files else alike
 
     def likeliest(code: str, paths: Collection[str]) -> str:
-        defined, ruler = set(_DEFINED.findall(code)), Ruler(code)
+        defined, ruler = set(DEFINED.findall(code)), Ruler(code)
         return min(
             paths,
             key=lambda path: (
-                -len(defined.intersection(_DEFINED.findall(files[path]))),
+                -len(defined.intersection(DEFINED.findall(files[path]))),
                 not asked[path],
                 ruler.distance(files[path]) - len(ruler.spell(files[path])),
             ),

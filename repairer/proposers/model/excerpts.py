@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from repairer.core.search import Lead, tested_functions
+from repairer.core.search import Lead
 from repairer.proposers.model.privacy import anonymous, by_path, listing
 from repairer.proposers.model.suspects import suspect_groups
 from repairer.source.chunks import Chunk, program_chunks, syntax_chunk
@@ -17,7 +17,8 @@ _FIX_PROJECT = (
 _FIX_CODE = "Fix the code above, and leave out the rest of the program."
 _FIX_FUNCTIONS = "Fix {}. Reply with only the functions or lines that change, and any new ones."
 _TOKENS_PER_LINE = 12
-_HEADING = re.compile(r"^( *)(?:def|class) (\w+).*:$|^# file: .*", re.MULTILINE)
+DEFINED = re.compile(r"\b(?:def|class) +(\w+)")
+_TO_FIRST_NAME = re.compile(r"\A.*?^(?:async )?def \w+", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -26,24 +27,18 @@ class Excerpt:
     request: str
     shown: tuple[Chunk, ...] = ()  # none for the whole program
     context: str = ""  # shown too, but not to be changed
+    unwritten: tuple[str, ...] = ()  # what the answer is to define, if not the code itself
+    opening: str = ""  # of the answer, as far as the first name
+
+    @property
+    def names(self) -> set[str]:
+        """Of the functions and classes that the prompt is about."""
+        defined = self.unwritten or DEFINED.findall(self.code)
+        return {name.rpartition(".")[2] for name in defined} - {"__init__"}
 
 
 def whole_excerpt(lead: Lead) -> Excerpt:
     return Excerpt(listing(lead.source), _FIX_PROJECT if is_project(lead.source) else FIX_PROGRAM)
-
-
-def blank_excerpt(lead: Lead) -> Excerpt:
-    """None of the student's code: only the headings of what the tests may call."""
-    if all(case.kind == "stdin" for case in lead.cases):
-        return Excerpt("", "Write the program. Read with input().")
-    knows_all = all(case.kind == "call" for case in lead.cases)
-    tested = tested_functions(lead.cases)
-    lines = (
-        f"{found[0]}\n{found[1]}    ..." if "def " in found[0] else found[0]
-        for found in _HEADING.finditer(listing(lead.source))
-        if not knows_all or found[2] in (None, *tested)
-    )
-    return Excerpt("\n".join(lines), "Write the functions." if knows_all else "Write the program.")
 
 
 def syntax_excerpt(lead: Lead, error: SyntaxError, most_tokens: int) -> Excerpt:
@@ -81,7 +76,8 @@ def suspect_excerpts(
         if code := code_of(group):
             names = ", ".join(f"`{chunk.name}`" for chunk in group)
             request = _FIX_FUNCTIONS.format(names) if group[0].name else _FIX_CODE
-            yield Excerpt(code, request, tuple(group))
+            opening = _TO_FIRST_NAME.match(code) if len(group) == 1 and group[0].name else None
+            yield Excerpt(code, request, tuple(group), opening=opening[0] if opening else "")
 
 
 def _files(source: str) -> dict[str, tuple[str, int]]:

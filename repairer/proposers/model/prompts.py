@@ -73,7 +73,7 @@ class Draft:
 
     def messages(self) -> Messages:
         task = self.statement and f"The task:\n{self.statement}"
-        turns = [("system", _paragraphs(self.role, self.rules, task))]
+        turns = [("system", _paragraphs(task, self.role, self.rules))]
         for shot in reversed(self.shots):  # the nearest goes next to the question
             turns.append(("user", _paragraphs(_shot(shot.faulty), FIX_PROGRAM)))
             turns.append(("assistant", _shot(shot.correct)))
@@ -98,13 +98,13 @@ class Draft:
         return None
 
     def _ever_shorter(self) -> Iterator["Draft"]:
-        draft, code = self, self.excerpt.code
+        draft, names = self, self.excerpt.names
         yield draft
         while draft.shots:
             yield (draft := replace(draft, shots=draft.shots[:-1]))
         yield (draft := replace(draft, tests=draft.tests[:1]))
         while len(draft.statement) > evidence.VALUE_CHARACTERS:
-            shorter = evidence.clip_statement(draft.statement, code, len(draft.statement) // 2)
+            shorter = evidence.clip_statement(draft.statement, names, len(draft.statement) // 2)
             yield (draft := replace(draft, statement=shorter))
         yield (draft := replace(draft, excerpt=replace(draft.excerpt, context="")))
         yield (draft := replace(draft, statement=""))

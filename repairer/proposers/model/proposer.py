@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from repairer.core.assignment import Assignment
+from repairer.core.deadline import Deadline
 from repairer.core.errors import ModelError
 from repairer.core.protocols import Model, Prompt, Role
 from repairer.core.search import Candidate, Example, Lead
 from repairer.proposers.model import evidence
 from repairer.proposers.model.allowance import Allowance
 from repairer.proposers.model.answers import programs, without_input_prompts
+from repairer.proposers.model.blanks import blank_functions, blank_program, unwritten
 from repairer.proposers.model.excerpts import (
     Excerpt,
-    blank_excerpt,
     suspect_excerpts,
     syntax_excerpt,
     whole_excerpt,
@@ -28,10 +29,12 @@ from repairer.source.parsing import syntax_error
 
 SEED_STRIDE = 64  # between prompts; a server gives each sample the next seed
 MOST_SHRINKS = 6
-_EXAMPLES = 3
 _SHORT_TOKENS = 120  # a dozen lines, whose outline would save next to nothing
-_OPENING = ("assistant", "```python\n")  # spares an embedded model the words before the code
-_USAGE = ("\n# Test", "\n# test", "\n# Example", "\nprint(", "\nassert ")
+_TOKENS_TO_WRITE = 150  # for one function
+_EXAMPLES = ("\n# Test", "\n# test", "\n# Example", "\ndef test", "\n@pytest")
+_USAGE = ("\nprint(", "\nassert ")
+
+_Complete = Callable[[Model, Sequence[Prompt], Deadline], Iterator[str]]
 
 
 class ModelProposer:
@@ -58,7 +61,7 @@ class ModelProposer:
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
         self._most_passes = self._rounds = 0  # the rounds since that many first passed
-        self._started_afresh = False
+        self._written: set[tuple[str, ...]] = set()
         self.answers: list[str] = []  # every program proposed so far
 
     def propose(self, lead: Lead) -> Iterator[Candidate]:
@@ -107,48 +110,72 @@ class ModelProposer:
                 yield source
             if parsed or is_large:
                 return
-        visits, question = self._visits[lead.source], evidence.one_question(lead)
-        protected = self._assignment.rules.protected_files
-        suspects = suspect_excerpts(question, most_tokens, self._model.count_tokens, protected)
-        if is_large and (found := list(suspects)):
-            # A later visit moves on down the ranking, since the first suspects were no help.
-            start = (visits - 1) * plan.suspects % len(found)
-            for rank, excerpt in enumerate(found[start : start + plan.suspects]):
-                yield from self._ask(question, excerpt, plan.semantic[: 1 if rank else None])
+        question, protected = evidence.one_question(lead), self._assignment.rules.protected_files
+        suspects = list(
+            suspect_excerpts(question, most_tokens, self._model.count_tokens, protected)
+        )
+        fits = size <= context // 4
+        if plan.focuses and fits and (blank := blank_functions(lead, unwritten(lead))):
+            yield from self._write(lead, blank, self._allowance.complete)
             return
-        if plan.focuses and visits == 1 and size > _SHORT_TOKENS and not error:
-            first = next(suspects, None)
-            if first and first.shown[0].name and 2 * self._model.count_tokens(first.code) <= size:
-                yield from self._ask(question, first, plan.semantic[:1])
-                return
-        yield from self._ask(lead, whole, plan.semantic)
+        has_parts = plan.focuses and any(one.shown[0].name for one in suspects[:1])
+        if suspects and (is_large or (has_parts and size > most_tokens)):
+            yield from self._ask_about_suspects(question, suspects)
+        elif has_parts and self._is_focused(lead, size, suspects):
+            yield from self._ask(question, suspects[0], plan.semantic[:1])
+        else:
+            yield from self._ask(lead, whole, plan.semantic)
+        if not fits or lead.has_patch:
+            return
+        if has_parts and size > most_tokens:
+            names = [chunk.owner for chunk in suspects[0].shown]
+            yield from self._start_afresh(lead, blank_functions(lead, names))
         had_its_chance = self._allowance.is_spent or self._rounds >= plan.repairing_rounds
-        if had_its_chance and not self._started_afresh:
-            self._started_afresh = True
-            yield from self._start_afresh(lead)
+        if had_its_chance and not (is_large and suspects):
+            yield from self._start_afresh(lead, blank_program(lead, self._assignment.statement))
 
-    def _start_afresh(self, lead: Lead) -> Iterator[str]:
-        """A small model keeps copying the fault that it is shown, so at last it is shown none.
+    def _start_afresh(self, lead: Lead, blank: Excerpt | None) -> Iterator[str]:
+        """Each is asked for once, whatever is left of the allowance."""
+        if blank and blank.unwritten not in self._written:
+            self._written.add(blank.unwritten)
+            yield from self._write(lead, blank, _complete)
 
-        Its own solution is then a donor for the minimiser. The prompt is the same for most of a
-        class, so one stored reply serves them all.
+    def _is_focused(self, lead: Lead, size: int, suspects: Sequence[Excerpt]) -> bool:
+        """Whether to begin with the likeliest functions, though the whole program would fit."""
+        saves = size > _SHORT_TOKENS and 2 * self._model.count_tokens(suspects[0].code) <= size
+        return saves and self._visits[lead.source] == 1
+
+    def _ask_about_suspects(self, lead: Lead, suspects: Sequence[Excerpt]) -> Iterator[str]:
+        """A later visit moves on down the ranking, since the first suspects were no help."""
+        plan = self._plan
+        start = (self._visits[lead.source] - 1) * plan.suspects % len(suspects)
+        for rank, excerpt in enumerate(suspects[start : start + plan.suspects]):
+            yield from self._ask(lead, excerpt, plan.semantic[: 1 if rank else None])
+
+    def _write(self, lead: Lead, excerpt: Excerpt, complete: _Complete) -> Iterator[str]:
+        """A small model keeps copying the fault that it is shown, so here it is shown none.
+
+        Its own code is then a donor for the minimiser. The prompt for a whole program is the same
+        for most of a class, so one stored reply serves them all.
         """
-        model, plan, excerpt = self._model, self._plan, blank_excerpt(lead)
+        model, plan = self._model, self._plan
         statement = evidence.plain_statement(self._assignment.statement)
         draft = Draft(
             excerpt,
-            statement=evidence.clip(statement, plan.statement_characters),
+            statement=evidence.clip_statement(statement, excerpt.names, plan.statement_characters),
             rules=describe_rules(self._assignment.rules),
-            tests=tuple(evidence.examples(lead, _EXAMPLES * (1 + bool(excerpt.code)))),
+            tests=tuple(evidence.examples(lead, excerpt.names)),
             role=WRITER,
         )
-        answer_tokens = min(plan.excerpt_tokens + plan.spare_tokens, model.context_tokens // 3)
+        wanted = _TOKENS_TO_WRITE * len(excerpt.unwritten) or 2 * plan.excerpt_tokens
+        answer_tokens = min(wanted + plan.spare_tokens, model.context_tokens // 3)
         if messages := draft.fitted(model, answer_tokens):
-            messages = (*messages, _OPENING) if model.embedded else messages
-            seed = self._seed * SEED_STRIDE
+            messages = (*messages, _opening(excerpt)) if model.embedded else messages
+            visit = self._visits[lead.source] if excerpt.unwritten else 0
+            seed = (self._seed * 64 + visit) * SEED_STRIDE
             samples, stops = plan.semantic[0].samples, _stops(lead, excerpt)
-            prompt = Prompt(messages, answer_tokens, samples, seed=seed, stops=stops)
-            yield from self._programs(lead, excerpt, model.complete([prompt], lead.deadline))
+            prompt = Prompt(messages, answer_tokens, samples, plan.temperature, seed, stops=stops)
+            yield from self._programs(lead, excerpt, complete(model, [prompt], lead.deadline))
 
     def _ask(self, lead: Lead, excerpt: Excerpt, asks: Sequence[Ask]) -> Iterator[str]:
         if self._allowance.is_spent:
@@ -185,7 +212,7 @@ class ModelProposer:
             if messages is None:
                 continue
             if model.embedded:
-                messages = (*messages, _OPENING)
+                messages = (*messages, _opening(excerpt))
             if any(messages == earlier.messages for earlier in prompts):
                 continue  # with no statement, say, two recipes give one prompt
             visit = self._visits[lead.source]
@@ -206,10 +233,12 @@ class ModelProposer:
         tests = evidence.failure_reports(lead, plan.tests) if recipe.tests else []
         return Draft(
             excerpt,
-            statement=evidence.clip_statement(statement, excerpt.code, plan.statement_characters),
+            statement=evidence.clip_statement(statement, excerpt.names, plan.statement_characters),
             rules=describe_rules(assignment.rules),
             shots=self._shots(lead) if recipe.shots and not excerpt.shown else (),
-            diagnostics=evidence.diagnostics(lead) if recipe.diagnostics else "",
+            diagnostics=evidence.diagnostics(lead, beside_tests=bool(tests))
+            if recipe.diagnostics
+            else "",
             tests=tuple(tests),
         )
 
@@ -223,8 +252,17 @@ class ModelProposer:
         return tuple(shots)
 
 
+def _complete(model: Model, prompts: Sequence[Prompt], deadline: Deadline) -> Iterator[str]:
+    return model.complete(prompts, deadline)
+
+
+def _opening(excerpt: Excerpt) -> tuple[str, str]:
+    """It spares an embedded model the words before the code, and must not split the token `__(`."""
+    return "assistant", f"```python\n{excerpt.opening.rstrip('_')}"
+
+
 def _stops(lead: Lead, excerpt: Excerpt) -> tuple[str, ...]:
     """Where the tests call functions, a model's examples of their use are of no interest."""
-    if any(case.kind != "call" for case in lead.cases):
-        return ()
-    return tuple(stop for stop in _USAGE if stop not in f"\n{excerpt.code}")
+    kinds = {case.kind for case in lead.cases}
+    stops = _EXAMPLES * ("stdin" not in kinds) + _USAGE * (kinds == {"call"})
+    return tuple(stop for stop in stops if stop not in f"\n{excerpt.code}")

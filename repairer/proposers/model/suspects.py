@@ -6,10 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from repairer.analysis.suspicion import ochiai
 from repairer.core.search import Lead
+from repairer.core.verdict import Outcome
 from repairer.source.chunks import Chunk
 from repairer.source.program import Function, read
 
 _WORD = re.compile(r"[^\W\d]\w*")
+_CALLED = re.compile(r"(\w+)\(")
+_MISFIT = re.compile(r"([\w.]+)\(\) (?:takes|missing|got) ")
+_REFUSED = 2  # as much as a line that only failing tests run, and on which they all crash
+_ASSERTED = 0.2  # for being called in the failing assertion: constructors run in every test too
 
 
 def suspect_groups(
@@ -34,6 +39,8 @@ def _suspicion(lead: Lead, chunks: Sequence[Chunk]) -> dict[Chunk, float]:
     failed: list[frozenset[int]] = []
     passed: list[frozenset[int]] = []
     blamed: Counter[int] = Counter()
+    asserted: Counter[str] = Counter()
+    refused: Counter[str] = Counter()
     for index, (case, outcome) in enumerate(zip(lead.cases, lead.verdict.outcomes, strict=False)):
         if outcome.result == "skipped":
             continue
@@ -44,6 +51,8 @@ def _suspicion(lead: Lead, chunks: Sequence[Chunk]) -> dict[Chunk, float]:
         (passed if outcome.passed else failed).append(lines)
         if outcome.failure and outcome.failure.line:
             blamed[outcome.failure.line] += 1
+        asserted.update({*_CALLED.findall(outcome.statement)})
+        refused.update(refused_calls(outcome))
     covered = ochiai(failed, passed)
 
     def score(line: int) -> float:
@@ -60,7 +69,17 @@ def _suspicion(lead: Lead, chunks: Sequence[Chunk]) -> dict[Chunk, float]:
         first = next((line for line in starts if line in chunk.lines), chunk.last)
         return list(range(first, chunk.last + 1))
 
-    return {chunk: max(map(score, body(chunk))) for chunk in chunks}
+    def as_called(chunk: Chunk) -> float:
+        calls = _ASSERTED * asserted[_short_name(chunk)] + _REFUSED * refused[chunk.owner]
+        return calls / max(1, len(failed))
+
+    return {chunk: max(map(score, body(chunk))) + as_called(chunk) for chunk in chunks}
+
+
+def refused_calls(outcome: Outcome) -> list[str]:
+    """The functions whose parameters do not fit a test's own call, so that none of them ran."""
+    failure = outcome.failure
+    return _MISFIT.findall(failure.message) if failure and not failure.line else []
 
 
 def _short_name(chunk: Chunk) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import chain
+from math import inf
 
 from repairer.analysis.mend_or_rewrite import is_most_of_the_program, is_rewrite
 from repairer.core.search import Candidate, Lead
@@ -18,7 +19,8 @@ from repairer.source.chunks import is_fragment
 from repairer.source.parsing import syntax_error
 
 _A_FEW_TOKENS = 4
-_WORK_TO_FOLLOW_UP = 150_000  # for small edits to finish what an answer began
+_MOST_GAINS = 3
+_WORK_TO_FOLLOW_UP = 300_000  # for small edits to finish what an answer began
 _WORK_TO_MIX = 500_000
 
 
@@ -27,7 +29,13 @@ class _Progress:
     parses: bool
     passes: int
     closeness: float  # or, until it parses, how far the parser gets
+    uncrashed: int  # tests that no line of the program ends: one crash often hides all else
+    source: str = field(compare=False)
     verdict: Verdict = field(default=Verdict(()), compare=False)  # on the cases that are scored
+
+    @property
+    def passed(self) -> set[int]:
+        return {index for index, outcome in enumerate(self.verdict.outcomes) if outcome.passed}
 
 
 class AskModel(Strategy):
@@ -70,25 +78,32 @@ class AskModel(Strategy):
 
     def _conversation(self) -> Iterator[bool]:
         """It pauses after each answer, for the other strategies to mend and minimise it."""
-        problem = self.problem
-        first = start = next((c.source for c in problem.gains.largest(1)), problem.start.source)
-        progress = self._progress(start)
-        rounds = problem.effort.model_rounds + (not progress.parses)
+        problem, is_embedded = self.problem, self.problem.context.embedded_model
+        first = self._with_gains(self._progress(problem.start.source))
+        start, rounds = first, problem.effort.model_rounds + (not first.parses)
         while rounds:
-            before = progress
-            for answer in chain(*problem.context.proposals("ask", self._lead(start))):
-                reached = self._take(answer, start)
+            before = start
+            for answer in chain(*problem.context.proposals("ask", self._lead(start.source))):
+                reached = self._take(answer, start.source)
                 yield True
-                if reached and reached > progress:
-                    start, progress = answer.source, reached
-            self._mix([first, start])
-            yield True
+                start = self._with_gains(max(start, reached or start))
+                if is_embedded and start.passes > before.passes:
+                    break  # the rest of the round is about a program that has been bettered
+            else:
+                self._mix([first.source, start.source])
+                yield True
+                start = self._with_gains(start)
             # A rewrite from a donor leaves the model all its rounds in which to do better.
             has_passed = any(p.origin == "model" and not p.objection for p in problem.patches)
             if has_passed or (before.parses and not self._is_poor(problem.best)):
                 return
             # A gain is kept, and the round that brought it is free.
-            rounds -= not (before.parses and progress.passes > before.passes)
+            rounds -= not (before.parses and start.passes > before.passes)
+
+    def _with_gains(self, start: _Progress) -> _Progress:
+        """Small edits often finish what an answer began. One that loses a test is a fluke."""
+        gains = (self._progress(gain.source) for gain in self.problem.gains.largest(_MOST_GAINS))
+        return max([start, *(gain for gain in gains if start.passed <= gain.passed)])
 
     def _take(self, answer: Candidate, asked: str) -> _Progress | None:
         """How far it gets, unless it is no program to go on from."""
@@ -119,11 +134,14 @@ class AskModel(Strategy):
         passes = problem.goal.generated and evaluator.passing_tests([source])
         if passes and (found := evaluator.objection(source)):
             cases += (found[0],)
-        return replace(problem.lead(source, cases), deadline=problem.context.meter.deadline)
+        deadline, has_patch = problem.context.meter.deadline, problem.bound < inf
+        return replace(problem.lead(source, cases), deadline=deadline, has_patch=has_patch)
 
     def _progress(self, source: str) -> _Progress:
         if error := syntax_error(source):
-            return _Progress(False, 0, error.lineno or 0)
+            return _Progress(False, 0, error.lineno or 0, 0, source)
         evaluator = self.problem.evaluator
         [verdict] = evaluator.run([source], evaluator.scored, steps=HEAVY_STEPS)
-        return _Progress(True, verdict.passes, mean_closeness(evaluator.scored, verdict), verdict)
+        closeness = mean_closeness(evaluator.scored, verdict)
+        uncrashed = sum(not (o.failure and o.failure.line) for o in verdict.outcomes)
+        return _Progress(True, verdict.passes, closeness, uncrashed, source, verdict)
