@@ -18,6 +18,9 @@ BORROWED_OVERHEAD = 6  # tokens
 
 RIVAL_MARGIN = 1.0  # units of unlikelihood within which another patch could be the true fix
 
+# The cost of a borrowed patch of 25 tokens, which is about where a mend becomes a rewrite.
+_WORTH_AGREEING = 40
+
 
 class Measured(NamedTuple):
     """A candidate that has been sized and not yet judged. The cheapest sorts first."""
@@ -44,6 +47,13 @@ class Patch:
     @property
     def key(self) -> tuple[bool, float]:
         return self.objection is not None, self.cost
+
+    @property
+    def final_key(self) -> tuple[bool, float]:
+        """A program that passes once it parses is the student's answer, and gets no rewrite."""
+        if self.objection and self.origin == "syntax":
+            return False, self.cost + _WORTH_AGREEING
+        return self.key
 
     @property
     def measured(self) -> Measured:

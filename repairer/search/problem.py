@@ -343,7 +343,7 @@ class RepairProblem:
         """The best patch that the suite's own runner passes."""
         if self.best is None:  # a deadline may have come between the last function and the whole
             self.consider(self.gains.largest(1))
-        ranked = sorted(self.patches or self._unconfirmed, key=lambda patch: patch.key)
+        ranked = sorted(self.patches or self._unconfirmed, key=lambda patch: patch.final_key)
         return next(filter(self._is_confirmed, ranked[:_MOST_CONFIRMED]), None)
 
     def _is_confirmed(self, patch: Patch) -> bool:

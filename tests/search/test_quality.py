@@ -114,6 +114,23 @@ def test_a_patch_that_disagrees_with_the_reference_is_returned_as_that():
     assert record.counterexample.actual != record.counterexample.expected
 
 
+def test_a_parse_fix_that_passes_the_tests_gives_way_to_a_mend_and_to_no_rewrite():
+    source = "def fee(n)\n    return n + 1\n"
+    tests = [("fee(1)", "2"), ("fee(30)", "31"), ("fee(9)", "10")]
+    long = """
+        def fee(n):
+            if n % 7:
+                return n + 1
+            digits = [int(digit) for digit in str(abs(n))]
+            return sum(digit * 3 for digit in digits) - max(digits) * len(digits) + 40
+    """
+    record = repaired(source, tests, reference=long)
+    assert record.repaired_source == source.replace("(n)", "(n):")
+    assert (record.agrees_with_reference, record.confidence) == (False, "low")
+    record = repaired(source, tests, reference="def fee(n):\n    return n + 1 if n % 7 else n\n")
+    assert record.agrees_with_reference
+
+
 def test_a_banned_name_is_not_used_even_where_it_is_the_smallest_patch():
     source = "def total(nums):\n    return len(nums)\n"
     assert "sum(nums)" in repaired(source, TOTALS, reference=SUMMING).repaired_source
