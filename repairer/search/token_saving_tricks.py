@@ -77,6 +77,8 @@ def _changes_nothing(node: ast.AST) -> bool:
         return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
     if isinstance(node.op, ast.Mult):
         return left in (0, 1) or right in (0, 1)
+    if isinstance(node.op, ast.LShift | ast.RShift | ast.BitAnd | ast.BitOr | ast.BitXor):
+        return 0 in (left, right)
     return right == 1 and isinstance(node.op, ast.Div | ast.FloorDiv | ast.Pow)
 
 

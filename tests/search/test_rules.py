@@ -44,6 +44,7 @@ def test_cheating_and_the_courses_rules_refuse_a_patch(patch):
         STUDENT.replace(":\n        return 1", ": return 1"),
         STUDENT + "x = print(1)\n",
         STUDENT.replace("return 2", "return n - 0"),
+        STUDENT.replace("return 2", "return n & 0 << n"),
         STUDENT.replace("if n:", "if n and n:"),
         STUDENT.replace("return 1", "if n:\n            return 1"),
         STUDENT.replace("return 2", "return -0"),
