@@ -17,6 +17,9 @@ _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vou
 _LONG_SHOT_AMONG_MANY = 3.2
 _SHORT_PROGRAM = 100  # tokens: a dozen lines
 _ODD = 4  # the penalty for one roundabout construct
+# Of cost. The search looks only for closer rivals, but where it has met one within this, the
+# winner was mostly not the student's fix.
+_RIVAL_FOUND = 6
 
 _log = logging.getLogger(__name__)
 
@@ -41,8 +44,9 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it is large"
     if problem.naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"
-    if any(other.objection is None and problem.rivals(patch, other) for other in problem.patches):
-        yield "a patch as likely changes other lines"
+    sound = (other for other in problem.patches if other.objection is None)
+    if any(problem.rivals(patch, other, _RIVAL_FOUND) for other in sound):
+        yield "a patch nearly as likely changes other lines"
     is_long = len(problem.context.ruler.spelling) > _SHORT_PROGRAM
     is_checked = problem.goal.generated and not (is_long and patch.origin == "mutation")
     is_vouched_for = unfinished is None and (is_checked or patch.origin == "transplant")

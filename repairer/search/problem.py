@@ -170,10 +170,12 @@ class RepairProblem:
 
     def could_matter(self, candidate: Measured) -> bool:
         """Whether it may beat the best patch, or cast doubt on it by changing other lines."""
-        return self.best is None or candidate.cost < self.bound or self.rivals(self.best, candidate)
+        if self.best is None or candidate.cost < self.bound:
+            return True
+        return self.rivals(self.best, candidate, self.rival_margin)
 
-    def rivals(self, patch: Patch, other: Measured | Patch) -> bool:
-        if other.cost > patch.cost + self.rival_margin:
+    def rivals(self, patch: Patch, other: Measured | Patch, margin: float) -> bool:
+        if other.cost > patch.cost + margin:
             return False
         mine, theirs = (changed_lines(self.start.source, one.source) for one in (patch, other))
         return bool(mine and theirs) and mine.isdisjoint(theirs)
