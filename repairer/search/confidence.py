@@ -17,9 +17,9 @@ _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vou
 _LONG_SHOT_AMONG_MANY = 3.2
 _SHORT_PROGRAM = 100  # tokens: a dozen lines
 _ODD = 4  # the penalty for one roundabout construct
-# Of cost. The search looks only for closer rivals, but where it has met one within this, the
-# winner was mostly not the student's fix.
-_RIVAL_FOUND = 6
+# Of cost. The search looks only for closer rivals, but where it met one within this in a longer
+# program, the winner was mostly not the student's fix.
+_RIVAL_AMONG_MANY = 6
 
 _log = logging.getLogger(__name__)
 
@@ -44,10 +44,11 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it is large"
     if problem.naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"
-    sound = (other for other in problem.patches if other.objection is None)
-    if any(problem.rivals(patch, other, _RIVAL_FOUND) for other in sound):
-        yield "a patch nearly as likely changes other lines"
     is_long = len(problem.context.ruler.spelling) > _SHORT_PROGRAM
+    margin = _RIVAL_AMONG_MANY if is_long else problem.rival_margin
+    sound = (other for other in problem.patches if other.objection is None)
+    if any(problem.rivals(patch, other, margin) for other in sound):
+        yield "a patch nearly as likely changes other lines"
     is_checked = problem.goal.generated and not (is_long and patch.origin == "mutation")
     is_vouched_for = unfinished is None and (is_checked or patch.origin == "transplant")
     long_shot = _LONG_SHOT_AMONG_MANY if is_long else _LONG_SHOT
