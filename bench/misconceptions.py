@@ -4,6 +4,7 @@
 
 Each program is repaired from its tests alone. --blind writes a sheet for a judge, with the two
 ladders of each program unlabelled and in random order, and a key that says which is ours.
+With --model, that model writes our level 1, and the other ladder is our own fixed one.
 """
 
 import argparse
@@ -16,12 +17,16 @@ from pathlib import Path
 from hints import repaired
 
 from repairer.core.deadline import NEVER
+from repairer.core.hints import Ladder
 from repairer.core.record import Repair, TestCounts
 from repairer.engine.engine import Engine
 from repairer.engine.loading import load_assignment
+from repairer.engine.options import Options
 from repairer.engine.teaching import build_ladder
 from repairer.submissions.manifest import parse_toml
 from repairer.submissions.submission import Submission
+
+SEARCHERS = ("syntax", "mutation", "transplant")
 
 
 def test_files(program: dict) -> dict[str, str]:
@@ -38,19 +43,29 @@ def test_files(program: dict) -> dict[str, str]:
     return {"test_student.py": program.get("suite", "from student import *\n" + "".join(checks))}
 
 
-def ladder(program: dict, search: bool, kept: Path | None) -> tuple[Repair, list[str]]:
+def ladders(
+    program: dict, search: bool, kept: Path | None, model: str | None
+) -> tuple[Repair, Ladder, list[str]]:
+    """The repair, our ladder, and the one to set beside it."""
     with tempfile.TemporaryDirectory() as folder:
         for name, text in test_files(program).items():
             Path(folder, name).write_text(text)
         assignment = replace(load_assignment(tests=folder), statement=program["task"])
     submission = Submission.from_text("student.py", program["source"])
-    with Engine(assignment) as engine:
+    with Engine(assignment, Options(model=model, proposers=SEARCHERS)) as engine:
         if search:
             record = repaired(engine, submission, kept)
         else:
             diagnosis = engine.examine(submission, NEVER).diagnosis
             record = Repair("student.py", "not_repaired", TestCounts(0, 0, 0), diagnosis)
-        return record, [hint.text for hint in build_ladder(engine, submission, record).hints]
+        fixed = build_ladder(engine, submission, record, with_model=False)
+        if model is None:
+            return record, fixed, program["tutor"]
+        return record, build_ladder(engine, submission, record, NEVER), texts(fixed)
+
+
+def texts(ladder: Ladder) -> list[str]:
+    return [hint.text for hint in ladder.hints]
 
 
 def numbered(lines: list[str]) -> str:
@@ -75,20 +90,24 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--records", type=Path, metavar="DIR", help="keep the repairs here")
     parser.add_argument("--programs", type=Path, default=Path(__file__).with_suffix(".toml"))
+    parser.add_argument("--model", metavar="NAME")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth program")
     args = parser.parse_args()
     programs, coin = parse_toml(args.programs), random.Random(args.seed)
     sheet, key = [], {}
-    for name in args.names or programs:
+    for name in args.names or list(programs)[:: args.every]:
         kept = args.records and args.records / name
-        record, ours = ladder(programs[name], not args.no_patch, kept)
+        record, ladder, other = ladders(programs[name], not args.no_patch, kept, args.model)
+        ours = texts(ladder)
         patch = (record.partial or record).diff or ""
         added = [line for line in patch.splitlines()[2:] if line[0] in "+-"]
         print(f"== {name} ({record.confidence}) {added}\n{numbered(ours)}", flush=True)
-        if args.blind:
-            key[name], tutor = coin.choice("AB"), programs[name]["tutor"]
-            sheet.append(
-                entry(name, programs[name], *((ours, tutor)[:: 1 if key[name] == "A" else -1]))
-            )
+        for draft in ladder.review.drafts if ladder.review else ():
+            print(f"draft, {draft.rejected or 'accepted'} ({draft.score}): {draft.questions}")
+        if args.blind and ours != other:
+            key[name] = coin.choice("AB")
+            pair = (ours, other) if key[name] == "A" else (other, ours)
+            sheet.append(entry(name, programs[name], *pair))
     if args.blind:
         args.blind[0].write_text("".join(sheet))
         args.blind[1].write_text(json.dumps(key))
