@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 MODEL = ("--model", "HuggingFaceTB/SmolLM3-3B")
+SMALLER_MODEL = ("--model", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
 MODEL_ONLY = ("--proposers", "model", *MODEL)
 SEARCHERS = ("syntax", "mutation", "transplant")
 COLUMNS = {
@@ -72,7 +73,8 @@ TABLES = {
         Run(corpus, "alone", every, variant, options)
         for corpus, every in (("mate", 4), ("pydex", 8), ("nus", 55))
         for variant, options in (("search", ()), ("search and model", MODEL))
-    ],
+    ]
+    + [Run("nus", "alone", 55, "search and smaller model", SMALLER_MODEL)],
     "pydex": [
         Run("pydex", "class", 32, ablation.replace("-", " "), MODEL_ONLY, ablation)
         for ablation in ("as-shipped", "no-few-shots", "no-iteration", "always-chunk")
