@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hints import repaired
+from tables import SEARCHERS
 
 from repairer.core.deadline import NEVER
 from repairer.core.hints import Ladder
@@ -25,8 +26,6 @@ from repairer.engine.options import Options
 from repairer.engine.teaching import build_ladder
 from repairer.submissions.manifest import parse_toml
 from repairer.submissions.submission import Submission
-
-SEARCHERS = ("syntax", "mutation", "transplant")
 
 
 def test_files(program: dict) -> dict[str, str]:
