@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from repairer.analysis import names
 from repairer.analysis.calls import MODULE, reached
@@ -241,6 +242,20 @@ def _uncalled(program: Program, tested: frozenset[str]) -> Iterator[Dead]:
     for name, function in program.functions.items():
         if name not in used and not is_dynamic(program):
             yield f"uncalled {name}", function
+
+
+def unread_stores(program: Program) -> Iterator[ast.Assign]:
+    """To a function's variable that nothing reads, or that the next statement sets afresh."""
+    for block in program.blocks:
+        for store, following in zip_longest(block.statements, block.statements[1:]):
+            if not (isinstance(store, ast.Assign) and (name := _updated(store))):
+                continue
+            scope = scope_around(program, store)
+            is_reset = isinstance(following, ast.Assign) and _updated(following) == name
+            is_reset = is_reset and name not in names.uses(program.within(following))
+            is_local = isinstance(scope.node, Function) and name in scope.bindings
+            if is_local and (is_reset or not scope.reads.get(name)):
+                yield store
 
 
 def unused_functions(program: Program) -> Iterator[str]:

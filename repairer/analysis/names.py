@@ -14,6 +14,11 @@ from repairer.source.project import is_project
 BUILTINS = frozenset(dir(builtins)) - {"_"} | {"exit", "quit", "__file__"}
 RESERVED = BUILTINS | frozenset(keyword.kwlist)
 
+_PLAIN_NAMES = {
+    "max": "largest", "min": "smallest", "sum": "total", "len": "length", "list": "items",
+    "str": "text", "int": "number", "input": "typed", "range": "spread", "sorted": "ordered",
+    "dict": "table",
+}  # fmt: skip
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NAME = re.compile(r"(?<![\w.:!'\"])[^\W\d]\w*")
 
@@ -111,6 +116,11 @@ def rename_definition(program: Program, definition: Function | ast.ClassDef, nam
 
 def _rename_words(text: str, names: Mapping[str, str]) -> str:
     return _NAME.sub(lambda word: names.get(word[0], word[0]), text)
+
+
+def plain_name(function: str) -> str:
+    """For a variable that was named after this function."""
+    return _PLAIN_NAMES.get(function, f"{function}_value")
 
 
 def fresh_name(wanted: str, taken: Iterable[str]) -> str:

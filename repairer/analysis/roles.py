@@ -20,8 +20,9 @@ _ITEM = re.compile(
     _NAME + r" *= *(?:-?\d+|True|False|\w+(?:\[[^:\]]+\])+|(?:int|float|len)\(.*) *$", re.M
 )
 _VISITED = re.compile(r"\bfor +(\w+) +in\b")
+_ASSIGNED = re.compile(r"^\s*(\w+) *=(?!=)", re.M)
 
-_SAYS_NOTHING = 2  # letters: `i` or `xs` cannot mislead
+_SAYS_NOTHING = 2  # letters: one loop's `i` or `x` cannot mislead in another
 _SAME_ORIGIN = 0.7  # `a.size()` and `a.size() * b.size()` share just less of their tokens
 _SAME_USE = 0.5
 
@@ -31,7 +32,9 @@ class Roles:
         self._source = source
         self._gathering = set(_EMPTY.findall(source))
         self._collections = {*self._gathering, *_FILLED.findall(source), *_GROWN.findall(source)}
-        self._items = {*_ITEM.findall(source), *_VISITED.findall(source)} - self._collections
+        self._visited = set(_VISITED.findall(source))
+        self._assigned = set(_ASSIGNED.findall(source))
+        self._items = {*_ITEM.findall(source), *self._visited} - self._collections
 
     def suits(self, name: str, others: "Roles", other: str) -> bool:
         """Whether our variable `name` may be called after the variable `other` of `others`."""
@@ -41,7 +44,13 @@ class Roles:
             return other in others._collections
         if name in self._items and other in others._collections:
             return False
-        return len(other) <= _SAYS_NOTHING or self._is_alike(name, others, other)
+        if name in self._visited and other in others._visited:
+            return len(other) <= _SAYS_NOTHING or self._is_alike(name, others, other)
+        if (name in self._visited and other in others._assigned) or (
+            name in self._assigned and other in others._visited - others._assigned
+        ):
+            return False
+        return self._is_alike(name, others, other)
 
     def _is_alike(self, name: str, others: "Roles", other: str) -> bool:
         """The two are first set in much the same way, or are used in much the same way."""

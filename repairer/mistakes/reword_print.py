@@ -7,16 +7,18 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel
 
+from repairer.analysis.formatting import Style, styles_in
 from repairer.mistakes.fit_expressions import fitting_expressions
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.output_templates import Sample, Template, templates
-from repairer.source.distance import Ruler
 from repairer.source.edits import Edit
 from repairer.source.parsing import unparse
 from repairer.source.program import (
     called_method,
     called_name,
 )
+
+_PLAINEST_FIRST: tuple[Style, ...] = ("commas", "format", "f", "plus", "sep", "percent")
 
 
 def _shown_values(site: Site, node: ast.expr) -> Iterator[str]:
@@ -73,7 +75,7 @@ def _fillings(site: Site, at: ast.AST, template: Template, own: list[str]) -> li
     return list(dict.fromkeys([*itertools.islice(itertools.combinations(own, count), 3), *found]))
 
 
-def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[str, str]:
+def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[Style, str]:
     """The arguments of a `print` with this wording, in each style that a student might use."""
     literal = site.literal
     if not values:
@@ -86,7 +88,7 @@ def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[
     braced = [text.replace("{", "{{").replace("}", "}}") for text in texts]
     escaped = [text.replace("%", "%%") for text in texts]
     as_text = [v if site.kinds_of_name(v) == {"str"} else f"str({v})" for v in values]
-    styles = {
+    styles: dict[Style, str] = {
         "plus": " + ".join(woven(texts, as_text)),
         "sep": ", ".join([*woven(texts, values), f"sep={literal('')}"]),
         "format": f"{literal('{}'.join(braced))}.format({', '.join(values)})",
@@ -105,20 +107,21 @@ def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[
     return styles
 
 
-def style_of(text: str) -> str:
-    marks = {".format(": "format", "sep": "sep", "%": "percent", "+": "plus", "{": "f"}
-    return next((style for mark, style in marks.items() if mark in text), "commas")
+def _natural_style(site: Site, at: ast.AST, spellings: dict[Style, str]) -> Style:
+    """The one at this place, or else another of the student's, or else the plainest."""
+    program = site.program
+    here, anywhere = styles_in(program, at), styles_in(program, program.tree)
+    plainest = [style for style in _PLAINEST_FIRST if style in spellings]
+    return min(plainest, key=lambda style: (style not in here, style not in anywhere))
 
 
-def rewordings(
-    site: Site, at: ast.AST, line: int, own: list[str], style: str
-) -> Iterator[tuple[str, float]]:
+def rewordings(site: Site, at: ast.AST, line: int, own: list[str]) -> Iterator[tuple[str, float]]:
     for rank, template in enumerate(templates(_samples(site, line))[:3]):
         if len(template.holes) > 6:
             continue
         for order, values in enumerate(_fillings(site, at, template, own)):
             spellings = _spellings(site, template.texts, values)
-            natural = next(s for s in (style, "commas", "f", "format") if s in spellings)
+            natural = _natural_style(site, at, spellings)
             for name, arguments in spellings.items():
                 yield arguments, 0.3 + 0.5 * rank + 0.2 * order + 0.6 * (name != natural)
 
@@ -142,10 +145,8 @@ def reworded(site: Site, call: ast.Call, wording: Template, order: int) -> Edit 
     fillings = _fillings(site, call, wording, own_values(site, call))[: order + 1]
     if not fillings:
         return None
-    ruler = Ruler(site.program.source[start:end])
-    return Edit(
-        start, end, min(_spellings(site, wording.texts, fillings[-1]).values(), key=ruler.distance)
-    )
+    spellings = _spellings(site, wording.texts, fillings[-1])
+    return Edit(start, end, spellings[_natural_style(site, call, spellings)])
 
 
 def own_values(site: Site, call: ast.Call) -> list[str]:

@@ -34,15 +34,15 @@ def confidence_in(
 
 
 def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None) -> Iterator[str]:
-    start = problem.start.source
+    start, naturalness = problem.start.source, problem.pricing.naturalness
     lines = changed_lines(start, patch.source)
     if patch.objection:
         yield "it fails a generated case"
-    if patch.penalty >= _ODD:
+    if patch.penalty - naturalness.style_cost(patch.source) >= _ODD:
         yield "it leaves odd code"
     if patch.distance > _LARGE and lines:
         yield "it is large"
-    if problem.naturalness.tuned_numbers(patch.source):
+    if naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"
     is_long = len(problem.context.ruler.spelling) > _SHORT_PROGRAM
     margin = _RIVAL_AMONG_MANY if is_long else problem.rival_margin

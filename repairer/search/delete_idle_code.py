@@ -6,34 +6,50 @@ person would delete it.
 
 import ast
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain, filterfalse, islice
 
 from repairer.analysis.calls import reached
-from repairer.analysis.dead_code import dead_statements, never_run, without
+from repairer.analysis.dead_code import (
+    dead_statements,
+    never_run,
+    unread_stores,
+    unused_functions,
+    without,
+)
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
-from repairer.source.program import Program, called_name, is_docstring, read
+from repairer.source.alignment import Row
+from repairer.source.hunks import Hunk, cut
+from repairer.source.parsing import unparse
+from repairer.source.program import Function, Program, called_name, is_docstring, read
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
 _FIRST_SAMPLE = 12
 _MOST_TRIALS = 24
 _MOST_INERT_TRIALS = 40
-_MOST_PASSES = 12
+_MOST_PASSES = 24  # a run shows one idle statement at a time, and a rewrite may leave a dozen
 _WORK_PER_NODE = 12
 
 
 class Cleanup:
     """Whatever was dead or needless in the student's own program may stay so."""
 
-    def __init__(self, evaluator: Evaluator, start: str, tested: frozenset[str] | None) -> None:
+    def __init__(
+        self, evaluator: Evaluator, start: str, tested: frozenset[str] | None, asked: frozenset[str]
+    ) -> None:
+        """`asked` are the names that the task may want defined, though nothing uses them."""
         self._evaluator = evaluator
         self._tested = tested
         self._start = program = read(start)
         self._start_text = "".join(map(simplify.squeezed, start.split("\n")))
         dead = dead_statements(program, tested) if program else []
         self._dead_at_start = Counter(kind for kind, _ in dead)
+        defined = (s.name for s in program.statements if isinstance(s, Function)) if program else ()
+        self._helpers = set(defined).difference(asked, unused_functions(program) if program else ())
+        self._unread = set(map(_name, unread_stores(program))) if program else set()
         self._closing_notes = _closing_notes(program) if program else {}
 
     def strands_code(self, source: str) -> bool:
@@ -63,8 +79,11 @@ class Cleanup:
             return without(program, found)
         if restored := self._with_notes_back(program):
             return restored
+        if spare := self._helpers and self._helpers.intersection(unused_functions(program)):
+            named = (s for s in program.statements if isinstance(s, Function) and s.name in spare)
+            return without(program, list(named))
         if not self._evaluator.judges_all_code:
-            return None  # the tests alone may well miss code that is needed
+            return self._without_filler(program)  # the tests may miss the student's own code
         if plainer := self._unpadded(program):
             return plainer
         return without(program, found) if (found := self._switched_off(program)) else None
@@ -111,6 +130,39 @@ class Cleanup:
             source for source in passing if self._evaluator.behaves_alike(source, program.source)
         )
         return next((source for source in alike if source != program.source), None)
+
+    def _without_filler(self, program: Program) -> str | None:
+        """Less a statement that stands in for a line which had to go, or stores a value unread."""
+        start, evaluator = self._start, self._evaluator
+        if start is None or not evaluator.runs_every_test:
+            return None
+        made_up = filter(_is_made_up, cut(start.source, program.source))
+        lines = {row.line for hunk in made_up for row in hunk.new if not _is_part_of(row, hunk.old)}
+        steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
+        unread = [s for s in unread_stores(program) if s in steps and _name(s) not in self._unread]
+        filler = (s for s in steps if s.lineno in lines)
+        trials = [without(program, [step]) for step in (*unread, *filler)]
+        trials += [program.replace(s, program.text(s.value)).apply(program.source) for s in unread]
+        passing = evaluator.passing_known(trials[:_MOST_TRIALS])
+        alike = (text for text in passing if evaluator.behaves_alike(text, program.source))
+        return next((text for text in alike if text != program.source), None)
+
+    def switches_off_a_branch(self, source: str) -> bool:
+        """By a condition that no test meets any more. With more cases, it would be deleted."""
+        program, evaluator = read(source), self._evaluator
+        if program is None or evaluator.judges_all_code or not evaluator.runs_every_test:
+            return False
+        branches = [
+            statement.body[0]
+            for statement in simplify.written(program, self._start)
+            if isinstance(statement, ast.If | ast.While)
+            if simplify.first_line(program, statement.body[0]) in self._run_at_start
+        ]
+        if not branches:
+            return False
+        traces = evaluator.trace(source, [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]])
+        lines = frozenset[int]().union(*(trace.lines for trace in traces))
+        return not set(branches).isdisjoint(never_run(program, lines))
 
     def _in_scope(self, program: Program) -> list[ast.stmt]:
         """The statements that the cases in hand can speak for."""
@@ -161,15 +213,25 @@ class Cleanup:
         return idle
 
     @cached_property
-    def _idle_at_start(self) -> set[tuple[str, str]]:
-        """What the student's own program never reached, under the headers that it had."""
-        program, evaluator = self._start, self._evaluator
+    def _lines_at_start(self) -> frozenset[int]:
+        evaluator = self._evaluator
+        cases = [*evaluator.scored, *evaluator.further[: 2 * _FIRST_SAMPLE]]
+        traces = evaluator.trace(self._start.source, cases) if self._start else ()
+        return frozenset[int]().union(*(trace.lines for trace in traces))
+
+    @cached_property
+    def _run_at_start(self) -> set[str]:
+        program, lines = self._start, self._lines_at_start
         if program is None:
             return set()
-        traces = evaluator.trace(
-            program.source, [*evaluator.scored, *evaluator.further[: 2 * _FIRST_SAMPLE]]
-        )
-        lines = frozenset[int]().union(*(trace.lines for trace in traces))
+        return {simplify.first_line(program, s) for s in program.statements if s.lineno in lines}
+
+    @cached_property
+    def _idle_at_start(self) -> set[tuple[str, str]]:
+        """What the student's own program never reached, under the headers that it had."""
+        program, lines = self._start, self._lines_at_start
+        if program is None:
+            return set()
         return {_setting(program, s) for s in program.statements if s.lineno not in lines}
 
 
@@ -183,6 +245,22 @@ def _rewritten_scopes(
         for scope, count in Counter(map(program.scope_of, written)).items()
         if 2 * count > sizes[scope] + 1 or (count > _A_FEW_LINES and 3 * count > sizes[scope])
     }
+
+
+def _is_made_up(hunk: Hunk) -> bool:
+    """Rows that have changed by more than a name or a number."""
+    if hunk.kind != "changed":
+        return hunk.kind == "replaced"
+    return hunk.is_heavy() or len(hunk.old[0].words) != len(hunk.new[0].words)
+
+
+def _is_part_of(row: Row, own: Sequence[Row]) -> bool:
+    """A step of the student's, such as a call that has only lost its `return`."""
+    return any(simplify.squeezed(row.code) in simplify.squeezed(other.code) for other in own)
+
+
+def _name(store: ast.Assign) -> str:
+    return unparse(store.targets[0])
 
 
 def _converts(program: Program, statement: ast.stmt) -> bool:

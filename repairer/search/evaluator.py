@@ -74,7 +74,12 @@ class Evaluator:
     def judges_all_code(self) -> bool:
         """Whether its cases are so many and so free that code which none needs is not needed."""
         tests = self.goal.tests
-        return bool(self.further) and all(c.kind != "native" for c in tests) and not self._deferred
+        is_plain = all(case.kind != "native" for case in tests)
+        return bool(self.further) and is_plain and self.runs_every_test
+
+    @property
+    def runs_every_test(self) -> bool:
+        return not self._deferred
 
     @property
     def tests(self) -> list[Case]:

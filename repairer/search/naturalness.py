@@ -3,18 +3,23 @@
 import re
 from collections import Counter
 
+from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import unused_functions
+from repairer.analysis.formatting import Style, styles_in
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
 from repairer.source.decoding import decode
-from repairer.source.program import read
+from repairer.source.program import Program, read
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
 _ROUNDABOUT = 4
 _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mended
+# For each line that puts values into text in a way that the student does not, which hides their
+# mistake. With `sep` their commas stay, an f-string counts as one token, and `%` is taught least.
+_NEW_STYLE: dict[Style, int] = {"commas": 0, "sep": 1, "plus": 2, "format": 2, "f": 3, "percent": 6}
 
 _SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
 
@@ -27,10 +32,15 @@ class Naturalness:
         given = (start, assignment.statement, assignment.reference or "", *assignment.peers)
         self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
-        self._wanted = _wanted_names(assignment, start)
+        self.asked_names = _asked_names(assignment)
+        defined = re.findall(r"\bdef\s+(\w+)", f"{start}\n{assignment.reference}")
+        self._wanted = {*self.asked_names, *defined}  # it may define them and never use them
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
-        if not read(start):  # then the student's habits are unknown, and they get the benefit
+        own = read(start)
+        self._styles = styles_in(own, own.tree) if own else []
+        self._annotations = _annotations(own) if own else {}
+        if not own:  # then the student's habits are unknown, and they get the benefit
             usual = ["lines folded together", "print as a value", "idle arithmetic"]
             exits = ["early exit"] * start.count("exit(")
             self._habits |= Counter(usual * start.count("\n") + exits)
@@ -39,11 +49,27 @@ class Naturalness:
         program = read(source)
         if program is None:
             return 0
-        contrived = Counter(contrivances(program)) - self._habits
+        contrived = self._contrivances(program)
         contrived += Counter(name for name in unused_functions(program) if name not in self._wanted)
         roundabout = Counter(roundabout_code(program)) - self._habits
         listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
-        return listed + _TUNED * self.tuned_numbers(source) + self._shapes.of(source)
+        tuned = _TUNED * self.tuned_numbers(source)
+        return listed + tuned + self._shapes.of(source) + self.style_cost(source)
+
+    def style_cost(self, source: str) -> int:
+        """The part of its cost that is no sign of a wrong patch."""
+        styles = styles_in(program, program.tree) if (program := read(source)) else []
+        return sum(_NEW_STYLE[style] for style in styles if style not in self._styles)
+
+    def _swapped_annotations(self, program: Program) -> list[str]:
+        """Parameters that changed places and left their annotations behind."""
+        before = self._annotations
+        known = {(function, text) for (function, _), text in before.items()}
+        return [
+            name
+            for (function, name), text in (_annotations(program) if before else {}).items()
+            if before.get((function, name), text) != text and (function, text) in known
+        ]
 
     def tuned_numbers(self, source: str) -> int:
         """How many it has that neither the task, the donors nor the student gives."""
@@ -51,16 +77,29 @@ class Naturalness:
 
     def is_contrived(self, source: str) -> bool:
         program = read(source)
-        return program is not None and bool(Counter(contrivances(program)) - self._habits)
+        return program is not None and bool(self._contrivances(program))
+
+    def _contrivances(self, program: Program) -> Counter[str]:
+        return Counter([*contrivances(program), *self._swapped_annotations(program)]) - self._habits
 
 
-def _wanted_names(assignment: Assignment, start: str) -> set[str]:
-    """Of functions that a program may define and never use."""
+def _asked_names(assignment: Assignment) -> frozenset[str]:
+    """Every word of the tests, and the names that the statement gives."""
     suite = assignment.suite
     code = (decode(data).text for path, data in suite.files if path.endswith(".py"))
     course = "\n".join([*code, *(case.given for case in suite.cases)])
-    defined = re.findall(r"\bdef\s+(\w+)", f"{start}\n{assignment.reference}")
-    return {*re.findall(r"\w+", course), *defined}
+    stated = re.findall(r"\w+_\w+|\w+(?=[(`])", assignment.statement)
+    return frozenset((*re.findall(r"\w+", course), *stated))
+
+
+def _annotations(program: Program) -> dict[tuple[str, str], str]:
+    """By function and parameter."""
+    return {
+        (name, parameter.arg): program.text(parameter.annotation)
+        for name, function in functions(program).items()
+        for parameter in function.args.args
+        if parameter.annotation
+    }
 
 
 def _numbers(text: str) -> set[float]:

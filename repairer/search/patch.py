@@ -18,9 +18,6 @@ BORROWED_OVERHEAD = 6  # tokens
 
 RIVAL_MARGIN = 1.0  # units of unlikelihood within which another patch could be the true fix
 
-# The cost of a borrowed patch of 25 tokens, which is about where a mend becomes a rewrite.
-_WORTH_AGREEING = 40
-
 
 class Measured(NamedTuple):
     """A candidate that has been sized and not yet judged. The cheapest sorts first."""
@@ -40,20 +37,18 @@ class Patch:
     origin: str
     distance: int
     unlikelihood: float
-    penalty: float  # for odd or idle code, and for failing a generated case that may be unfair
+    penalty: float  # for odd or idle code, and for a failed case that leaves it sound
     cost: float  # distance, plus weighted unlikelihood, plus the penalty
     objection: tuple[Case, Outcome] | None = None  # a generated case that it fails
 
     @property
-    def key(self) -> tuple[bool, float]:
-        return self.objection is not None, self.cost
+    def is_sound(self) -> bool:
+        """A program that passes once it parses is the student's answer, and gets no rewrite."""
+        return self.objection is None or self.origin == "syntax"
 
     @property
-    def final_key(self) -> tuple[bool, float]:
-        """A program that passes once it parses is the student's answer, and gets no rewrite."""
-        if self.objection and self.origin == "syntax":
-            return False, self.cost + _WORTH_AGREEING
-        return self.key
+    def key(self) -> tuple[bool, float]:
+        return not self.is_sound, self.cost
 
     @property
     def measured(self) -> Measured:

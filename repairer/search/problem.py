@@ -12,31 +12,18 @@ from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.budget import EFFORTS
-from repairer.search.builtin_solutions import Bypasses
 from repairer.search.context import SearchContext
-from repairer.search.delete_idle_code import Cleanup
 from repairer.search.evaluator import Evaluator
 from repairer.search.goal import Goal, whole_goal
-from repairer.search.naturalness import Naturalness
-from repairer.search.patch import (
-    BORROWED_OVERHEAD,
-    RIVAL_MARGIN,
-    WEIGHT_ALONE,
-    WEIGHT_WITH_ORACLE,
-    Measured,
-    Patch,
-)
-from repairer.search.refusals import PatchRules
+from repairer.search.patch import RIVAL_MARGIN, Measured, Patch
+from repairer.search.pricing import Pricing
 from repairer.search.runner_only_tests import SlowPrograms, check_fast_path
 from repairer.search.tests_gained import Gains, tests_gained
 from repairer.source.alignment import changed_lines
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import syntax_error
 
-# Work, as measured: see `Effort`.
-_WORK_TO_MEASURE = 6
-_WORK_PER_CHARACTER = 0.02
-_WORK_TO_CONFIRM = 40_000
+_WORK_TO_CONFIRM = 40_000  # as measured: see `Effort`
 
 # The checks after the tests are slow, so each call gives only its cheapest candidates a hearing.
 _MOST_JUDGED = 12
@@ -45,10 +32,6 @@ _MOST_CONFIRMED = 4
 
 _MOST_SHRINKAGE = 3  # the minimiser seldom leaves less than a third of a patch
 _SHRINKAGE_SLACK = 12  # tokens
-
-_UNTIDY = 20  # tokens: a patch that strands code loses to almost any that does not
-_DOUBTED = 3  # tokens: worth a guard or a corrected bound, and never a rewrite
-_STRAYING = 3  # unlikelihood, as of a plausible edit: it takes a whole statement to outweigh that
 
 _log = logging.getLogger(__name__)
 
@@ -78,7 +61,6 @@ class RepairProblem:
     ) -> None:
         self.context, self.goal, self._parent = context, goal, parent
         self.evaluator = Evaluator(goal, context.fast_path, context.meter)
-        self.weight = WEIGHT_WITH_ORACLE if goal.generated else WEIGHT_ALONE
         self.effort = EFFORTS["quick"]
         self.share = 1.0  # of the effort's budget
         self.readings = [start]
@@ -117,7 +99,8 @@ class RepairProblem:
                 self.evaluator.calibrate(reference, trusted=True)
             self.evaluator.calibrate(self.start.source)
         self.evaluator.choose_scored(self.start.source)
-        self.starts.append(Start(self.measure(p for p in programs if not syntax_error(p.source))))
+        parsed = (program for program in programs if not syntax_error(program.source))
+        self.starts.append(Start(self.pricing.measure(parsed)))
 
     @property
     def label(self) -> str:
@@ -133,30 +116,14 @@ class RepairProblem:
         return self.readings[0]
 
     @cached_property
-    def rules(self) -> PatchRules:
-        context = self.context
-        if self._parent:
-            return self._parent.rules
-        return PatchRules(context.assignment, context.submission, self.start.source)
-
-    @cached_property
-    def naturalness(self) -> Naturalness:
-        if self._parent:
-            return self._parent.naturalness
-        return Naturalness(self.context.assignment, self.start.source)
-
-    @cached_property
-    def _cleanup(self) -> Cleanup:
-        return Cleanup(self.evaluator, self.start.source, self.context.tested)
-
-    @cached_property
-    def _bypasses(self) -> Bypasses:
-        return Bypasses(self.evaluator, self.context.assignment, self.start.source)
+    def pricing(self) -> Pricing:
+        parent = self._parent.pricing if self._parent else None
+        return Pricing(self.context, self.evaluator, self.start.source, self.floor, parent)
 
     @property
     def bound(self) -> float:
         """The cost that a candidate must get under to win."""
-        return self.best.cost if self.best and self.best.objection is None else inf
+        return self.best.cost if self.best and self.best.is_sound else inf
 
     @property
     def size(self) -> float:
@@ -166,7 +133,7 @@ class RepairProblem:
 
     @property
     def rival_margin(self) -> float:
-        return self.weight * RIVAL_MARGIN
+        return self.pricing.weight * RIVAL_MARGIN
 
     def could_matter(self, candidate: Measured) -> bool:
         """Whether it may beat the best patch, or cast doubt on it by changing other lines."""
@@ -193,28 +160,6 @@ class RepairProblem:
             for case, trace in zip(cases, lead.traces, strict=True)
         )
         return replace(lead, traces=traces, verdict=Verdict(tuple(t.outcome for t in traces)))
-
-    def measure(
-        self, candidates: Iterable[Candidate], below: float = inf, per_token: float = 0.0
-    ) -> list[Measured]:
-        """Those that cost less than `below`. Each token adds `per_token` to the unlikelihood."""
-        found = []
-        work = 0.0
-        distance_of, overhead = self.context.ruler.distance, BORROWED_OVERHEAD - self.floor
-        for source, origin, unlikelihood in candidates:
-            work += _WORK_TO_MEASURE + _WORK_PER_CHARACTER * len(source)
-            distance = distance_of(source)
-            unlikelihood += per_token * max(distance + overhead, 0)
-            if (cost := distance + self.weight * unlikelihood) < below:
-                found.append(Measured(cost, distance, unlikelihood, source, origin))
-        self.context.meter.charge(work)
-        return found
-
-    def measure_forms(self, patch: Patch, forms: Iterable[Candidate]) -> list[Measured]:
-        """Those that are cheaper than `patch`. Its unlikelihood shrinks with its size."""
-        per_token = patch.unlikelihood / max(patch.distance - self.floor + BORROWED_OVERHEAD, 1)
-        below = patch.cost - 0.01  # one of the same size differs only by rounding
-        return self.measure(forms, below, per_token)
 
     def consider(self, candidates: Sequence[Measured], rival: Patch | None = None) -> list[Patch]:
         """Runs the candidates, keeps the best patch, and returns the first few that pass the tests.
@@ -247,62 +192,28 @@ class RepairProblem:
         return found[0] if found else None
 
     def _judge(self, candidate: Measured, rival: Patch | None) -> Patch | None:
-        """A candidate that passes the tests. Only cheating and the course's rules refuse it."""
-        patch = self._priced(candidate)
-        if rival and patch.cost < rival.cost and self._strays(patch, rival):
-            more = Candidate(patch.source, patch.origin, patch.unlikelihood + _STRAYING)
-            patch = self._priced(self.measure([more])[0])
-        if rival and (patch.cost >= rival.cost or self._only_sets_aside(patch, rival)):
+        """A candidate that passes the tests."""
+        pricing, is_distrusted = self.pricing, self.context.fast_path.is_distrusted
+        patch = pricing.simpler(candidate, rival) if rival else pricing.priced(candidate)
+        if patch is None:
             return None
-        patch = replace(patch, objection=self._objection(patch.source))
+        patch = pricing.objected_to(patch)
+        if not (self.gap or is_distrusted):  # else it may fail a test too
+            self.gap = patch.objection
         to_beat = rival or self.best
         if patch.objection and to_beat and to_beat.key <= patch.key:
             self._log(patch, "dropped: it fails a generated case")
             return patch
-        patch = self._tidied(patch, may_delete=rival is None)
+        patch = pricing.finished(patch, rival)
         if rival and patch.key >= rival.key:
             return None
-        if cause := self.rules.refusal(patch.source) or self._bypasses.found_in(patch.source):
+        if cause := pricing.refusal(patch.source):
             self._log(patch, f"refused: {cause}")
             return None
-        if self.context.fast_path.is_distrusted and not self._is_confirmed(patch):
+        if is_distrusted and not self._is_confirmed(patch):
             return None
         self._keep(patch)
         return patch
-
-    def _strays(self, form: Patch, patch: Patch) -> bool:
-        """With no oracle, a form that answers other inputs differently may only fit the tests."""
-        is_unchecked = bool(self.goal.unlabelled) and patch.objection is None
-        return is_unchecked and not self.evaluator.behaves_alike(form.source, patch.source)
-
-    def _only_sets_aside(self, form: Patch, patch: Patch) -> bool:
-        """A line that comes back where it cannot run saves tokens, and makes nothing simpler."""
-        strands_code = self._cleanup.strands_code
-        return strands_code(form.source) and not strands_code(patch.source)
-
-    def _priced(self, candidate: Measured, extra: float = 0.0) -> Patch:
-        cost, distance, unlikelihood, source, origin = candidate
-        penalty = self.naturalness.cost(source) + extra
-        return Patch(source, origin, distance, unlikelihood, penalty, cost + penalty)
-
-    def _objection(self, source: str) -> tuple[Case, Outcome] | None:
-        objection = self.evaluator.objection(source)
-        if not (self.gap or self.context.fast_path.is_distrusted):  # else it may fail a test too
-            self.gap = objection
-        return objection
-
-    def _tidied(self, patch: Patch, may_delete: bool) -> Patch:
-        """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
-        tidy = self._cleanup.tidied(patch.source, may_delete)
-        extra = _DOUBTED * self.evaluator.fails_doubtful(patch.source)
-        if tidy == patch.source or (tidy and self.naturalness.is_contrived(tidy)):
-            return replace(patch, penalty=patch.penalty + extra, cost=patch.cost + extra)
-        if tidy is not None and self.evaluator.passing_tests([tidy]):
-            objection = self._objection(tidy)
-            if patch.objection or not objection:
-                [measured] = self.measure([Candidate(tidy, patch.origin, patch.unlikelihood)])
-                return replace(self._priced(measured, extra), objection=objection)
-        return replace(self._priced(patch.measured, extra + _UNTIDY), objection=patch.objection)
 
     def _keep(self, patch: Patch) -> None:
         self.patches.append(patch)
@@ -314,20 +225,12 @@ class RepairProblem:
         if self._parent:
             self.gains.replace(frozenset(self.goal.required) - self.context.passed_before, patch)
 
-    def is_plausible(self, source: str) -> bool:
-        """For a program that does not pass yet: whether later edits could make it a good patch."""
-        return not (
-            self.rules.refusal(source)
-            or self.naturalness.is_contrived(source)
-            or self._cleanup.strands_code(source)
-        )
-
     def note_outcomes(self, candidate: Measured, runs: Iterable[tuple[Case, Outcome]]) -> None:
         """A program that passes more tests and loses none may be the partial patch."""
         before = self.context.passed_before
         if gained := tests_gained(candidate, runs, before, self.start):
             gained |= frozenset(c for c in self.goal.settled if not c.generated) - before
-            if self.gains.is_new(gained, candidate) and self.is_plausible(candidate.source):
+            if self.gains.is_new(gained, candidate) and self.pricing.is_plausible(candidate.source):
                 self.gains.add(gained, candidate)
 
     def as_returned(self, patch: Patch) -> str:
@@ -345,7 +248,7 @@ class RepairProblem:
         """The best patch that the suite's own runner passes."""
         if self.best is None:  # a deadline may have come between the last function and the whole
             self.consider(self.gains.largest(1))
-        ranked = sorted(self.patches or self._unconfirmed, key=lambda patch: patch.final_key)
+        ranked = sorted(self.patches or self._unconfirmed, key=lambda patch: patch.key)
         return next(filter(self._is_confirmed, ranked[:_MOST_CONFIRMED]), None)
 
     def _is_confirmed(self, patch: Patch) -> bool:

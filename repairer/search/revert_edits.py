@@ -6,8 +6,10 @@ Passes work on rows of tokens, so the student's text need not parse.
 
 import ast
 import keyword
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -17,13 +19,15 @@ from repairer.analysis.roles import Roles
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
-from repairer.source.program import read
+from repairer.source.hunks import apply, cut, parts_of
+from repairer.source.program import Function, read
 from repairer.source.project import keeps_headers
 from repairer.source.tokens import Token, indent_width
 from repairer.source.tree_diff import differences
 
 _MOST_HUNKS = 6
-_SAME_LINE = 0.55
+_MOST_RENAMINGS = 4  # rows that differ in more names than this are not one row renamed
+_SAME_LINE = 0.4  # of their words: `total = 0` is still a counterpart of `total += n`
 
 
 def definitions_back(pair: Comparison) -> Iterator[Edit]:
@@ -54,30 +58,50 @@ def differences_back(pair: Comparison) -> Iterator[Edit]:
                 yield program.restate(mine, student.code([theirs]))
 
 
+def hunks_back(pair: Comparison) -> Iterator[Edit]:
+    """Several changes at once, since those that make up for each other cannot go one by one."""
+    source = pair.patched.source
+    lines = {pair.patched.rows[index].line for index in pair.changed_rows}
+    parts = parts_of(hunk for hunk in cut(source, pair.student.source) if hunk.line in lines)
+    for size in range(2, len(parts)) if len(parts) <= _MOST_HUNKS else ():
+        for chosen in combinations(parts, size):
+            yield Edit(0, len(source), apply(source, chosen).source)
+
+
 def _line(node: ast.AST, end: str = "") -> int:
     return int(getattr(node, f"{end}lineno"))
 
 
 def words_back(pair: Comparison) -> Iterator[Edit]:
     """Within a row: some or all of the ways in which it differs from a row like it."""
+    mine, theirs = (
+        Counter(row.words for row in side.rows) for side in (pair.patched, pair.student)
+    )
+    lost = theirs - mine
     for index in pair.changed_rows:
         row = pair.patched.rows[index]
         others = [pair.student.rows[i] for i in pair.near(index) if i < len(pair.student.rows)]
         others.sort(key=lambda other: Indel.normalized_distance(row.words, other.words))
         if not others or others[0].words == row.words:
             continue
-        for code in (*(other.code for other in others[:4]), *_less_one_call(others[0], row)):
+        nearly = (*_less_one_call(others[0], row), *_with_one_new_name(others[0], row))
+        for code in (*(other.code for other in others[:4]), *nearly):
             yield Edit(row.tokens[0].start, row.tokens[-1].end, code)
         for other in others[:2]:
+            if other.words not in lost or _likeness(row, other) < _SAME_LINE:
+                continue  # a part of an unrelated row could only be noise
             hunks = list(_hunks(row, other))
-            if Indel.normalized_similarity(row.words, other.words) < _SAME_LINE:
-                # From an unrelated line, more text could only be noise.
-                hunks = [hunk for hunk in hunks if not hunk.text.strip()]
             sizes = {1, 2, len(hunks) - 1} if len(hunks) <= _MOST_HUNKS else {1}
             for size in sorted(sizes - {0, -1}):
                 for chosen in combinations(hunks, size):
                     yield combine(pair.patched.source, chosen)
             yield from _single_words(row, other)
+
+
+def _likeness(row: Row, other: Row) -> float:
+    """Any two assignments or calls share their punctuation."""
+    sides = ([word for word in one.words if word not in "()[]{},:.="] for one in (row, other))
+    return Indel.normalized_similarity(*sides)
 
 
 def _less_one_call(own: Row, patched: Row) -> Iterator[str]:
@@ -92,6 +116,16 @@ def _less_one_call(own: Row, patched: Row) -> Iterator[str]:
                 inside = own.between(tokens[first].end, token.start)
                 after = own.between(token.end, tokens[-1].end)
                 yield own.between(tokens[0].start, name.start) + inside + after
+
+
+def _with_one_new_name(own: Row, patched: Row) -> Iterator[str]:
+    """The student's row, which may only need a variable that the patch brings in."""
+    gone, come = (
+        sorted({t.text for t in a.tokens if _sort(t) == "name"}.difference(b.words))
+        for a, b in ((own, patched), (patched, own))
+    )
+    for old, new in product(gone, come) if len(gone) * len(come) <= _MOST_RENAMINGS else ():
+        yield re.sub(rf"(?<![\w.]){old}\b(?!\()", new, own.code)
 
 
 def _hunks(row: Row, other: Row) -> Iterator[Edit]:
@@ -219,6 +253,23 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
                 yield names.rename(program, nodes, {old: new})
 
 
+def parameters_back(pair: Comparison) -> Iterator[Edit]:
+    """A variable of the student's, where the patch stores its value over a parameter instead."""
+    program = read(pair.patched.source)
+    if program is None:
+        return
+    assigned = (row.words[0] for row in pair.student.rows if row.words[1:2] == ("=",))
+    lost = [name for name in dict.fromkeys(assigned) if name not in pair.patched.words]
+    for step in program.statements if lost else ():
+        function = program.parent[step]
+        if isinstance(step, ast.Assign) and isinstance(function, Function):
+            parameter = program.text(step.targets[0])
+            if parameter in names.variables(function.args.args):
+                later = function.body[function.body.index(step) + 1 :]
+                nodes = [step.targets[0], *(node for s in later for node in program.within(s))]
+                yield from (names.rename(program, nodes, {parameter: name}) for name in lost)
+
+
 def variables_back(pair: Comparison) -> Iterator[Edit]:
     """A variable of the student's, wherever the patch spells its value out."""
     patched = pair.patched
@@ -265,11 +316,13 @@ def _within_files(revert: Pass) -> Pass:
 _LARGEST_FIRST = (
     definitions_back,
     differences_back,
+    hunks_back,
     statements_out,
     statements_back,
     nesting_back,
     variables_back,
     names_back,
+    parameters_back,
     words_back,
 )
 PASSES = [_within_files(revert) for revert in _LARGEST_FIRST]

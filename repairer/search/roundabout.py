@@ -2,16 +2,18 @@
 
 import ast
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from repairer.analysis.dead_code import unread_stores
 from repairer.analysis.names import own_nodes, variables
-from repairer.analysis.scopes import scope_around, unbound_uses
+from repairer.analysis.scopes import unbound_uses
 from repairer.source.parsing import unparse
-from repairer.source.program import Function, Program, called_name
+from repairer.source.program import Program, called_name
 
 _HARMLESS = ast.Pass | ast.Expr | ast.Break | ast.Continue
+_SETTING_UP = re.compile(r"\.__init__\(|= self$")
 
 
 def roundabout_code(program: Program) -> Iterator[str]:
@@ -19,17 +21,19 @@ def roundabout_code(program: Program) -> Iterator[str]:
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))
     yield from (f"{name.id} is not defined" for name in unbound_uses(program))
+    yield from (f"{unparse(s.targets[0])} is never read" for s in unread_stores(program))
+    yield from ("step taken twice" for _ in _repeated_steps(program))
     for node in program.nodes:
-        if isinstance(node, ast.Assign) and (name := _unread_local(program, node)):
-            yield f"{name} is never read"
-        elif isinstance(node, ast.Assign) and _counts_from_one(program, node):
-            yield "count that starts at one"
+        if isinstance(node, ast.Assign) and _counts_with_an_offset(program, node):
+            yield "count that does not start at zero"
         elif isinstance(node, ast.If) and _same_either_way(program, node):
             yield "same either way"
         elif isinstance(node, ast.Return) and _is_written_as_a_call(program, node):
             yield "return written as a call"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
             yield "range from below zero"
+        elif isinstance(node, ast.Call) and re.fullmatch(r".*, *\)", program.text(node)):
+            yield "comma after the last argument"
         elif isinstance(node, ast.For) and _runs_past_the_end(program, node):
             yield "range past the end"
         elif isinstance(node, ast.For | ast.While) and _never_repeats(program, node):
@@ -56,17 +60,18 @@ def _early_returns(program: Program) -> Iterator[str]:
                 yield unparse(statement)
 
 
-def _unread_local(program: Program, node: ast.Assign) -> str | None:
-    """A patch that steps round a faulty line leaves its variable unread."""
-    name, scope = getattr(node.targets[0], "id", None), scope_around(program, node)
-    is_local = isinstance(scope.node, Function) and name in scope.bindings
-    return name if name and is_local and not scope.reads.get(name) else None
+def _repeated_steps(program: Program) -> Iterator[str]:
+    """An object set up a second time, to undo the statement between."""
+    for block in program.blocks:
+        steps = (s for s in block.statements if isinstance(s, ast.Assign | ast.Expr))
+        counts = Counter(map(program.text, steps))
+        yield from (text for text, n in counts.items() if n > 1 and _SETTING_UP.search(text))
 
 
-def _counts_from_one(program: Program, node: ast.Assign) -> bool:
+def _counts_with_an_offset(program: Program, node: ast.Assign) -> bool:
     """`count = 1`, made up for by `count == 2`."""
     name = getattr(node.targets[0], "id", None)
-    if name is None or program.text(node.value) != "1":
+    if name is None or program.text(node.value) not in ("1", "-1"):
         return False
     scope = program.within(program.scope_of(node))
     users = [program.parent[inner] for inner in scope if getattr(inner, "id", None) == name]

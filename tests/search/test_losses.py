@@ -14,7 +14,7 @@ from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import Options
 from repairer.proposers.transplant import GraftProposer
 from repairer.sandbox import Sandbox
-from repairer.search.problem import RepairProblem
+from repairer.search.pricing import Pricing
 from repairer.search.strategies.function_by_function import FunctionByFunction
 
 DONORS = Options(proposers=("transplant",))
@@ -90,7 +90,7 @@ def test_a_deadline_in_the_minimiser_keeps_the_donor(monkeypatch):
     def out_of_time(*_):
         raise OutOfTime
 
-    monkeypatch.setattr(RepairProblem, "measure_forms", out_of_time)
+    monkeypatch.setattr(Pricing, "measure_forms", out_of_time)
     record = repaired("def total(xs):\n    pass\n", TOTALS, reference=SUMMING, options=DONORS)
     assert (record.status, record.deadline_hit) == ("repaired", True)
 

@@ -27,6 +27,8 @@ def test_a_line_that_did_not_parse_comes_back_mended(start, best):
         )
         problem = RepairProblem.of_submission(context)
         problem.start_from([start])
-        problem.minimal += problem.consider(problem.measure([Candidate(DONATED, "transplant")]))
+        problem.minimal += problem.consider(
+            problem.pricing.measure([Candidate(DONATED, "transplant")])
+        )
         Polisher(problem).step()
     assert problem.best.source == best

@@ -341,3 +341,15 @@ def test_a_branch_that_never_runs_is_moved_up_and_not_worked_round():
     tests = [("fare(3)", "'free'"), ("fare(9)", "'youth'"), ("fare(30)", "'full'")]
     record = repaired(source, tests, reference=reference)
     assert [mistake.name for mistake in record.diagnosis.mistakes] == ["branch_order"]
+
+
+def test_text_is_put_together_in_the_students_own_way():
+    source = """
+        n = int(input())
+        print("Twice " + n + " is " + 2 * n + ".")
+    """
+    reference = "n = int(input())\nprint('Twice %s is %s.' % (n, 2 * n))\n"
+    record = repaired(
+        source, [("2", "Twice 2 is 4."), ("7", "Twice 7 is 14.")], reference=reference
+    )
+    assert record.repaired_source.endswith('"Twice " + str(n) + " is " + str(2 * n) + ".")\n')

@@ -1,7 +1,16 @@
 """Ways of putting the student's own text and names back."""
 
+import pytest
+
 from repairer.proposers.transplant.renaming import NameMatcher
-from repairer.search.revert_edits import PASSES, definitions_back, names_back, words_back
+from repairer.search.revert_edits import (
+    PASSES,
+    definitions_back,
+    hunks_back,
+    names_back,
+    parameters_back,
+    words_back,
+)
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.program import read
 from repairer.source.project import join_files, split_files
@@ -15,6 +24,43 @@ def reverted(revert, patched, student):
 def test_a_row_comes_back_without_the_call_that_the_patch_drops():
     forms = reverted(words_back, "n = int(s)\n", "n = flip(int(s.strip()))\n")
     assert "n = int(s.strip())\n" in forms
+
+
+def test_a_row_comes_back_with_the_variable_that_the_patch_brings_in():
+    forms = reverted(words_back, "back = low[::-1]\n", "back = reversed(word)\n")
+    assert "back = reversed(low)\n" in forms
+
+
+def test_no_word_is_taken_from_an_unrelated_row_or_one_that_the_patch_keeps():
+    student = "name = row['name']\nout.append(f(name, 1))\n"
+    patched = "name = row['name']\nitem = Item(name)\n"
+    assert not [form for form in reverted(words_back, patched, student) if "= Item" in form]
+
+
+def test_changes_that_make_up_for_each_other_go_back_together():
+    student = "top = n - 1\nfor i in range(n):\n    add(top - i)\nprint(xs)\n"
+    needed = student.replace("(xs)", "(*xs)")
+    patched = needed.replace("n - 1", "n").replace("range(n)", "range(1, n)")
+    assert needed in reverted(hunks_back, patched, student)
+
+
+def test_a_value_stored_over_a_parameter_gets_the_students_variable():
+    student = "def f(rows):\n    items = g(rows)\n    return h(items, 1)\n"
+    patched = "def f(rows):\n    rows = g(rows)\n    return h(rows, 2)\n"
+    assert reverted(parameters_back, patched, student) == [student.replace("1", "2")]
+
+
+@pytest.mark.parametrize(
+    ("student", "donor", "names"),
+    [
+        ("for i in xs:\n    print(i)\n", "n = 0\nprint(n)\n", {}),
+        ("t = xs[0]\nprint(t)\n", "for n in xs:\n    print(n)\n", {}),
+        ("for i in xs:\n    print(i)\n", "for n in ys:\n    print(n)\n", {"n": "i"}),
+        ("print(1)\n", "dict = {}\nprint(dict)\n", {"dict": "table"}),
+    ],
+)
+def test_a_donors_variable_is_named_after_one_with_the_same_job(student, donor, names):
+    assert NameMatcher(student).match(read(donor), donor, read(donor).nodes, {}) == names
 
 
 def test_a_list_is_not_named_after_a_single_value():

@@ -151,7 +151,7 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
 @pytest.mark.parametrize(
     "body",
     [
-        "out = ''\nout = [n]\nreturn out",
+        "out = ''\nif n:\n    out = [n]\nreturn out",
         "count = 1\nfor c in n:\n    count += 1\nreturn count == 3",
         "if n:\n    return 2\nreturn 2",
         "for i in range(-1, n):\n    print(i)",
@@ -162,6 +162,9 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
         "ordered = n.sort()\nreturn n",
         "return n or undefined",
         "return(n)",
+        "count = -1\nfor c in n:\n    count += 1\nreturn count == 0",
+        "a = f(n)\na = f(1)\nreturn a",
+        "n.__init__()\nn.clear()\nn.__init__()",
     ],
 )
 def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
@@ -170,6 +173,18 @@ def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
     assert naturalness.cost(STUDENT) == 0
     assert 4 <= naturalness.cost(patch) < 8
     assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
+
+
+def test_a_comma_is_not_left_after_the_last_argument():
+    naturalness = Naturalness(Assignment(SUITE), STUDENT)
+    assert naturalness.cost("print(max(1, 2,))\n") >= 4 + naturalness.cost("print(max(1, 2))\n")
+    assert naturalness.cost("print(\n    1,\n)\n") < 4
+
+
+def test_parameters_take_their_annotations_along():
+    naturalness = Naturalness(Assignment(SUITE), "def f(a: int, b: str):\n    return b * a\n")
+    assert naturalness.cost("def f(b: str, a: int):\n    return b * a\n") == 0
+    assert naturalness.is_contrived("def f(b: int, a: str):\n    return b * a\n")
 
 
 def test_a_branch_that_never_runs_is_deleted_with_its_header():

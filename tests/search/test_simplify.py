@@ -65,7 +65,7 @@ def test_a_hash_in_a_string_starts_no_comment():
 
 def test_a_function_that_comes_back_above_its_replacement_is_stranded():
     own, borrowed = "def f(n):\n    return n\n", "def f(n):\n    return 2 * n\n"
-    cleanup = Cleanup(None, own, None)
+    cleanup = Cleanup(None, own, None, frozenset())
 
     assert cleanup.strands_code(own + borrowed)
     assert not cleanup.strands_code(borrowed)

@@ -6,6 +6,7 @@ is renamed, and otherwise the donor's is.
 
 import ast
 from collections import Counter, defaultdict
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -22,6 +23,7 @@ from repairer.source.program import Function, Program, per_program, read
 # Likeness of name plus likeness of use, each up to 1. Unrelated members score about 0.4.
 _SAME = 0.6
 _PLACE = 3  # a field's position in its class or constructor counts as much as three uses
+_SHORT_WORD = 3  # letters: `num` or `max` in two names does not make them one thing
 _BUILT_IN_MEMBERS = frozenset(name for kind in (str, list, dict, set) for name in dir(kind))
 
 
@@ -116,12 +118,22 @@ def _origin(program: Program, owner: Class, name: str) -> object:
 
 
 def parameter_pairs(mine: Function, theirs: Function) -> list[tuple[str, str]]:
-    """Equal names stand for each other, and so do the others, in order, if they are as many."""
+    """Equal names stand for each other. If the others are as many, alike ones do, then any."""
     own, other = ([given.arg for given in f.args.args] for f in (mine, theirs))
     left, right = [a for a in own if a not in other], [b for b in other if b not in own]
+    pairs = [(name, name) for name in own if name in other]
     if len(left) != len(right):
-        left, right = [], []
-    return [*((name, name) for name in own if name in other), *zip(left, right, strict=True)]
+        return pairs
+    for a, b in product(left[:], right[:]):
+        if a in left and b in right and _words(a) & _words(b):
+            pairs.append((a, b))
+            left.remove(a)
+            right.remove(b)
+    return [*pairs, *zip(left, right, strict=True)]
+
+
+def _words(name: str) -> set[str]:
+    return {word for word in name.lower().split("_") if len(word) > _SHORT_WORD}
 
 
 def _parameters(student: Program, donor: Program, tests: Interface) -> list[Rename]:

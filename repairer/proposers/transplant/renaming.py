@@ -12,7 +12,7 @@ from repairer.analysis.calls import functions, keywords_for, outermost_functions
 from repairer.analysis.roles import Roles
 from repairer.proposers.transplant.members import keyword_edits, parameter_pairs
 from repairer.source.edits import combine
-from repairer.source.program import Function, Program
+from repairer.source.program import Function, Program, called_name
 from repairer.source.tokens import tokenize
 
 _ANONYMOUS = 0
@@ -115,10 +115,12 @@ class NameMatcher:
             if pairs:
                 voted = self._vote(spelling, a, b, pairs)
                 mapping |= self._improve(spelling, pinned, voted, a, pairs)
-        taken = {*mapping.values(), *fixed}
+        taken, called = {*mapping.values(), *fixed}, set(map(called_name, nodes))
         for name in theirs:
-            if name not in mapping and name in taken:
-                mapping[name] = names.fresh_name(name, {*taken, *theirs, *self._own})
+            hides_builtin = name in names.BUILTINS and name not in (*defined, *called, *self._own)
+            if name not in mapping and (name in taken or hides_builtin):
+                wanted = names.plain_name(name) if hides_builtin else name
+                mapping[name] = names.fresh_name(wanted, {*taken, *theirs, *self._own})
                 taken.add(mapping[name])
         return mapping
 

@@ -33,5 +33,5 @@ class Combiner(Strategy):
                 self._tried.add(hash(source))
                 unlikelihood = largest.unlikelihood + other.unlikelihood
                 merged.append(Candidate(source, largest.origin, unlikelihood))
-        if programs := problem.measure(merged, below=problem.bound):
+        if programs := problem.pricing.measure(merged, below=problem.bound):
             problem.starts.append(Start(programs))

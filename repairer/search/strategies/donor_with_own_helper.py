@@ -31,7 +31,7 @@ class OwnHelpers(Strategy):
             return
         sources = with_own_helpers(best.source, problem.start.source, problem.context.tested)
         candidates = (Candidate(source, best.origin) for source in sources)
-        for program in problem.measure(candidates, per_token=BORROWED_PER_TOKEN):
+        for program in problem.pricing.measure(candidates, per_token=BORROWED_PER_TOKEN):
             if program.distance < best.distance - _LEAST_SAVING:
                 problem.starts.append(Start([program], _WORK_TO_MEND))
 

@@ -42,7 +42,7 @@ class Donors(Strategy):
             lead = problem.lead(problem.start.source, problem.evaluator.scored)
             self._stream = chain(*problem.context.proposals("rewrite", lead))
         meter.charge(_WORK_TO_ALIGN)
-        taken = problem.measure(islice(self._stream, 1), per_token=BORROWED_PER_TOKEN)
+        taken = problem.pricing.measure(islice(self._stream, 1), per_token=BORROWED_PER_TOKEN)
         near = [donor for donor in taken if problem.may_shrink_to_best(donor.distance)]
         self._distant += not near
         self._is_spent = not taken or self._distant > _MOST_DISTANT

@@ -108,7 +108,9 @@ class _Chains:
         node = self._root if self._root and from_root else self._leads.pop()
         size = _BATCH_ON_SLOW_TESTS if problem.has_slow_tests else _BATCH
         below = problem.bound + problem.rival_margin * (node.parent is None)
-        affordable = (below - node.program.cost - 1) / problem.weight  # an edit is a token or more
+        affordable = (
+            below - node.program.cost - 1
+        ) / problem.pricing.weight  # an edit is a token or more
         edits = self._edits(node) if node.reached < affordable else iter(())
         proposed = list(islice(takewhile(lambda edit: edit.cost < affordable, edits), size))
         if len(proposed) == size:
@@ -118,7 +120,7 @@ class _Chains:
         elif from_root:
             self._root = None
         chained = (_after(node.program, edit) for edit in proposed)
-        measured = (self._as_one_slip(one, node) for one in problem.measure(chained))
+        measured = (self._as_one_slip(one, node) for one in problem.pricing.measure(chained))
         batch = self._unseen([m for m in measured if m.cost < below and problem.could_matter(m)])
         if batch and node.probes:
             self._try(node, node.probes, batch)
@@ -161,7 +163,7 @@ class _Chains:
     def _examined(self, node: Node) -> Lead | None:
         """None for a lead that looks closer only because most of it no longer runs."""
         problem, source = self._problem, node.program.source
-        if node.parent and not problem.is_plausible(source):
+        if node.parent and not problem.pricing.is_plausible(source):
             return None
         only_slow = {outcome.result for outcome in node.verdict.outcomes} == {"passed", "timeout"}
         if only_slow and problem.slow_programs.allow(source) and problem.consider([node.program]):

@@ -69,7 +69,7 @@ class FunctionByFunction(Strategy):
                 part.schedule.log_statistics()
             elif part.problem.best is None:
                 break  # more effort may yet repair it, and the next may need it
-        for whole in problem.measure(self._results(), below=problem.bound):
+        for whole in problem.pricing.measure(self._results(), below=problem.bound):
             problem.context.meter.candidates += 1
             if problem.consider_borrowed(whole) and problem.bound <= whole.cost:
                 break

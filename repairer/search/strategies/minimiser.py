@@ -76,7 +76,9 @@ class Minimiser(Strategy):
         edits = {edit.apply(source): edit for revert in PASSES for edit in revert(pair)}
         if kept := untouchable_texts(source):
             edits = {text: edit for text, edit in edits.items() if all(k in text for k in kept)}
-        smaller = problem.measure_forms(patch, (Candidate(text, patch.origin) for text in edits))
+        smaller = problem.pricing.measure_forms(
+            patch, (Candidate(text, patch.origin) for text in edits)
+        )
         smaller.sort(key=lambda c: (_identity(source, edits[c.source]) in failed, c.distance))
         size = _TRIED_AT_ONCE_ON_SLOW_TESTS if problem.has_slow_tests else _TRIED_AT_ONCE
         for start in range(0, min(len(smaller), _MOST_TRIED), size):
@@ -84,7 +86,7 @@ class Minimiser(Strategy):
             passing = self._passing(batch, patch)
             failed.update(_identity(source, edits[c.source]) for c in batch if c not in passing)
             together = _combinations(source, [edits[c.source] for c in passing], patch.origin)
-            combined = self._passing(problem.measure_forms(patch, together), patch)
+            combined = self._passing(problem.pricing.measure_forms(patch, together), patch)
             if better := problem.consider(combined + passing, rival=patch):
                 return better[0]
         return None

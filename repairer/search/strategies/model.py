@@ -108,7 +108,7 @@ class AskModel(Strategy):
     def _take(self, answer: Candidate, asked: str) -> _Progress | None:
         """How far it gets, unless it is no program to go on from."""
         problem = self.problem
-        [program] = problem.measure([answer], per_token=BORROWED_PER_TOKEN)
+        [program] = problem.pricing.measure([answer], per_token=BORROWED_PER_TOKEN)
         problem.context.meter.candidates += 1
         patch = problem.consider_borrowed(program)
         if patch is None and is_fragment(answer.source, asked):
@@ -124,7 +124,7 @@ class AskModel(Strategy):
         """The answers have brought new pieces to try in the programs that were asked about."""
         problem = self.problem
         parsed = (Candidate(s, "model") for s in dict.fromkeys(sources) if not syntax_error(s))
-        for program in problem.measure(parsed, problem.bound, per_token=BORROWED_PER_TOKEN):
+        for program in problem.pricing.measure(parsed, problem.bound, per_token=BORROWED_PER_TOKEN):
             problem.starts.append(Start([program], _WORK_TO_MIX))
 
     def _lead(self, source: str) -> Lead:

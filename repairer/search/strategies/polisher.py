@@ -40,7 +40,7 @@ class Polisher(Strategy):
         is_safe = problem.evaluator.judges_all_code or patch.distance - problem.floor <= _SMALL
         if patch.objection is None and is_near and is_safe and key not in self._polished:
             self._polished.add(key)
-            forms = sorted(problem.measure_forms(patch, self._neighbours(patch)))
+            forms = sorted(problem.pricing.measure_forms(patch, self._neighbours(patch)))
             cheaper = [form for form in forms if form.distance < patch.distance][:_MOST_TRIED]
             problem.context.meter.candidates += len(cheaper)
             problem.consider(cheaper, rival=patch)

@@ -19,7 +19,6 @@ from repairer.mistakes.reword_print import (
     own_values,
     reworded,
     rewordings,
-    style_of,
 )
 from repairer.mistakes.shapes import (
     gives_a_value,
@@ -61,8 +60,7 @@ def reword(node: ast.Call, site: Site) -> Edits:
     if called_name(node) != "print":
         return
     own, (start, end) = own_values(site, node), arguments_span(site, node)
-    style = style_of(site.program.text(node))
-    for arguments, cost in rewordings(site, node, node.lineno, own, style):
+    for arguments, cost in rewordings(site, node, node.lineno, own):
         yield Edit(start, end, arguments), cost
 
 
@@ -316,7 +314,7 @@ def print_at_the_end(node: ast.Module, site: Site) -> Edits:
     if not (site.is_script and any(short) and node.body and node.body[-1] in site.program.places):
         return
     block, index = site.program.places[node.body[-1]]
-    for arguments, cost in rewordings(site, node, 0, [], "commas"):
+    for arguments, cost in rewordings(site, node, 0, []):
         yield site.program.insert(block, index + 1, f"print({arguments})"), cost + 0.7
     for name, function in site.program.functions.items():
         if not function.args.args:

@@ -33,10 +33,6 @@ _FROM_ELSEWHERE = {
 }  # fmt: skip
 
 
-_PLAIN_NAMES = {
-    "max": "largest", "min": "smallest", "sum": "total", "len": "length", "list": "items",
-    "str": "text", "int": "number", "input": "typed", "range": "spread", "sorted": "ordered",
-}  # fmt: skip
 _STARTING_VALUES = {"0": 0.0, "[]": 0.2, "''": 0.8, "1": 0.8, "-1": 0.6, "False": 1.0, "{}": 1.0}
 _METHODS_ELSEWHERE = {"add": "append", "push": "append", "append": "add", "sorted": "sort"}
 
@@ -250,7 +246,7 @@ def rename_the_variable(node: ast.Module | ast.FunctionDef, site: Site) -> Edits
         values = [use for use in uses if getattr(program.parent[use], "func", None) is not use]
         stores = [binder for binder in binders if isinstance(binder, ast.Name | ast.arg)]
         if stores and len(values) < len(uses):
-            other = names.fresh_name(_PLAIN_NAMES.get(name, f"{name}_value"), bound_names(program))
+            other = names.fresh_name(names.plain_name(name), bound_names(program))
             yield names.rename(program, [*stores, *values], {name: other}), 0.3
 
 

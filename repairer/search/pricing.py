@@ -1,0 +1,159 @@
+"""What a candidate that passes the tests costs as a patch, and whether it is refused."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from math import inf
+
+from repairer.core.search import Candidate
+from repairer.search.builtin_solutions import Bypasses
+from repairer.search.context import SearchContext
+from repairer.search.delete_idle_code import Cleanup
+from repairer.search.evaluator import Evaluator
+from repairer.search.naturalness import Naturalness
+from repairer.search.patch import (
+    BORROWED_OVERHEAD,
+    WEIGHT_ALONE,
+    WEIGHT_WITH_ORACLE,
+    Measured,
+    Patch,
+)
+from repairer.search.refusals import PatchRules
+from repairer.source.program import read
+
+# Work, as measured: see `Effort`.
+_WORK_TO_MEASURE = 6
+_WORK_PER_CHARACTER = 0.02
+
+# Penalties, in tokens.
+_UNTIDY = 20  # a patch that strands code loses to almost any that does not
+_SWITCHED_OFF = 5  # the tests may only lack a case for that branch, so a plain patch can still win
+_DOUBTED = 3  # worth a guard or a corrected bound, and never a rewrite
+_WORTH_AGREEING = 40  # the cost of a borrowed patch of 25 tokens, where a mend becomes a rewrite
+
+_STRAYING = 3  # unlikelihood, as of a plausible edit: it takes a whole statement to outweigh that
+
+
+class Pricing:
+    """A patch is judged against the habits of `start`. `floor` tokens of it are spent already."""
+
+    def __init__(
+        self,
+        context: SearchContext,
+        evaluator: Evaluator,
+        start: str,
+        floor: int,
+        parent: "Pricing | None",
+    ) -> None:
+        self._context, self._evaluator, self._start = context, evaluator, start
+        self._overhead, self._parent = BORROWED_OVERHEAD - floor, parent
+        self.weight = WEIGHT_WITH_ORACLE if evaluator.goal.generated else WEIGHT_ALONE
+
+    @cached_property
+    def naturalness(self) -> Naturalness:
+        if self._parent:
+            return self._parent.naturalness
+        return Naturalness(self._context.assignment, self._start)
+
+    @cached_property
+    def _rules(self) -> PatchRules:
+        if self._parent:
+            return self._parent._rules
+        return PatchRules(self._context.assignment, self._context.submission, self._start)
+
+    @cached_property
+    def _cleanup(self) -> Cleanup:
+        asked = self.naturalness.asked_names
+        return Cleanup(self._evaluator, self._start, self._context.tested, asked)
+
+    @cached_property
+    def _bypasses(self) -> Bypasses:
+        return Bypasses(self._evaluator, self._context.assignment, self._start)
+
+    def measure(
+        self, candidates: Iterable[Candidate], below: float = inf, per_token: float = 0.0
+    ) -> list[Measured]:
+        """Those that cost less than `below`. Each token adds `per_token` to the unlikelihood."""
+        found = []
+        work = 0.0
+        distance_of = self._context.ruler.distance
+        for source, origin, unlikelihood in candidates:
+            work += _WORK_TO_MEASURE + _WORK_PER_CHARACTER * len(source)
+            distance = distance_of(source)
+            unlikelihood += per_token * max(distance + self._overhead, 0)
+            if (cost := distance + self.weight * unlikelihood) < below:
+                found.append(Measured(cost, distance, unlikelihood, source, origin))
+        self._context.meter.charge(work)
+        return found
+
+    def measure_forms(self, patch: Patch, forms: Iterable[Candidate]) -> list[Measured]:
+        """Those that are cheaper than `patch`. Its unlikelihood shrinks with its size."""
+        below = patch.cost - 0.01  # one of the same size differs only by rounding
+        return self.measure(forms, below, self._per_token(patch))
+
+    def _per_token(self, patch: Patch) -> float:
+        return patch.unlikelihood / max(patch.distance + self._overhead, 1)
+
+    def priced(self, candidate: Measured, extra: float = 0.0) -> Patch:
+        cost, distance, unlikelihood, source, origin = candidate
+        penalty = self.naturalness.cost(source) + extra
+        return Patch(source, origin, distance, unlikelihood, penalty, cost + penalty)
+
+    def simpler(self, form: Measured, rival: Patch) -> Patch | None:
+        """A form of another patch, unless it is no better."""
+        patch = self.priced(form)
+        if patch.cost < rival.cost and self._strays(patch, rival):
+            more = Candidate(patch.source, patch.origin, patch.unlikelihood + _STRAYING)
+            patch = self.priced(self.measure([more])[0])
+        return None if patch.cost >= rival.cost or self._only_sets_aside(patch, rival) else patch
+
+    def _strays(self, form: Patch, patch: Patch) -> bool:
+        """With no oracle, a form that answers other inputs differently may only fit the tests."""
+        is_unchecked = bool(self._evaluator.goal.unlabelled) and patch.objection is None
+        return is_unchecked and not self._evaluator.behaves_alike(form.source, patch.source)
+
+    def _only_sets_aside(self, form: Patch, patch: Patch) -> bool:
+        """A line that comes back where it cannot run saves tokens, and makes nothing simpler."""
+        strands_code = self._cleanup.strands_code
+        return strands_code(form.source) and not strands_code(patch.source)
+
+    def objected_to(self, patch: Patch) -> Patch:
+        """With a generated case that it fails, if there is one."""
+        return replace(patch, objection=self._evaluator.objection(patch.source))
+
+    def finished(self, patch: Patch, rival: Patch | None) -> Patch:
+        """With the penalties that take runs to find."""
+        patch = self._tidied(patch, rival)
+        extra = _DOUBTED * self._evaluator.fails_doubtful(patch.source)
+        extra += _SWITCHED_OFF * self._cleanup.switches_off_a_branch(patch.source)
+        extra += _WORTH_AGREEING * (patch.objection is not None and patch.is_sound)
+        return replace(patch, penalty=patch.penalty + extra, cost=patch.cost + extra)
+
+    def _tidied(self, patch: Patch, rival: Patch | None) -> Patch:
+        """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
+        # Deleting is slow, so a simpler form gets it only where it would win even untidy. And if
+        # the student's text does not parse, code that comes back may have been idle all along.
+        is_worth_it = rival is None or (patch.cost + _UNTIDY < rival.cost and read(self._start))
+        tidy = self._cleanup.tidied(patch.source, may_delete=bool(is_worth_it))
+        if tidy == patch.source or (tidy and self.naturalness.is_contrived(tidy)):
+            return patch
+        if tidy is not None and self._evaluator.passing_tests([tidy]):
+            # A form's unlikelihood goes by its size, and must not stay that of the smaller text.
+            fixed, per_token = (0, self._per_token(patch)) if rival else (patch.unlikelihood, 0)
+            [measured] = self.measure([Candidate(tidy, patch.origin, fixed)], per_token=per_token)
+            tidied = self.objected_to(self.priced(measured))
+            if patch.objection or not tidied.objection:
+                return tidied
+        return replace(patch, penalty=patch.penalty + _UNTIDY, cost=patch.cost + _UNTIDY)
+
+    def refusal(self, source: str) -> str | None:
+        """Only cheating and the course's rules refuse a patch."""
+        return self._rules.refusal(source) or self._bypasses.found_in(source)
+
+    def is_plausible(self, source: str) -> bool:
+        """For a program that does not pass yet: whether later edits could make it a good patch."""
+        return not (
+            self._rules.refusal(source)
+            or self.naturalness.is_contrived(source)
+            or self._cleanup.strands_code(source)
+        )

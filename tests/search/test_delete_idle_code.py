@@ -1,0 +1,82 @@
+"""What a patch leaves idle, where only a course's own pytest suite can judge it."""
+
+import pytest
+from repairing import code
+
+from repairer.core.assignment import Assignment
+from repairer.core.search import Candidate
+from repairer.sandbox import Sandbox
+from repairer.search import SearchContext
+from repairer.search.problem import RepairProblem
+from repairer.suites import load_suite
+
+TESTS = """
+    from student import Tally
+
+    def test_adding():
+        tally = Tally()
+        tally.add(2)
+        tally.add(3)
+        assert tally.total == 5
+"""
+RIGHT = """
+class Tally:
+    def __init__(self):
+        self.total = 0
+
+    def add(self, n):
+        self.total += n
+"""
+STEP = "        self.total += n\n"
+
+
+@pytest.fixture
+def judged(tmp_path):
+    """The patch that a program becomes, as a repair of the student's."""
+    (tmp_path / "test_student.py").write_text(code(TESTS))
+    suite = load_suite(tmp_path)
+
+    def judge(student, program, statement=""):
+        context = SearchContext(
+            submission=student,
+            verdict=sandbox.confirm(student),
+            assignment=Assignment(suite, statement=statement),
+            runner=sandbox,
+        )
+        problem = RepairProblem.of_submission(context)
+        problem.start_from([Candidate(student, "")])
+        [patch] = problem.consider(problem.pricing.measure([Candidate(program, "transplant")]))
+        return patch
+
+    with Sandbox(suite) as sandbox:
+        yield judge
+
+
+def test_a_line_that_was_only_made_harmless_is_deleted(judged):
+    student = RIGHT + "        self.total = n\n"
+    assert judged(student, RIGHT + "        Tally.last = n\n").source == RIGHT
+
+
+def test_a_step_of_the_students_stays_though_no_test_needs_it(judged):
+    student = RIGHT.replace(STEP, "        return print(n)\n" + STEP)
+    patched = student.replace("return ", "")
+    assert judged(student, patched).source == patched
+
+
+def test_a_value_that_is_no_longer_read_is_not_stored(judged):
+    student = RIGHT.replace(STEP, "        other = Tally()\n        other.total += n\n")
+    assert judged(student, student.replace("other.", "self.")).source == RIGHT
+
+
+@pytest.mark.parametrize("statement", ["", "Write a method `bump`."])
+def test_a_helper_that_is_no_longer_called_goes_unless_the_task_names_it(judged, statement):
+    helper = "\n    def bump(self, n):\n        self.total = n\n"
+    student = RIGHT.replace(STEP, "        self.bump(n)\n") + helper
+    assert ("bump" in judged(student, RIGHT + helper, statement).source) == bool(statement)
+
+
+def test_a_condition_that_only_switches_its_branch_off_has_a_price(judged):
+    student = RIGHT + "        if n > 0:\n            self.total = n\n"
+    assert judged(student, student.replace("n > 0", "n < 0")).penalty == 5
+    student = RIGHT.replace(STEP, "        if n > 2:\n    " + STEP)
+    assert judged(student, student.replace("n > 2", "n > 0")).penalty == 0
