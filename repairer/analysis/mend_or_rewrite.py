@@ -8,7 +8,7 @@ from repairer.analysis.calls import MODULE, functions
 from repairer.analysis.stubs import is_placeholder
 from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, per_program, read
-from repairer.source.tokens import row_tokens
+from repairer.source.tokens import row_words
 
 # A body of fewer tokens is a line or so, where any fix replaces most of it.
 _TINY = 16
@@ -64,4 +64,4 @@ def _code(program: Program, statements: list[ast.stmt]) -> list[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [token.text for token in row_tokens(text) if token.text != "\n"]
+    return [word for word in row_words(text) if word != "\n"]

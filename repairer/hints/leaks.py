@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from repairer.core.assignment import Assignment
 from repairer.core.suite import Case
@@ -71,13 +71,10 @@ class Secrets:
         hidden = (case for case in assignment.suite.cases if case.hidden)
         data = (text for case in hidden for text in _texts(case))
         lines = (line for text in data for line in (text, *text.split("\n")))
-        donors = (assignment.reference or "", *assignment.peers)
-        rows = {split_comment(line)[0].strip() for donor in donors for line in donor.split("\n")}
-        words = (_WORD.findall(row) for row in rows)
         return {
             "the patch": set(self._patch_windows()),
             "a hidden test": {_spell(x) for x in lines if len(x.strip()) >= _SHORTEST_SECRET},
-            "a solution": {_join(row) for row in words if len(row) >= _DONOR_ROW},
+            "a solution": _donor_rows((assignment.reference or "", *assignment.peers)),
         }
 
     def _patch_windows(self) -> Iterator[str]:
@@ -86,6 +83,12 @@ class Secrets:
             words = _WORD.findall(row.code) if row.line in changed else []
             yield from (_join(w) for w in _windows(words, _PATCH_WINDOW) if _is_code(w))
             yield from map(_join, _windows(words, _PROSE_WINDOW))
+
+
+@lru_cache(maxsize=1)  # a batch has the same hundreds of peers for every submission
+def _donor_rows(donors: tuple[str, ...]) -> set[str]:
+    rows = {split_comment(line)[0].strip() for donor in donors for line in donor.split("\n")}
+    return {_join(row) for row in map(_WORD.findall, rows) if len(row) >= _DONOR_ROW}
 
 
 def _texts(case: Case) -> tuple[str, ...]:

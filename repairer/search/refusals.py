@@ -9,7 +9,7 @@ from repairer.core.assignment import Assignment
 from repairer.search.cheating import cheats, inputs_of_tests
 from repairer.source.program import Program, read
 from repairer.source.project import split_files
-from repairer.source.tokens import row_tokens, rows
+from repairer.source.tokens import row_words, rows
 
 
 class PatchRules:
@@ -67,7 +67,7 @@ class PatchRules:
 
 
 def _row_words(source: str) -> Counter[tuple[str, ...]]:
-    words = (tuple(token.text for token in row_tokens(row)) for row in rows(source))
+    words = map(row_words, rows(source))
     return Counter(filter(None, words))
 
 

@@ -110,9 +110,10 @@ class Schedule:
         # A large patch has more to gain from a longer search. Among peers, the nearest donors
         # come first however long the program is, while alone every edit has to be tried.
         room = max(size / _USUAL_PATCH, 0.3)
-        room = min(room, 2) if has_peers else min(room, 3) * self._scale
         if len(problem.context.assignment.peers) >= _MANY_PEERS:
-            room, to_find = room * _AMONG_MANY_PEERS, to_find * _AMONG_MANY_PEERS
+            room, to_find = min(room, 4) * _AMONG_MANY_PEERS, 0
+        else:
+            room = min(room, 2) if has_peers else min(room, 3) * self._scale
         idle = self._spent - self._work_at_last_gain
         if idle < problem.share * problem.effort.to_shrink * room:
             return True

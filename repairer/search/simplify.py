@@ -14,7 +14,7 @@ from repairer.analysis.dead_code import without
 from repairer.source.alignment import written_lines
 from repairer.source.edits import combine
 from repairer.source.program import Program, called_name, read
-from repairer.source.tokens import row_tokens, split_comment
+from repairer.source.tokens import row_words, split_comment
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool", "enumerate")
 _MAY_BE_PADDED = (
@@ -222,7 +222,7 @@ def _loops_around(program: Program, block: _Block) -> list[type[ast.AST]]:
 
 def _is_corrected(own: str, test: str, start: Program) -> bool:
     """The same condition but for a boundary, a misspelt name, or a guard beside it."""
-    before, after = ([token.text for token in row_tokens(text)] for text in (own, test))
+    before, after = (list(row_words(text)) for text in (own, test))
     known = {*names.variables(start.nodes), *names.definitions(start.nodes), *names.RESERVED}
 
     def is_kept(old: str, new: str) -> bool:

@@ -5,13 +5,21 @@ Neither text need parse.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
 from repairer.source.diffs import Change, changes
-from repairer.source.tokens import Token, bracket_depth, indent_width, indentation, row_tokens, rows
+from repairer.source.tokens import (
+    Token,
+    bracket_depth,
+    indent_width,
+    indentation,
+    row_tokens,
+    row_words,
+    rows,
+)
 
 Pair = tuple[int, int]
 
@@ -55,16 +63,10 @@ def code_rows(source: str) -> list[Row]:
     found = []
     line, start = 1, 0
     for text in rows(source):
-        words, width = _spelt(text)
-        if words:
-            found.append(Row(line, start, text, words, width))
+        if words := row_words(text):
+            found.append(Row(line, start, text, words, indent_width(text)))
         line, start = line + text.count("\n") + 1, start + len(text) + 1
     return found
-
-
-@lru_cache(maxsize=8192)  # one candidate differs from the last in a row or two
-def _spelt(text: str) -> tuple[tuple[str, ...], int]:
-    return tuple(token.text for token in row_tokens(text)), indent_width(text)
 
 
 def continued_rows(found: Sequence[Row]) -> frozenset[int]:

@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from repairer.source.tokens import indent_width, row_tokens, rows
+from repairer.source.tokens import indent_width, row_words, rows
 
 NEWLINE, INDENT, DEDENT, FOREIGN = "\n", ">", "<", "?"
 _FIRST_LETTER = ord("A")
@@ -20,8 +20,8 @@ class Ruler:
         self._letters: dict[str, str] = {}
         self._rows: dict[str, tuple[int, str]] = {}
         for row in rows(original):
-            for token in row_tokens(row):
-                self._letters.setdefault(token.text, chr(_FIRST_LETTER + len(self._letters)))
+            for word in row_words(row):
+                self._letters.setdefault(word, chr(_FIRST_LETTER + len(self._letters)))
         # A docstring would send every candidate down the slow way of splitting rows.
         long = [text for text in self._letters if text.startswith(('"""', "'''"))]
         self._stand_ins = [(f" {text}\n", f' "\0{n}"\n') for n, text in enumerate(long[:8])]
@@ -54,7 +54,7 @@ class Ruler:
         return Levenshtein.distance(self.spelling, self.spell(source))
 
     def _spell_row(self, row: str) -> tuple[int, str]:
-        letters = "".join([self._letters.get(token.text, FOREIGN) for token in row_tokens(row)])
+        letters = "".join([self._letters.get(word, FOREIGN) for word in row_words(row)])
         self._rows[row] = spelt = (indent_width(row), letters and letters + NEWLINE)
         return spelt
 

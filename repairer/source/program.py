@@ -234,7 +234,7 @@ def indented(code: str, indent: str, margin: str = "") -> str:
     return "\n".join(indent + r.removeprefix(margin) if r.strip() else r for r in rows(code))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def read(source: str) -> Program | None:
     """None where the text does not parse."""
     tree = parse(source)

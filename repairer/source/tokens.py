@@ -1,6 +1,7 @@
 """A tokenizer that accepts any text, and gives the same answer on every Python version."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Kind = Literal["name", "number", "string", "operator", "newline", "indent", "dedent"]
@@ -53,6 +54,12 @@ def row_tokens(row: str, offset: int = 0) -> list[Token]:
         for match in _LEXEME.finditer(row)
         if match.lastgroup
     ]
+
+
+@lru_cache(maxsize=16384)  # candidates and peers share most of their rows
+def row_words(row: str) -> tuple[str, ...]:
+    """The text of each of its tokens."""
+    return tuple([match[0] for match in _LEXEME.finditer(row) if match.lastgroup])
 
 
 def split_comment(line: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from repairer.source.edits import Edit
 from repairer.source.expression_diff import ExpressionDiff
 from repairer.source.program import Function, Program, indented, is_docstring, per_program
 from repairer.source.project import file_starts, header
-from repairer.source.tokens import indentation, row_tokens
+from repairer.source.tokens import indentation, row_words
 
 Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
@@ -298,7 +298,7 @@ def _row(program: Program, statement: ast.stmt) -> Row:
         end = program.start(body[0]) if body else program.end(statement)
         text = program.source[program.start(statement) : end].strip()
         text = f"def {statement.name}" if isinstance(statement, Definition) else text
-        words = tuple(token.text for token in row_tokens(text) if token.text != "\n")
+        words = tuple(word for word in row_words(text) if word != "\n")
         known[statement] = Row(statement.lineno, 0, text, words, 0)
     return known[statement]
 

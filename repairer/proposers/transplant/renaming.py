@@ -4,6 +4,7 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
@@ -75,6 +76,16 @@ def _is_member(program: Program, node: ast.AST) -> bool:
     return isinstance(node, Function) and isinstance(program.parent[node], ast.ClassDef)
 
 
+@lru_cache(maxsize=1024)  # a batch meets each near peer many times
+def _words(source: str) -> list[str]:
+    """An attribute is marked, since it is not the variable of that name."""
+    words = [token.text or token.kind + " " for token in tokenize(source)]
+    return ["." * (a == ".") + b for a, b in zip(["", *words], words, strict=False)]
+
+
+_roles_of = lru_cache(maxsize=1024)(Roles)
+
+
 class NameMatcher:
     """Both texts are spelt one character to a token, so a renaming is one `translate`."""
 
@@ -88,9 +99,8 @@ class NameMatcher:
         self._own = [name for name in usable if name in self._codes and name not in foreign]
 
     def _spell(self, source: str) -> str:
-        words = [token.text or token.kind + " " for token in tokenize(source)]
-        marked = ("." * (a == ".") + b for a, b in zip(["", *words], words, strict=False))
-        return "".join([chr(self._codes.setdefault(word, len(self._codes) + 1)) for word in marked])
+        codes = self._codes
+        return "".join([chr(codes.setdefault(word, len(codes) + 1)) for word in _words(source)])
 
     def match(
         self, donor: Program, text: str, nodes: Sequence[ast.AST], pinned: dict[str, str]
@@ -107,7 +117,7 @@ class NameMatcher:
         mine = [name for name in self._own if name not in fixed]
         spelling = spelling.translate(self._table(pinned, offset=len(self._codes) + 1))
         mapping: dict[str, str] = {}
-        roles = Roles(text)
+        roles = _roles_of(text)
         for callable_ in (False, True):  # a function's name would mislead on a variable
             a = [name for name in theirs if (name in defined) == callable_]
             b = [name for name in mine if (name in self._functions) == callable_]

@@ -208,9 +208,7 @@ WRONG_INITIAL_VALUE = MistakeKind(
 @WRONG_INITIAL_VALUE.fix("def top(xs):\n    best = «0|xs[0]»")
 def start_from_the_data(node: ast.Assign, site: Site) -> Edits:
     """A number where the data should have given the first value."""
-    is_number = (
-        site.program.text(node.value).lstrip("-").replace("**", "").replace(" ", "").isdigit()
-    )
+    is_number = re.fullmatch(r"-?\d+( *(\*\*|<<) *\d+)?", site.program.text(node.value))
     if not is_number or neutral_start(site.program, node.value) is not None:
         return
     options = {"float('inf')": 3.0, "float('-inf')": 3.0}
