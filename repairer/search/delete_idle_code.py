@@ -21,12 +21,14 @@ from repairer.analysis.dead_code import (
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.source.alignment import Row
+from repairer.source.distance import Ruler
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name, is_docstring, read
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
+_A_SLIP = 2  # tokens
 _FIRST_SAMPLE = 12
 _MOST_TRIALS = 24
 _MOST_INERT_TRIALS = 40
@@ -44,6 +46,7 @@ class Cleanup:
         self._evaluator = evaluator
         self._tested = tested
         self._start = program = read(start)
+        self._ruler = Ruler(start)
         self._start_text = "".join(map(simplify.squeezed, start.split("\n")))
         dead = dead_statements(program, tested) if program else []
         self._dead_at_start = Counter(kind for kind, _ in dead)
@@ -105,6 +108,8 @@ class Cleanup:
         if not written:  # a patch that only deletes has no way to step round the student's code
             return None
         rewritten = _rewritten_scopes(program, written, in_scope)
+        # A right program often does more than it must. One small slip is no reason to trim it.
+        is_a_slip = len(written) == 1 and self._ruler.distance(program.source) <= _A_SLIP
 
         def is_excused(statement: ast.stmt) -> bool:
             """In a rewrite, a line that the student never got as far as running is only filler."""
@@ -112,7 +117,7 @@ class Cleanup:
             was_inert = (
                 not is_filler and simplify.first_line(program, statement) in self._inert_at_start
             )
-            return statement not in written and (was_inert or _converts(program, statement))
+            return statement not in written and (is_a_slip or was_inert or _converts(program, statement))
 
         suspects = list(filterfalse(is_excused, self._removable(program)))
         suspects.sort(key=lambda statement: statement not in written)

@@ -353,3 +353,18 @@ def test_text_is_put_together_in_the_students_own_way():
         source, [("2", "Twice 2 is 4."), ("7", "Twice 7 is 14.")], reference=reference
     )
     assert record.repaired_source.endswith('"Twice " + str(n) + " is " + str(2 * n) + ".")\n')
+
+
+def test_one_slip_takes_none_of_the_students_other_lines_though_they_could_go():
+    source = """
+        def top(xs):
+            best = x = xs[0]
+            for x in xs:
+                if x > best:
+                    best = x
+                    x = 0
+            return x
+    """
+    tests = [("top([1, 5, 2])", "5"), ("top([7, 3])", "7"), ("top([2, 9])", "9")]
+    record = repaired(source, tests, reference="def top(xs):\n    return max(xs)\n")
+    assert record.repaired_source == code(source).replace("return x", "return best")

@@ -162,9 +162,9 @@ def allow_for_zero(node: ast.If | ast.IfExp, site: Site) -> Edits:
     tight = site.operand(test, ast.And())
     for name in dict.fromkeys(names.uses(program.within(test))):
         if name in site.variables_like(node, frozenset({"int"})) and program.text(test) != name:
-            yield program.replace(test, f"{tight} and {name} != 0"), 4.5
-            yield program.replace(test, f"{program.text(test)} or {name} == 0"), 4.5
-            yield program.replace(test, f"{program.text(test)} or {name} == 1"), 5
+            for edge, cost in ((0, 4.5), (1, 5)):
+                yield program.replace(test, f"{tight} and {name} != {edge}"), cost
+                yield program.replace(test, f"{program.text(test)} or {name} == {edge}"), cost
 
 
 @INCOMPLETE_CONDITION.fix(
