@@ -117,7 +117,9 @@ class Cleanup:
             was_inert = (
                 not is_filler and simplify.first_line(program, statement) in self._inert_at_start
             )
-            return statement not in written and (is_a_slip or was_inert or _converts(program, statement))
+            return statement not in written and (
+                is_a_slip or was_inert or _converts(program, statement)
+            )
 
         suspects = list(filterfalse(is_excused, self._removable(program)))
         suspects.sort(key=lambda statement: statement not in written)

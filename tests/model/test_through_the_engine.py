@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from repairing import repaired
 from scripted import ScriptedServer, fenced, refusal
 
 from repairer import Options, load_assignment, repair
@@ -155,3 +156,29 @@ def test_a_project_is_repaired_in_two_files_and_the_answer_is_minimised(assignme
         command = [sys.executable, "-m", "repairer", *arguments, "--proposers", "model"]
         record = json.loads(subprocess.check_output(command))
     assert record["files"] == {"student.py": "from sums import total\n" + FIXED, "sums.py": TOTAL}
+
+
+DRAFT = """\
+def score(values):
+    added = 0
+    for value in values:
+        if value % 2 == 1:
+            added += value * value
+    return added
+"""
+
+
+@pytest.mark.parametrize(
+    ("draft", "status"),
+    [
+        (DRAFT.replace("added +=", "added ="), "repaired"),
+        (DRAFT.replace("value * value", "value * 3"), "not_repaired"),
+    ],
+    ids=["a common slip", "a long shot"],
+)
+def test_a_models_own_code_is_not_fitted_to_the_tests(draft, status):
+    tests = [("score([1, 2, 5])", "26"), ("score([7, 3, 4])", "58"), ("score([9, 6])", "81")]
+    with ScriptedServer(lambda _: fenced(draft)) as server:
+        options = Options(proposers=("mutation", "model"), base_url=server.url, effort="quick")
+        record = repaired("def score(values):\n    pass\n", tests, options=options)
+    assert record.status == status

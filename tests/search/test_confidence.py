@@ -1,9 +1,15 @@
 """A patch says whether it is likely to be the student's own fix, and keeps the exercise."""
 
 import pytest
-from repairing import code, repaired
+from repairing import code, repaired, suite_of
 
+from repairer.core.assignment import Assignment
+from repairer.core.search import Candidate
 from repairer.engine.options import Options
+from repairer.sandbox import Sandbox
+from repairer.search import SearchContext
+from repairer.search.confidence import confidence_in
+from repairer.search.problem import RepairProblem
 
 PASS_MARK = "def passes(mark):\n    return mark > 40\n"
 
@@ -46,3 +52,20 @@ def test_a_built_in_that_does_the_whole_exercise_is_no_patch_unless_the_course_u
     options = Options(proposers=("transplant",))
     assert repaired(source, tests, peers=(shortcut, *others), options=options).diff is None
     assert repaired(code(source), tests, reference=shortcut, options=options).status == "repaired"
+
+
+@pytest.mark.parametrize(("others", "confidence"), [(0, "high"), (12, "low")])
+def test_in_a_long_program_a_more_distant_rival_is_a_doubt(others, confidence):
+    source = "def f(a):\n    b = a + 1\n    return b * 2\n"
+    source += "".join(f"def g{n}(x):\n    return x\n" for n in range(others))
+    suite = suite_of([("f(1)", "2"), ("f(4)", "8")])
+    with Sandbox(suite) as sandbox:
+        verdict, assignment = sandbox.confirm(source), Assignment(suite)
+        problem = RepairProblem.of_submission(
+            SearchContext(submission=source, verdict=verdict, assignment=assignment, runner=sandbox)
+        )
+        problem.start_from([Candidate(source, "")])
+        for old, new, unlikelihood in (("b * 2", "(b - 1) * 2", 1.5), ("a + 1", "a", 1)):
+            candidate = Candidate(source.replace(old, new), "mutation", unlikelihood)
+            problem.consider(problem.pricing.measure([candidate]))
+        assert confidence_in(problem, problem.best, False, None) == confidence

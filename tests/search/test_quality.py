@@ -368,3 +368,10 @@ def test_one_slip_takes_none_of_the_students_other_lines_though_they_could_go():
     tests = [("top([1, 5, 2])", "5"), ("top([7, 3])", "7"), ("top([2, 9])", "9")]
     record = repaired(source, tests, reference="def top(xs):\n    return max(xs)\n")
     assert record.repaired_source == code(source).replace("return x", "return best")
+
+
+def test_among_a_hundred_peers_the_search_stops_sooner_with_the_same_patch():
+    source = code(SUMMING).replace("    return result\n", "")
+    few, many = (repaired(source, TOTALS, peers=(code(SUMMING),) * n) for n in (99, 100))
+    assert many.repaired_source == few.repaired_source == code(SUMMING)
+    assert many.candidates < few.candidates

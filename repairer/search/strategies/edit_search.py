@@ -24,6 +24,7 @@ _SCORED_PER_BATCH = 10
 _PLAUSIBLE = 3.0  # an edit that gains nothing is kept in reserve if it costs less
 _SLIGHT_LOSS = 0.15  # of closeness, which a likely edit may show on its way to a repair
 _TOKENS_FOR_A_SLIP = 3  # about what a fluke takes, such as a `- 1` on the result
+_A_DRAFT = 25  # tokens: more than a mend
 _RECENTLY = 20  # steps
 _WORK_PER_CHARACTER = 25  # for each proposer to list a lead's edits
 
@@ -111,6 +112,8 @@ class _Chains:
         affordable = (
             below - node.program.cost - 1
         ) / problem.pricing.weight  # an edit is a token or more
+        if self._is_unchecked_draft(node.program):
+            affordable = min(affordable, 0 if node.parent else _PLAUSIBLE)
         edits = self._edits(node) if node.reached < affordable else iter(())
         proposed = list(islice(takewhile(lambda edit: edit.cost < affordable, edits), size))
         if len(proposed) == size:
@@ -124,6 +127,11 @@ class _Chains:
         batch = self._unseen([m for m in measured if m.cost < below and problem.could_matter(m)])
         if batch and node.probes:
             self._try(node, node.probes, batch)
+
+    def _is_unchecked_draft(self, program: Measured) -> bool:
+        """A model's own code, judged by few tests. Any more than a slip fits it to them."""
+        is_long = program.distance - self._problem.floor > _A_DRAFT
+        return program.origin == "model" and is_long and bool(self._problem.goal.unlabelled)
 
     def _as_one_slip(self, edited: Measured, lead: Node) -> Measured:
         """A common slip may take many tokens to mend. With no oracle, a fluke would undercut it."""
