@@ -14,7 +14,7 @@ from repairer.source.program import read
 _LARGE = 25  # tokens
 _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
 # A longer program can be put right in many places. Past this, half were not the student's.
-_LONG_SHOT_AMONG_MANY = 3.2
+_LONG_SHOT_AMONG_MANY = 2.8
 _SHORT_PROGRAM = 100  # tokens: a dozen lines
 _ODD = 4  # the penalty for one roundabout construct
 # Of cost. The search looks only for closer rivals, but where it met one within this in a longer

@@ -317,8 +317,8 @@ def _mixed(cases: Sequence[Case], verdict: Verdict, most: int) -> tuple[Case, ..
 
 def _sort_of(case: Case, answer: str) -> tuple[str | None, str]:
     """Nothing, a truth value, a number, or whatever a bracket or a quote opens."""
-    answer = answer.strip()
-    if case.kind == "stdin":
+    if case.kind == "stdin":  # an empty line is an answer too, as for a list with no items
         return None, "something" if answer else "nothing"
+    answer = answer.strip()
     sort = "number" if answer[-1:].isdigit() else answer[:1].translate(_ALIKE)
     return function_of(case), sort

@@ -4,6 +4,7 @@ from repairing import code, repaired
 
 from repairer.core.assignment import Rules
 from repairer.engine.options import Options
+from repairer.proposers.mutation import mutants
 
 TOTALS = [("total([1, 2, 3])", "6"), ("total([])", "0"), ("total([5, 7])", "12")]
 SUMMING = """
@@ -375,3 +376,9 @@ def test_among_a_hundred_peers_the_search_stops_sooner_with_the_same_patch():
     few, many = (repaired(source, TOTALS, peers=(code(SUMMING),) * n) for n in (99, 100))
     assert many.repaired_source == few.repaired_source == code(SUMMING)
     assert many.candidates < few.candidates
+
+
+def test_a_loop_is_turned_round_before_it_is_made_to_skip_items():
+    steps = ["for i in range(a, b, 1):\n    f(i)\n".replace("1", step) for step in ("1", "-1", "2")]
+    ranked = list(mutants(steps[0]))
+    assert ranked.index(steps[1]) < ranked.index(steps[2])

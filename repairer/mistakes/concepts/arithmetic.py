@@ -311,6 +311,9 @@ def other_number(node: ast.Constant | ast.UnaryOp, site: Site) -> Edits:
     neutral = neutral_start(program, node)
     # Tuning a number that the task gives, or a sum's start, hides a fault that lies elsewhere.
     is_right = value == neutral or (abs(value) > 2 and written in site.stated_numbers)
+    if called_name(parent) == "range" and node in getattr(parent, "args", [])[2:]:
+        # A loop may run the wrong way, but seldom skips items by a slip.
+        options |= {text: 4 for text in options if abs(value) == 1 != abs(float(text))}
     for text, cost in options.items():
         if not _is_idle(text, node, parent):
             yield (
