@@ -11,7 +11,7 @@ from repairer.analysis.classes import classes
 from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, Program, called_method, is_docstring
+from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 from repairer.source.project import locate
 
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
@@ -88,6 +88,12 @@ def _always_leaves(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Try):
         bodies = (statement.body + statement.orelse, *(one.body for one in statement.handlers))
         return all(any(map(_always_leaves, body)) for body in bodies)
+    if isinstance(statement, ast.With):  # another kind of manager may swallow an exception
+        opens_files = all(called_name(item.context_expr) == "open" for item in statement.items)
+        return opens_files and any(map(_always_leaves, statement.body))
+    if isinstance(statement, ast.While) and getattr(statement.test, "value", None) is True:
+        inside = {type(node) for node in ast.walk(statement)}
+        return ast.Return in inside and ast.Break not in inside
     return isinstance(statement, _JUMPS)
 
 

@@ -5,6 +5,7 @@ person would delete it.
 """
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -51,6 +52,7 @@ class Cleanup:
         dead = dead_statements(program, tested) if program else []
         self._dead_at_start = Counter(kind for kind, _ in dead)
         defined = (s.name for s in program.statements if isinstance(s, Function)) if program else ()
+        self._kept = {f"uncalled {name}" for name in asked}
         self._helpers = set(defined).difference(asked, unused_functions(program) if program else ())
         self._unread = set(map(_name, unread_stores(program))) if program else set()
         self._closing_notes = _closing_notes(program) if program else {}
@@ -77,7 +79,7 @@ class Cleanup:
         """The program less something that does nothing, or None if there is no such thing."""
         self._evaluator.meter.charge(_WORK_PER_NODE * len(program.nodes))
         dead = dead_statements(program, self._tested)
-        excess = Counter(kind for kind, _ in dead) - self._dead_at_start
+        excess = Counter(kind for kind, _ in dead if kind not in self._kept) - self._dead_at_start
         if found := [statement for kind, statement in dead if kind in excess]:
             return without(program, found)
         if restored := self._with_notes_back(program):
@@ -144,12 +146,14 @@ class Cleanup:
         if start is None or not evaluator.runs_every_test:
             return None
         made_up = filter(_is_made_up, cut(start.source, program.source))
-        lines = {row.line for hunk in made_up for row in hunk.new if not _is_part_of(row, hunk.old)}
+        lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
         steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
         unread = [s for s in unread_stores(program) if s in steps and _name(s) not in self._unread]
         filler = (s for s in steps if s.lineno in lines)
-        trials = [without(program, [step]) for step in (*unread, *filler)]
-        trials += [program.replace(s, program.text(s.value)).apply(program.source) for s in unread]
+        spare = (s for s in unread if _only_makes_a_value(program, s))
+        trials = [without(program, [step]) for step in (*spare, *filler)]
+        calls = (s for s in unread if isinstance(s.value, ast.Call))
+        trials += [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
         passing = evaluator.passing_known(trials[:_MOST_TRIALS])
         alike = (text for text in passing if evaluator.behaves_alike(text, program.source))
         return next((text for text in alike if text != program.source), None)
@@ -261,9 +265,18 @@ def _is_made_up(hunk: Hunk) -> bool:
     return hunk.is_heavy() or len(hunk.old[0].words) != len(hunk.new[0].words)
 
 
-def _is_part_of(row: Row, own: Sequence[Row]) -> bool:
-    """A step of the student's, such as a call that has only lost its `return`."""
-    return any(simplify.squeezed(row.code) in simplify.squeezed(other.code) for other in own)
+def _is_mended(row: Row, own: Sequence[Row]) -> bool:
+    """A step of the student's with other values, or a call that has only lost its `return`."""
+    code = simplify.squeezed(row.code)
+    opening = re.match(r"[^(=]*.?", code)
+    theirs = (simplify.squeezed(other.code) for other in own)
+    return any(code in text or (opening and text.startswith(opening[0])) for text in theirs)
+
+
+def _only_makes_a_value(program: Program, store: ast.Assign) -> bool:
+    """It calls nothing but a class. Any other call may be there for what it does."""
+    calls = (node for node in program.within(store) if isinstance(node, ast.Call))
+    return all((called_name(call) or "")[:1].isupper() for call in calls)
 
 
 def _name(store: ast.Assign) -> str:

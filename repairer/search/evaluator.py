@@ -57,6 +57,8 @@ class Evaluator:
         self._deferred = fast_path.deferred
         self._open = frozenset(goal.unlabelled)
         self._sorts = {_sort_of(case, case.expected) for case in goal.tests}
+        if any(case.kind == "stdin" and not case.expected.strip() for case in goal.tests):
+            self._sorts |= {(None, "nothing"), (None, "something")}  # a grader strips the line
         self._typical_steps = 0.0
         self._library_work = 0
         self._light: set[Case] = set()  # tests that keep the usual limit when others raise it

@@ -22,6 +22,7 @@ _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mend
 _NEW_STYLE: dict[Style, int] = {"commas": 0, "sep": 1, "plus": 2, "format": 2, "f": 3, "percent": 6}
 
 _SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
+_DEFINED = re.compile(r"\bdef\s+(\w+)")
 
 
 class Naturalness:
@@ -33,12 +34,11 @@ class Naturalness:
         self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
         self.asked_names = _asked_names(assignment)
-        defined = re.findall(r"\bdef\s+(\w+)", f"{start}\n{assignment.reference}")
-        self._wanted = {*self.asked_names, *defined}  # it may define them and never use them
+        self._wanted = {*self.asked_names, *_DEFINED.findall(start)}  # these may go unused
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
         own = read(start)
-        self._styles = styles_in(own, own.tree) if own else []
+        self._styles = styles_in(own, own.tree) if own else list(_NEW_STYLE)
         self._annotations = _annotations(own) if own else {}
         if not own:  # then the student's habits are unknown, and they get the benefit
             usual = ["lines folded together", "print as a value", "idle arithmetic"]
@@ -59,16 +59,17 @@ class Naturalness:
     def style_cost(self, source: str) -> int:
         """The part of its cost that is no sign of a wrong patch."""
         styles = styles_in(program, program.tree) if (program := read(source)) else []
-        return sum(_NEW_STYLE[style] for style in styles if style not in self._styles)
+        new = [style for style in styles if style not in self._styles]
+        is_mixed = len(set(new) - {"commas"}) > 1
+        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""
-        before = self._annotations
-        known = {(function, text) for (function, _), text in before.items()}
+        before, now = self._annotations, _annotations(program) if self._annotations else {}
         return [
             name
-            for (function, name), text in (_annotations(program) if before else {}).items()
-            if before.get((function, name), text) != text and (function, text) in known
+            for (function, name), (place, text) in now.items()
+            if (was := before.get((function, name))) and was[0] != place and was[1] != text
         ]
 
     def tuned_numbers(self, source: str) -> int:
@@ -84,20 +85,21 @@ class Naturalness:
 
 
 def _asked_names(assignment: Assignment) -> frozenset[str]:
-    """Every word of the tests, and the names that the statement gives."""
+    """Every word of the tests, and the names that the statement or the reference gives."""
     suite = assignment.suite
     code = (decode(data).text for path, data in suite.files if path.endswith(".py"))
     course = "\n".join([*code, *(case.given for case in suite.cases)])
     stated = re.findall(r"\w+_\w+|\w+(?=[(`])", assignment.statement)
-    return frozenset((*re.findall(r"\w+", course), *stated))
+    defined = _DEFINED.findall(assignment.reference or "")
+    return frozenset((*re.findall(r"\w+", course), *stated, *defined))
 
 
-def _annotations(program: Program) -> dict[tuple[str, str], str]:
-    """By function and parameter."""
+def _annotations(program: Program) -> dict[tuple[str, str], tuple[int, str]]:
+    """By function and parameter, each with its position."""
     return {
-        (name, parameter.arg): program.text(parameter.annotation)
+        (name, parameter.arg): (place, program.text(parameter.annotation))
         for name, function in functions(program).items()
-        for parameter in function.args.args
+        for place, parameter in enumerate(function.args.args)
         if parameter.annotation
     }
 

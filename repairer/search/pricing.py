@@ -132,7 +132,7 @@ class Pricing:
     def _tidied(self, patch: Patch, rival: Patch | None) -> Patch:
         """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
         # Deleting is slow, so a simpler form gets it only where it would win even untidy. And if
-        # the student's text does not parse, code that comes back may have been idle all along.
+        # no reading of the submission parses, code that comes back may have been idle all along.
         is_worth_it = rival is None or (patch.cost + _UNTIDY < rival.cost and read(self._start))
         tidy = self._cleanup.tidied(patch.source, may_delete=bool(is_worth_it))
         if tidy == patch.source or (tidy and self.naturalness.is_contrived(tidy)):

@@ -5,29 +5,23 @@ Passes work on rows of tokens, so the student's text need not parse.
 """
 
 import ast
-import keyword
-import re
-from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from repairer.analysis import names
-from repairer.analysis.calls import outermost_functions
+from repairer.analysis.calls import functions, outermost_functions
 from repairer.analysis.roles import Roles
+from repairer.search.revert_words import MOST_HUNKS, words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
 from repairer.source.hunks import apply, cut, parts_of
-from repairer.source.program import Function, read
+from repairer.source.program import Function, Program, read
 from repairer.source.project import keeps_headers
-from repairer.source.tokens import Token, indent_width
+from repairer.source.tokens import indent_width
 from repairer.source.tree_diff import differences
-
-_MOST_HUNKS = 6
-_MOST_RENAMINGS = 4  # rows that differ in more names than this are not one row renamed
-_SAME_LINE = 0.4  # of their words: `total = 0` is still a counterpart of `total += n`
 
 
 def definitions_back(pair: Comparison) -> Iterator[Edit]:
@@ -40,6 +34,32 @@ def definitions_back(pair: Comparison) -> Iterator[Edit]:
         theirs = student.definitions.get(name)
         text = student.source[slice(*student.span(theirs.start, theirs.stop))] if theirs else ""
         yield Edit(*patched.span(own.start, own.stop), text + "\n" * (text[-1:] not in "\n"))
+
+
+def annotations_back(pair: Comparison) -> Iterator[Edit]:
+    """A function's header, or one annotation of it, that a donor has left bare."""
+    program, student = read(pair.patched.source), read(pair.student.source)
+    if program is None or student is None:
+        return
+    own = functions(student)
+    for name, function in functions(program).items():
+        if name not in own:
+            continue
+        span, wanted = _header(program, function), student.source[_header(student, own[name])]
+        if program.source[span] == wanted:
+            continue
+        yield Edit(span.start, span.stop, wanted)
+        annotated = {p.arg: student.text(p) for p in own[name].args.args if p.annotation}
+        bare = (p for p in function.args.args if p.arg in annotated and not p.annotation)
+        yield from (program.replace(parameter, annotated[parameter.arg]) for parameter in bare)
+
+
+def _header(program: Program, function: Function) -> slice:
+    """From its name to its colon."""
+    given = (*ast.walk(function.args), function.returns)
+    ends = (program.end(part) for part in given if isinstance(part, ast.expr | ast.arg))
+    start = program.name_start(function)
+    return slice(start, program.source.index(":", max(ends, default=start)))
 
 
 def differences_back(pair: Comparison) -> Iterator[Edit]:
@@ -63,106 +83,13 @@ def hunks_back(pair: Comparison) -> Iterator[Edit]:
     source = pair.patched.source
     lines = {pair.patched.rows[index].line for index in pair.changed_rows}
     parts = parts_of(hunk for hunk in cut(source, pair.student.source) if hunk.line in lines)
-    for size in range(2, len(parts)) if len(parts) <= _MOST_HUNKS else ():
+    for size in range(2, len(parts)) if len(parts) <= MOST_HUNKS else ():
         for chosen in combinations(parts, size):
             yield Edit(0, len(source), apply(source, chosen).source)
 
 
 def _line(node: ast.AST, end: str = "") -> int:
     return int(getattr(node, f"{end}lineno"))
-
-
-def words_back(pair: Comparison) -> Iterator[Edit]:
-    """Within a row: some or all of the ways in which it differs from a row like it."""
-    mine, theirs = (
-        Counter(row.words for row in side.rows) for side in (pair.patched, pair.student)
-    )
-    lost = theirs - mine
-    for index in pair.changed_rows:
-        row = pair.patched.rows[index]
-        others = [pair.student.rows[i] for i in pair.near(index) if i < len(pair.student.rows)]
-        others.sort(key=lambda other: Indel.normalized_distance(row.words, other.words))
-        if not others or others[0].words == row.words:
-            continue
-        nearly = (*_less_one_call(others[0], row), *_with_one_new_name(others[0], row))
-        for code in (*(other.code for other in others[:4]), *nearly):
-            yield Edit(row.tokens[0].start, row.tokens[-1].end, code)
-        for other in others[:2]:
-            if other.words not in lost or _likeness(row, other) < _SAME_LINE:
-                continue  # a part of an unrelated row could only be noise
-            hunks = list(_hunks(row, other))
-            sizes = {1, 2, len(hunks) - 1} if len(hunks) <= _MOST_HUNKS else {1}
-            for size in sorted(sizes - {0, -1}):
-                for chosen in combinations(hunks, size):
-                    yield combine(pair.patched.source, chosen)
-            yield from _single_words(row, other)
-
-
-def _likeness(row: Row, other: Row) -> float:
-    """Any two assignments or calls share their punctuation."""
-    sides = ([word for word in one.words if word not in "()[]{},:.="] for one in (row, other))
-    return Indel.normalized_similarity(*sides)
-
-
-def _less_one_call(own: Row, patched: Row) -> Iterator[str]:
-    """The student's row without a call that the patch drops, which no one hunk can express."""
-    tokens, opened = own.tokens, []
-    for index, token in enumerate(tokens):
-        if token.text == "(":
-            opened.append(index)
-        elif token.text == ")" and opened and (first := opened.pop()) > 1:
-            name = tokens[first - 1]
-            if name.text.isidentifier() and name.text not in patched.words and index > first + 1:
-                inside = own.between(tokens[first].end, token.start)
-                after = own.between(token.end, tokens[-1].end)
-                yield own.between(tokens[0].start, name.start) + inside + after
-
-
-def _with_one_new_name(own: Row, patched: Row) -> Iterator[str]:
-    """The student's row, which may only need a variable that the patch brings in."""
-    gone, come = (
-        sorted({t.text for t in a.tokens if _sort(t) == "name"}.difference(b.words))
-        for a, b in ((own, patched), (patched, own))
-    )
-    for old, new in product(gone, come) if len(gone) * len(come) <= _MOST_RENAMINGS else ():
-        yield re.sub(rf"(?<![\w.]){old}\b(?!\()", new, own.code)
-
-
-def _hunks(row: Row, other: Row) -> Iterator[Edit]:
-    for op in Levenshtein.opcodes(row.words, other.words):
-        if op.tag == "equal":
-            continue
-        theirs = other.tokens[op.dest_start : op.dest_end]
-        text = other.between(theirs[0].start, theirs[-1].end) if theirs else ""
-        before = row.tokens[op.src_start - 1] if op.src_start else None
-        after = row.tokens[op.src_end] if op.src_end < len(row.tokens) else None
-        start = before.end if before else row.tokens[0].start
-        end = after.start if after else row.tokens[-1].end
-        lead = _gap(other, op.dest_start, before, text or (after.text if after else ""))
-        trail = _gap(other, op.dest_end, theirs[-1], after.text if after else "") if theirs else ""
-        yield Edit(start, end, lead + text + trail)
-
-
-def _gap(row: Row, index: int, before: Token | None, after: str) -> str:
-    """The student's spacing before their token `index`, or a blank to keep two words apart."""
-    if before is None or not after:
-        return ""
-    inside = 0 < index < len(row.tokens)
-    gap = row.between(row.tokens[index - 1].end, row.tokens[index].start) if inside else ""
-    return gap or " " * (before.kind != "operator" and (after[0].isalnum() or after[0] in "_'\""))
-
-
-def _single_words(row: Row, other: Row) -> Iterator[Edit]:
-    for op in Levenshtein.editops(row.words, other.words):
-        if op.tag == "replace" and _sort(row.tokens[op.src_pos]) == _sort(
-            other.tokens[op.dest_pos]
-        ):
-            token = row.tokens[op.src_pos]
-            yield Edit(token.start, token.end, other.words[op.dest_pos])
-
-
-def _sort(token: Token) -> str:
-    return "keyword" if keyword.iskeyword(token.text) else token.kind
 
 
 def statements_out(pair: Comparison) -> Iterator[Edit]:
@@ -301,8 +228,8 @@ def _own_parameters(student: Outline, nodes: list[ast.AST]) -> set[str]:
         rows = [student.rows[index].words for index in own]
         last = next((at for at, words in enumerate(rows) if words[-1] == ":"), 0)
         headers.setdefault(name.rpartition(".")[2], set()).update(*rows[: last + 1])
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    return {a.arg for f in functions for a in f.args.args if a.arg in headers.get(f.name, ())}
+    defined = (node for node in nodes if isinstance(node, ast.FunctionDef))
+    return {a.arg for f in defined for a in f.args.args if a.arg in headers.get(f.name, ())}
 
 
 Pass = Callable[[Comparison], Iterator[Edit]]
@@ -315,6 +242,7 @@ def _within_files(revert: Pass) -> Pass:
 
 _LARGEST_FIRST = (
     definitions_back,
+    annotations_back,
     differences_back,
     hunks_back,
     statements_out,

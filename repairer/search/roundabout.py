@@ -13,7 +13,7 @@ from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 
 _HARMLESS = ast.Pass | ast.Expr | ast.Break | ast.Continue
-_SETTING_UP = re.compile(r"\.__init__\(|= self$")
+_SETTING_UP = re.compile(r"\.__init__\(|[.\[].* = self$")
 
 
 def roundabout_code(program: Program) -> Iterator[str]:

@@ -138,6 +138,18 @@ def _assigns_to_itself(node: ast.Assign) -> bool:
     return unparse(node.value) in map(unparse, node.targets)
 
 
+def _throws_away_a_sum(node: ast.Expr) -> bool:
+    """`a * 2`, which is cheaper than taking all of `b = a * 2` away."""
+    calls = any(isinstance(inner, ast.Call) for inner in ast.walk(node))
+    return isinstance(node.value, ast.BinOp | ast.Compare) and not calls
+
+
+def _fails_on_purpose(call: ast.Call) -> bool:
+    """`setattr(ValueError, ...)`, which is cheaper than a `raise`."""
+    first = getattr(call.args[0], "id", "") if call.args else ""
+    return called_name(call) in BUILTINS and first in BUILTINS and first.endswith("Error")
+
+
 def _empty_branch(node: ast.If) -> bool:
     return all(isinstance(statement, ast.Pass) for statement in node.body)
 
@@ -158,6 +170,8 @@ _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]
     (ast.Assign, "assigned to itself", _assigns_to_itself),
     (ast.If, "empty branch", _empty_branch),
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
+    (ast.Expr, "value thrown away", _throws_away_a_sum),
+    (ast.Call, "an exception as data", _fails_on_purpose),
     (ast.Call, "early exit", exits),
     (ast.Call, "idle rounding", _rounds_nothing),
     (ast.UnaryOp | ast.BinOp | ast.AugAssign, "idle arithmetic", _changes_nothing),

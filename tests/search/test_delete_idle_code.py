@@ -63,6 +63,18 @@ def test_a_step_of_the_students_stays_though_no_test_needs_it(judged):
     assert judged(student, patched).source == patched
 
 
+def test_a_mended_step_stays_though_no_test_needs_it(judged):
+    student = RIGHT + "        print('added ' + n)\n"
+    patched = RIGHT + "        print(f'added {n}')\n"
+    assert judged(student, patched).source == patched
+
+
+def test_a_call_stays_when_its_value_is_no_longer_read(judged):
+    student = RIGHT.replace(STEP, "        old = [n].pop()\n        self.total = old\n")
+    patched = student.replace("self.total = old", "self.total += n")
+    assert judged(student, patched).source == patched.replace("old = ", "")
+
+
 def test_a_value_that_is_no_longer_read_is_not_stored(judged):
     student = RIGHT.replace(STEP, "        other = Tally()\n        other.total += n\n")
     assert judged(student, student.replace("other.", "self.")).source == RIGHT

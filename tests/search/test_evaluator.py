@@ -35,3 +35,6 @@ def test_with_no_reference_an_empty_line_is_an_answer_and_silence_is_not():
         evaluator = Evaluator(goal, FastPath(sandbox), Meter(NEVER))
         assert evaluator.objection(listing + "print(*big)\n") is None
         assert evaluator.objection(listing + "if big:\n    print(*big)\n") is not None
+        goal = replace(goal, tests=(test, replace(test, given="2 1", expected="\n")))
+        evaluator = Evaluator(goal, FastPath(sandbox), Meter(NEVER))
+        assert evaluator.objection(listing + "if big:\n    print(*big)\n") is None

@@ -382,3 +382,10 @@ def test_a_loop_is_turned_round_before_it_is_made_to_skip_items():
     steps = ["for i in range(a, b, 1):\n    f(i)\n".replace("1", step) for step in ("1", "-1", "2")]
     ranked = list(mutants(steps[0]))
     assert ranked.index(steps[1]) < ranked.index(steps[2])
+
+
+def test_a_helper_that_the_statement_asks_for_stays_though_nothing_calls_it():
+    source = "def is_even(n):\n    return n % 2 == 0\ndef half(n):\n    return is_even(n)\n"
+    reference, tests = "def half(n):\n    return n // 2\n", [("half(9)", "4"), ("half(20)", "10")]
+    record = repaired(source, tests, reference=reference, statement="Write is_even and half.")
+    assert record.repaired_source == source.replace("return is_even(n)", "return n // 2")

@@ -2,15 +2,17 @@
 
 import pytest
 
+from repairer.proposers.transplant.members import parameter_pairs
 from repairer.proposers.transplant.renaming import NameMatcher
 from repairer.search.revert_edits import (
     PASSES,
+    annotations_back,
     definitions_back,
     hunks_back,
     names_back,
     parameters_back,
-    words_back,
 )
+from repairer.search.revert_words import words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.program import read
 from repairer.source.project import join_files, split_files
@@ -29,6 +31,8 @@ def test_a_row_comes_back_without_the_call_that_the_patch_drops():
 def test_a_row_comes_back_with_the_variable_that_the_patch_brings_in():
     forms = reverted(words_back, "back = low[::-1]\n", "back = reversed(word)\n")
     assert "back = reversed(low)\n" in forms
+    forms = reverted(words_back, "f(low[0])\n", "f('a word', word)\n")
+    assert "f('a word', low)\n" in forms
 
 
 def test_no_word_is_taken_from_an_unrelated_row_or_one_that_the_patch_keeps():
@@ -44,6 +48,13 @@ def test_changes_that_make_up_for_each_other_go_back_together():
     assert needed in reverted(hunks_back, patched, student)
 
 
+def test_annotations_come_back_together_or_one_by_one():
+    student = "def f(a: int,\n      b: Unknown) -> int:\n    return a\n"
+    forms = reverted(annotations_back, "def f(a, b):\n    return b\n", student)
+    assert student.replace("return a", "return b") in forms
+    assert "def f(a: int, b):\n    return b\n" in forms
+
+
 def test_a_value_stored_over_a_parameter_gets_the_students_variable():
     student = "def f(rows):\n    items = g(rows)\n    return h(items, 1)\n"
     patched = "def f(rows):\n    rows = g(rows)\n    return h(rows, 2)\n"
@@ -57,10 +68,24 @@ def test_a_value_stored_over_a_parameter_gets_the_students_variable():
         ("t = xs[0]\nprint(t)\n", "for n in xs:\n    print(n)\n", {}),
         ("for i in xs:\n    print(i)\n", "for n in ys:\n    print(n)\n", {"n": "i"}),
         ("print(1)\n", "dict = {}\nprint(dict)\n", {"dict": "table"}),
+        ("print(1)\n", "def f(id):\n    return id\n", {}),
+        ("print(1)\n", "def f():\n    str = 1\n    return str\nprint(map(str, []))\n", {}),
     ],
 )
 def test_a_donors_variable_is_named_after_one_with_the_same_job(student, donor, names):
     assert NameMatcher(student).match(read(donor), donor, read(donor).nodes, {}) == names
+
+
+@pytest.mark.parametrize(
+    ("own", "donors", "pairs"),
+    [
+        ("film_name, staff", "cleaner, film", {"film_name": "film", "staff": "cleaner"}),
+        ("min_value, max_value", "low, top_value", {"min_value": "low", "max_value": "top_value"}),
+    ],
+)
+def test_parameters_are_paired_by_a_telling_word_or_else_in_order(own, donors, pairs):
+    mine, theirs = (read(f"def f({given}): pass\n").functions["f"] for given in (own, donors))
+    assert dict(parameter_pairs(mine, theirs)) == pairs
 
 
 def test_a_list_is_not_named_after_a_single_value():

@@ -175,6 +175,32 @@ def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
     assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
 
 
+@pytest.mark.parametrize("line", ["n.size * 2", "setattr(ValueError, 'a', n)"])
+def test_a_line_is_not_bent_to_save_deleting_it(line):
+    patch = STUDENT.replace("    if n:", f"    {line}\n    if n:")
+    assert Naturalness(Assignment(SUITE), STUDENT).is_contrived(patch)
+
+
+@pytest.mark.parametrize(
+    ("block", "is_dead"),
+    [
+        ("with open(n) as file:\n        return file.read()", True),
+        ("with suppress(OSError):\n        return n.read()", False),
+        ("while True:\n        if n.pop():\n            return 1", True),
+        ("while True:\n        if n.pop():\n            return 1\n        break", False),
+    ],
+)
+def test_nothing_runs_after_a_block_that_is_left_only_by_returning(block, is_dead):
+    program = read(f"def f(n):\n    {block}\n    return 2\n")
+    assert ("unreachable" in dict(dead_statements(program, None))) == is_dead
+
+
+def test_two_new_ways_of_formatting_cost_more_than_one():
+    cost = Naturalness(Assignment(SUITE), STUDENT).style_cost
+    plus, formatted = "print('a' + n)\n", "print('a{}'.format(n))\n"
+    assert cost(plus + formatted) > cost(plus + plus) == cost(formatted + formatted) > 0
+
+
 def test_a_comma_is_not_left_after_the_last_argument():
     naturalness = Naturalness(Assignment(SUITE), STUDENT)
     assert naturalness.cost("print(max(1, 2,))\n") >= 4 + naturalness.cost("print(max(1, 2))\n")
@@ -184,6 +210,7 @@ def test_a_comma_is_not_left_after_the_last_argument():
 def test_parameters_take_their_annotations_along():
     naturalness = Naturalness(Assignment(SUITE), "def f(a: int, b: str):\n    return b * a\n")
     assert naturalness.cost("def f(b: str, a: int):\n    return b * a\n") == 0
+    assert not naturalness.is_contrived("def f(a: str, b: str):\n    return b + a\n")
     assert naturalness.is_contrived("def f(b: int, a: str):\n    return b * a\n")
 
 

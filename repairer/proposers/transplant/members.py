@@ -124,8 +124,10 @@ def parameter_pairs(mine: Function, theirs: Function) -> list[tuple[str, str]]:
     pairs = [(name, name) for name in own if name in other]
     if len(left) != len(right):
         return pairs
+    counts = [Counter(word for name in side for word in _words(name)) for side in (left, right)]
+    telling = {word for word in counts[0] if counts[0][word] == counts[1][word] == 1}
     for a, b in product(left[:], right[:]):
-        if a in left and b in right and _words(a) & _words(b):
+        if a in left and b in right and _words(a) & _words(b) & telling:
             pairs.append((a, b))
             left.remove(a)
             right.remove(b)

@@ -11,6 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from repairer.analysis import names
 from repairer.analysis.calls import functions, keywords_for, outermost_functions
 from repairer.analysis.roles import Roles
+from repairer.analysis.scopes import bindings_of
 from repairer.proposers.transplant.members import keyword_edits, parameter_pairs
 from repairer.source.edits import combine
 from repairer.source.program import Function, Program, called_name
@@ -125,9 +126,13 @@ class NameMatcher:
             if pairs:
                 voted = self._vote(spelling, a, b, pairs)
                 mapping |= self._improve(spelling, pinned, voted, a, pairs)
-        taken, called = {*mapping.values(), *fixed}, set(map(called_name, nodes))
+        taken = {*mapping.values(), *fixed}
+        # A test may pass a parameter by its name, and elsewhere the name may mean the built-in.
+        stay = {n.arg if isinstance(n, ast.arg) else called_name(n) for n in nodes}
+        reads = (n for n in nodes if isinstance(n, ast.Name) and n.id in names.BUILTINS)
+        stay.update(n.id for n in reads if n.id in theirs and not bindings_of(donor, n))
         for name in theirs:
-            hides_builtin = name in names.BUILTINS and name not in (*defined, *called, *self._own)
+            hides_builtin = name in names.BUILTINS and name not in (*defined, *stay, *self._own)
             if name not in mapping and (name in taken or hides_builtin):
                 wanted = names.plain_name(name) if hides_builtin else name
                 mapping[name] = names.fresh_name(wanted, {*taken, *theirs, *self._own})

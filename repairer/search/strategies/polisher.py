@@ -7,7 +7,7 @@ from repairer.core.search import Candidate
 from repairer.search.patch import Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.protected_text import untouchable_texts
-from repairer.search.revert_edits import words_back
+from repairer.search.revert_words import words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.search.strategy import Strategy
 
