@@ -58,7 +58,7 @@ def without(proposer: str) -> tuple[str, ...]:
 
 TABLES = {
     "tracks": [
-        Run(corpus, track, every)
+        Run(corpus, track, 1 if (corpus, track) == ("pydex", "class") else every)
         for corpus, every in (("mate", 1), ("condefects", 1), ("pydex", 2), ("nus", 10))
         for track in ("class", "reference", "alone")
         if (corpus, track) != ("condefects", "class")  # a task has too few peers to be a class
