@@ -3,7 +3,7 @@
 import ast
 from typing import Literal
 
-from repairer.source.program import Program, called_method, called_name
+from repairer.source.program import Program, called_method, called_name, per_program
 
 Style = Literal["commas", "plus", "sep", "format", "percent", "f"]
 _Text = ast.JoinedStr | ast.BinOp | ast.Call
@@ -13,6 +13,11 @@ def styles_in(program: Program, root: ast.AST) -> list[Style]:
     """Each once for every line that uses it."""
     nodes = (node for node in program.within(root) if isinstance(node, _Text))
     return [style for _, style in {(n.lineno, _style_of(n)): None for n in nodes} if style]
+
+
+@per_program
+def all_styles(program: Program) -> list[Style]:
+    return styles_in(program, program.tree)
 
 
 def _style_of(node: ast.AST) -> Style | None:

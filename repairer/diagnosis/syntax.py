@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from repairer.source.tokens import row_tokens
+from repairer.source.tokens import row_tokens, row_words
 
 _CURLY_QUOTES = {"\u2018": "'", "\u2019": "'", "\u201c": '"', "\u201d": '"', "\u201e": '"'}
 _DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
@@ -51,7 +51,7 @@ def explain_syntax(error: SyntaxError, source: str) -> str:
     lines = source.split("\n")
     line = lines[error.lineno - 1] if error.lineno and error.lineno <= len(lines) else ""
     complaint = _OTHER_LINE.sub("", error.msg)
-    words = [token.text for token in row_tokens(line)]
+    words = list(row_words(line))
     if named := _NAMED_CHARACTER.match(complaint):
         return _explain_character(chr(int(named[1], 16)))
     if complaint.startswith("invalid decimal") and (strays := list(filter(_is_stray, words))):

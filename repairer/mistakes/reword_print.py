@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Indel
 
-from repairer.analysis.formatting import Style, styles_in
+from repairer.analysis.formatting import Style, all_styles, styles_in
 from repairer.mistakes.fit_expressions import fitting_expressions
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.output_templates import Sample, Template, templates
@@ -110,7 +110,7 @@ def _spellings(site: Site, texts: Sequence[str], values: Sequence[str]) -> dict[
 def _natural_style(site: Site, at: ast.AST, spellings: dict[Style, str]) -> Style:
     """The one at this place, or else another of the student's, or else the plainest."""
     program = site.program
-    here, anywhere = styles_in(program, at), styles_in(program, program.tree)
+    here, anywhere = styles_in(program, at), all_styles(program)
     plainest = [style for style in _PLAINEST_FIRST if style in spellings]
     return min(plainest, key=lambda style: (style not in here, style not in anywhere))
 

@@ -19,6 +19,7 @@ from repairer.analysis.dead_code import (
     unused_functions,
     without,
 )
+from repairer.core.suite import Case
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.source.alignment import Row
@@ -134,11 +135,16 @@ class Cleanup:
             simplify.plainer_blocks(program, in_scope, self._start),
             (without(program, [statement]) for statement in suspects),
         )
-        passing = self._evaluator.passing_known(list(dict.fromkeys(islice(trials, _MOST_TRIALS))))
-        alike = (
-            source for source in passing if self._evaluator.behaves_alike(source, program.source)
-        )
-        return next((source for source in alike if source != program.source), None)
+        return self._first_alike(list(dict.fromkeys(islice(trials, _MOST_TRIALS))), program)
+
+    def _first_alike(self, trials: list[str], program: Program) -> str | None:
+        """The first other program that passes, and that no case can tell from this one."""
+        passing = self._evaluator.passing_known(trials)
+        alike = (text for text in passing if self._evaluator.behaves_alike(text, program.source))
+        return next((text for text in alike if text != program.source), None)
+
+    def _lines_run(self, source: str, cases: Sequence[Case]) -> frozenset[int]:
+        return frozenset[int]().union(*(t.lines for t in self._evaluator.trace(source, cases)))
 
     def _without_filler(self, program: Program) -> str | None:
         """Less a statement that stands in for a line which had to go, or stores a value unread."""
@@ -154,9 +160,7 @@ class Cleanup:
         trials = [without(program, [step]) for step in (*spare, *filler)]
         calls = (s for s in unread if isinstance(s.value, ast.Call))
         trials += [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
-        passing = evaluator.passing_known(trials[:_MOST_TRIALS])
-        alike = (text for text in passing if evaluator.behaves_alike(text, program.source))
-        return next((text for text in alike if text != program.source), None)
+        return self._first_alike(trials[:_MOST_TRIALS], program)
 
     def switches_off_a_branch(self, source: str) -> bool:
         """By a condition that no test meets any more. With more cases, it would be deleted."""
@@ -171,8 +175,7 @@ class Cleanup:
         ]
         if not branches:
             return False
-        traces = evaluator.trace(source, [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]])
-        lines = frozenset[int]().union(*(trace.lines for trace in traces))
+        lines = self._lines_run(source, [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]])
         return not set(branches).isdisjoint(never_run(program, lines))
 
     def _in_scope(self, program: Program) -> list[ast.stmt]:
@@ -213,7 +216,7 @@ class Cleanup:
         first = [*evaluator.scored, *evaluator.further[:_FIRST_SAMPLE]]
         rest = [*evaluator.tests, *evaluator.further[_FIRST_SAMPLE:], *evaluator.goal.doubtful]
         for cases in (first, rest):
-            lines = lines.union(*(trace.lines for trace in evaluator.trace(program.source, cases)))
+            lines |= self._lines_run(program.source, cases)
             idle = [
                 statement
                 for statement in never_run(program, lines)
@@ -227,8 +230,7 @@ class Cleanup:
     def _lines_at_start(self) -> frozenset[int]:
         evaluator = self._evaluator
         cases = [*evaluator.scored, *evaluator.further[: 2 * _FIRST_SAMPLE]]
-        traces = evaluator.trace(self._start.source, cases) if self._start else ()
-        return frozenset[int]().union(*(trace.lines for trace in traces))
+        return self._lines_run(self._start.source, cases) if self._start else frozenset()
 
     @cached_property
     def _run_at_start(self) -> set[str]:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import unused_functions
-from repairer.analysis.formatting import Style, styles_in
+from repairer.analysis.formatting import Style, all_styles
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.roundabout import roundabout_code
@@ -38,7 +38,7 @@ class Naturalness:
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
         own = read(start)
-        self._styles = styles_in(own, own.tree) if own else list(_NEW_STYLE)
+        self._styles = all_styles(own) if own else list(_NEW_STYLE)
         self._annotations = _annotations(own) if own else {}
         if not own:  # then the student's habits are unknown, and they get the benefit
             usual = ["lines folded together", "print as a value", "idle arithmetic"]
@@ -58,7 +58,7 @@ class Naturalness:
 
     def style_cost(self, source: str) -> int:
         """The part of its cost that is no sign of a wrong patch."""
-        styles = styles_in(program, program.tree) if (program := read(source)) else []
+        styles = all_styles(program) if (program := read(source)) else []
         new = [style for style in styles if style not in self._styles]
         is_mixed = len(set(new) - {"commas"}) > 1
         return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed

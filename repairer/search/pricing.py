@@ -94,9 +94,9 @@ class Pricing:
     def _per_token(self, patch: Patch) -> float:
         return patch.unlikelihood / max(patch.distance + self._overhead, 1)
 
-    def priced(self, candidate: Measured, extra: float = 0.0) -> Patch:
+    def priced(self, candidate: Measured) -> Patch:
         cost, distance, unlikelihood, source, origin = candidate
-        penalty = self.naturalness.cost(source) + extra
+        penalty = self.naturalness.cost(source)
         return Patch(source, origin, distance, unlikelihood, penalty, cost + penalty)
 
     def simpler(self, form: Measured, rival: Patch) -> Patch | None:
@@ -127,7 +127,7 @@ class Pricing:
         extra = _DOUBTED * self._evaluator.fails_doubtful(patch.source)
         extra += _SWITCHED_OFF * self._cleanup.switches_off_a_branch(patch.source)
         extra += _WORTH_AGREEING * (patch.objection is not None and patch.is_sound)
-        return replace(patch, penalty=patch.penalty + extra, cost=patch.cost + extra)
+        return _penalised(patch, extra)
 
     def _tidied(self, patch: Patch, rival: Patch | None) -> Patch:
         """Code that a patch leaves idle is deleted and paid for, or else it stays at a price."""
@@ -144,7 +144,7 @@ class Pricing:
             tidied = self.objected_to(self.priced(measured))
             if patch.objection or not tidied.objection:
                 return tidied
-        return replace(patch, penalty=patch.penalty + _UNTIDY, cost=patch.cost + _UNTIDY)
+        return _penalised(patch, _UNTIDY)
 
     def refusal(self, source: str) -> str | None:
         """Only cheating and the course's rules refuse a patch."""
@@ -157,3 +157,7 @@ class Pricing:
             or self.naturalness.is_contrived(source)
             or self._cleanup.strands_code(source)
         )
+
+
+def _penalised(patch: Patch, tokens: float) -> Patch:
+    return replace(patch, penalty=patch.penalty + tokens, cost=patch.cost + tokens)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from repairer.source.chunks import Chunk, reindent, splice
 from repairer.source.parsing import dump, parse, unparse
 from repairer.source.program import Function
-from repairer.source.tokens import indentation, row_tokens
+from repairer.source.tokens import indentation, row_tokens, row_words
 
 Definition = Function | ast.ClassDef
 
@@ -120,12 +120,12 @@ def heading(node: Definition) -> Chunk:
 def replace_lines(block: str, source: str, shown: Sequence[Chunk] = ()) -> str | None:
     """The source with a few lines in place of those that they are most like."""
     new = [line for line in block.split("\n") if row_tokens(line)]
-    words = [[token.text for token in row_tokens(line)] for line in source.split("\n")]
+    words = [list(row_words(line)) for line in source.split("\n")]
     code = [number for number, found in enumerate(words, 1) if found]
     code = [n for n in code if any(n in chunk.lines for chunk in shown)] or code
     if len(new) > min(_MOST_LINES, len(code) - 1) or re.match(r"(?:@|def |class ).*\n", block):
         return None
-    wanted = [token.text for line in new for token in row_tokens(line)]
+    wanted = [word for line in new for word in row_words(line)]
     sizes = range(max(1, len(new) - 2), len(new) + 2)
     windows = (code[at : at + size] for size in sizes for at in range(len(code) - size + 1))
 

@@ -77,6 +77,13 @@ def _is_member(program: Program, node: ast.AST) -> bool:
     return isinstance(node, Function) and isinstance(program.parent[node], ast.ClassDef)
 
 
+def _is_only_a_variable(program: Program, nodes: Sequence[ast.AST], name: str) -> bool:
+    """A test may pass a parameter by its name, and elsewhere the name may mean the built-in."""
+    if name in (n.arg if isinstance(n, ast.arg) else called_name(n) for n in nodes):
+        return False
+    return all(bindings_of(program, n) for n in nodes if isinstance(n, ast.Name) and n.id == name)
+
+
 @lru_cache(maxsize=1024)  # a batch meets each near peer many times
 def _words(source: str) -> list[str]:
     """An attribute is marked, since it is not the variable of that name."""
@@ -127,12 +134,9 @@ class NameMatcher:
                 voted = self._vote(spelling, a, b, pairs)
                 mapping |= self._improve(spelling, pinned, voted, a, pairs)
         taken = {*mapping.values(), *fixed}
-        # A test may pass a parameter by its name, and elsewhere the name may mean the built-in.
-        stay = {n.arg if isinstance(n, ast.arg) else called_name(n) for n in nodes}
-        reads = (n for n in nodes if isinstance(n, ast.Name) and n.id in names.BUILTINS)
-        stay.update(n.id for n in reads if n.id in theirs and not bindings_of(donor, n))
         for name in theirs:
-            hides_builtin = name in names.BUILTINS and name not in (*defined, *stay, *self._own)
+            hides_builtin = name in names.BUILTINS and name not in (*defined, *self._own)
+            hides_builtin = hides_builtin and _is_only_a_variable(donor, nodes, name)
             if name not in mapping and (name in taken or hides_builtin):
                 wanted = names.plain_name(name) if hides_builtin else name
                 mapping[name] = names.fresh_name(wanted, {*taken, *theirs, *self._own})

@@ -109,9 +109,8 @@ class _Chains:
         node = self._root if self._root and from_root else self._leads.pop()
         size = _BATCH_ON_SLOW_TESTS if problem.has_slow_tests else _BATCH
         below = problem.bound + problem.rival_margin * (node.parent is None)
-        affordable = (
-            below - node.program.cost - 1
-        ) / problem.pricing.weight  # an edit is a token or more
+        # An edit is a token or more.
+        affordable = (below - node.program.cost - 1) / problem.pricing.weight
         if self._is_unchecked_draft(node.program):
             affordable = min(affordable, 0 if node.parent else _PLAUSIBLE)
         edits = self._edits(node) if node.reached < affordable else iter(())

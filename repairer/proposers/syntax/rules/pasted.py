@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from repairer.proposers.syntax.rule import Edits, Table
-from repairer.source.tokens import row_tokens, rows
+from repairer.source.tokens import row_words, rows
 
 RULES: Table[str, str] = Table()
 
@@ -89,7 +89,7 @@ def shell_prompts(source: str) -> Edits:
     for text in lines:
         prompt = _PROMPT.match(text) or _CONTINUATION.match(text)
         stripped.append(text[prompt.end() :] if prompt else text)
-        words = {token.text for token in row_tokens(text)}
+        words = set(row_words(text))
         is_code = prompt or not words or text[0] in " \t" or words & {"=", "print", "import", "def"}
         transcript.append(stripped[-1] if is_code or text.endswith(":") else "# " + text)
     if sum(bool(_PROMPT.match(text)) for text in lines) > 1:
