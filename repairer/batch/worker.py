@@ -9,13 +9,20 @@ from multiprocessing.connection import Connection
 
 from repairer.batch.tasks import open_engine
 from repairer.core.errors import RepairerError
+from repairer.core.signals import Stopped, stopping_on_signals
 
 
 def serve(descriptor: int) -> None:
+    try:
+        with stopping_on_signals():
+            threading.Thread(target=_stop_with_parent, daemon=True).start()
+            _answer(Connection(descriptor))
+    except Stopped as stop:
+        sys.exit(128 + stop.args[0])
+
+
+def _answer(connection: Connection) -> None:
     """Each request is a new setup or None, and a task. Each reply is an answer or an error."""
-    signal.signal(signal.SIGTERM, _stop)
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
-    connection = Connection(descriptor)
     with contextlib.ExitStack() as engines, contextlib.suppress(EOFError, ConnectionError):
         while True:
             payload, task = connection.recv()
@@ -31,12 +38,6 @@ def serve(descriptor: int) -> None:
                     raise
                 reply = RepairerError(f"internal error, no fault of the submission: {error!r}")
             connection.send(reply)
-
-
-def _stop(number: int, frame: object) -> None:
-    """Unwinds the stack, which closes the sandbox and removes its folder."""
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    sys.exit(128 + number)
 
 
 def _stop_with_parent() -> None:

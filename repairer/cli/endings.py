@@ -15,6 +15,7 @@ import click
 
 from repairer.core.deadline import Deadline
 from repairer.core.errors import InputError, OutOfTime, RepairerError
+from repairer.core.signals import Stopped, arose_from, stopping_on_signals
 from repairer.report.escaping import printable
 
 _STARTED = time.monotonic()  # this module is among the first that a command imports
@@ -23,7 +24,6 @@ _STARTED = time.monotonic()  # this module is among the first that a command imp
 _PROCESS_SECONDS = 0.25
 _WINDING_DOWN_SECONDS = 0.25
 
-_STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
 _LONGEST_ALARM = 10**8  # seconds; the timer overflows not far above
 
 
@@ -34,15 +34,13 @@ class Exit(enum.IntEnum):
     OUR_FAULT = 3
 
 
-class _Stopped(BaseException):
-    """Unwinds the stack, which closes the sandbox. Click would turn Ctrl-C into its own abort."""
-
-
 def run_to_exit_code(run: Callable[[], int | None]) -> int:
-    _prepare_process()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        return run() or Exit.DONE
-    except _Stopped as stop:
+        with stopping_on_signals():
+            return run() or Exit.DONE
+    except Stopped as stop:
         complain("interrupted")
         return 128 + int(stop.args[0])
     except click.exceptions.NoArgsIsHelpError as error:
@@ -96,23 +94,12 @@ def hard_stop(deadline: Deadline) -> Iterator[None]:
     signal.setitimer(signal.ITIMER_REAL, max(deadline.seconds_left, 0.001))
     try:
         yield
+    except Exception as error:
+        if arose_from(error, OutOfTime) and not isinstance(error, RepairerError):
+            raise OutOfTime from error  # Python wraps what the making of a class or a module raises
+        raise
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-
-
-def _prepare_process() -> None:
-    numbers = [getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name)]
-
-    def stop(number: int, frame: FrameType | None) -> None:
-        for other in numbers:  # a second Ctrl-C must not interrupt the cleaning up
-            signal.signal(other, signal.SIG_IGN)
-        raise _Stopped(number)
-
-    for number in numbers:
-        if signal.getsignal(number) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(number, stop)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def colour_choice() -> bool | None:

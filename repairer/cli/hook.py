@@ -11,6 +11,7 @@ import click
 
 from repairer.cli.endings import Exit, command_deadlines, complain, describe, hard_stop
 from repairer.cli.shared import manifest_from, options_from, shared_options
+from repairer.core.signals import Stopped, stopping_on_signals
 from repairer.hooks.advice import Advice, Request
 from repairer.hooks.github import GitHub
 from repairer.hooks.grader import Choices, Grader
@@ -53,10 +54,11 @@ def hook(
     """
     choices = Choices(file, Path(results) if results else None, level, show_patch)
     try:
-        _run(_GRADERS[platform](choices), file, shared)
+        with stopping_on_signals():
+            _run(_GRADERS[platform](choices), file, shared)
     except Exception as error:
         _log(describe(error))
-    except BaseException:  # a signal
+    except Stopped:
         _log("interrupted")
     _discard_unwritable_output()
     return Exit.DONE
