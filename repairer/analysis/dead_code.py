@@ -3,14 +3,15 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from repairer.analysis import names
 from repairer.analysis.calls import MODULE, reached
 from repairer.analysis.classes import classes
 from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
+from repairer.analysis.liveness import unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 from repairer.source.project import locate
 
@@ -27,7 +28,7 @@ def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dea
         *_pointless(program),
         *_idle_jumps(program),
         *_unread(program, tested),
-        *_overwritten(program),
+        *_overwritten(program, tested),
         *_inner_uncalled(program),
     ]
     return found if tested is None else found + list(_uncalled(program, tested))
@@ -118,6 +119,19 @@ def _pointless(program: Program) -> Iterator[Dead]:
             parts = getattr(node.test, "values", [node.test])
             if not forever and any(_is_constant(program, part) for part in parts):
                 yield "constant condition", node
+            elif isinstance(node, ast.If) and _is_same_either_way(program, node):
+                yield "same either way", node.body[0]
+
+
+def _is_same_either_way(program: Program, node: ast.If) -> bool:
+    """Its one step is also its `else`, or is a `return` that comes next anyway."""
+    block, index = program.places.get(node, (None, 0))
+    [step, *more], other = node.body, node.orelse
+    if block is None or more or not _is_inert(program, node.test):
+        return False
+    if not other and isinstance(step, ast.Return):
+        other = block.statements[index + 1 : index + 2]
+    return [dump(step)] == list(map(dump, other))
 
 
 def _idle_jumps(program: Program) -> Iterator[Dead]:
@@ -207,30 +221,17 @@ def _needless(program: Program, updates: list[ast.stmt], is_private: bool) -> li
     return [statement for statement in updates if statement not in needed]
 
 
-def _overwritten(program: Program) -> Iterator[Dead]:
-    for block in program.blocks:
-        pending: dict[str, ast.stmt] = {}
-        for statement in block.statements:
-            if not isinstance(statement, ast.Assign | ast.Expr):
-                pending.clear()
-                continue
-            is_inert = _is_inert(program, statement)
-            for name in names.uses(program.within(statement)):
-                pending.pop(name, None)
-            if not is_inert:
-                pending = {n: s for n, s in pending.items() if _is_unseen(program, s, n)}
-            if isinstance(statement, ast.Assign) and (name_set := _updated(statement)):
-                if name_set in pending:
-                    yield "overwritten", pending.pop(name_set)
-                if is_inert:
-                    pending[name_set] = statement
-
-
-def _is_unseen(program: Program, statement: ast.stmt, name: str) -> bool:
-    """No other scope reads the variable, so no call can."""
-    scope = scope_around(program, statement)
-    reads = scope.reads.get(name, ())
-    return name in scope.bindings and all(scope_around(program, read) is scope for read in reads)
+def _overwritten(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
+    """Values that a variable loses, or that are left behind, before anything has read them."""
+    for store in unread_stores(program):
+        name, scope = _updated(store) or "", scope_around(program, store)
+        block, index = program.places.get(store, (None, 0))
+        is_reset = name in map(_updated, block.statements[index + 1 :] if block else ())
+        # Some people give every variable a first value, and tests may read a global's last one.
+        may_serve = scope.bindings[name][0] is store.targets[0] and is_new_object(store.value)
+        may_serve |= scope.node is program.tree and (tested is None or name in tested)
+        if scope.reads.get(name) and (is_reset or not may_serve) and _is_inert(program, store):
+            yield f"overwritten {name}", store
 
 
 def _inner_uncalled(program: Program) -> Iterator[Dead]:
@@ -248,20 +249,6 @@ def _uncalled(program: Program, tested: frozenset[str]) -> Iterator[Dead]:
     for name, function in program.functions.items():
         if name not in used and not is_dynamic(program):
             yield f"uncalled {name}", function
-
-
-def unread_stores(program: Program) -> Iterator[ast.Assign]:
-    """To a function's variable that nothing reads, or that the next statement sets afresh."""
-    for block in program.blocks:
-        for store, following in zip_longest(block.statements, block.statements[1:]):
-            if not (isinstance(store, ast.Assign) and (name := _updated(store))):
-                continue
-            scope = scope_around(program, store)
-            is_reset = isinstance(following, ast.Assign) and _updated(following) == name
-            is_reset = is_reset and name not in names.uses(program.within(following))
-            is_local = isinstance(scope.node, Function) and name in scope.bindings
-            if is_local and (is_reset or not scope.reads.get(name)):
-                yield store
 
 
 def unused_functions(program: Program) -> Iterator[str]:

@@ -2,12 +2,22 @@
 
 import ast
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from repairer.analysis import types
-from repairer.analysis.classes import classes, is_dunder, is_property, last_name
+from repairer.analysis.classes import (
+    class_of,
+    classes,
+    decorators,
+    is_dunder,
+    is_name,
+    is_property,
+    last_name,
+    self_name,
+)
 from repairer.analysis.names import BUILTINS
 from repairer.analysis.scopes import bindings_of, bound_names, scope_around
-from repairer.source.program import Program, called_method, called_name, per_program
+from repairer.source.program import Function, Program, called_method, called_name, per_program
 
 # Methods of the built-in collections and of `deque`.
 GROWING_METHODS = frozenset({"append", "extend", "insert", "add", "update", "appendleft"})
@@ -31,21 +41,67 @@ _NEW_OBJECTS = (
     ast.JoinedStr, ast.BinOp, ast.UnaryOp, ast.Compare,
 )  # fmt: skip
 _OPERATIONS = (ast.BinOp, ast.UnaryOp, ast.Compare, ast.Subscript, ast.AugAssign, ast.Call)
+_ARITHMETIC = ast.BinOp | ast.UnaryOp
+_NOT_OPERATORS = frozenset({
+    "__getitem__", "__setitem__", "__delitem__", "__missing__", "__iter__", "__next__", "__call__",
+    "__get__", "__set__", "__enter__", "__exit__",
+})  # fmt: skip
+_CONSTRUCTORS = frozenset({"__init__", "__post_init__"})
+_PLAIN_DECORATORS = frozenset({"property", "staticmethod", "classmethod"})
+# A method may be called only to see whether it raises, and `+=` may grow its argument.
+_ACTS_IN_A_METHOD = ast.Raise | ast.Assert | ast.AugAssign | ast.Global | ast.Nonlocal | ast.With
 
 
 def is_pure(program: Program, node: ast.AST) -> bool:
     """Whether evaluating it surely changes nothing but the variables that it assigns."""
-    return not any(_has_effect(program, inner) for inner in program.within(node))
+    acting = _acting_methods(program)
+    return not any(_has_effect(program, inner, acting) for inner in program.within(node))
 
 
-def _has_effect(program: Program, node: ast.AST) -> bool:
+class _Acting(NamedTuple):
+    """The program's methods that may do more than work out a value, by name."""
+
+    methods: frozenset[str] = frozenset()
+    hooks: frozenset[str] = frozenset()  # those of them that run without being called by name
+
+
+@per_program
+def _acting_methods(program: Program) -> _Acting:
+    """A method acts if a step of it does, which may be a call of another that acts."""
+    defined = (s for s in program.statements if isinstance(s, Function))
+    quiet = {m for m in defined if isinstance(program.parent[m], ast.ClassDef)}
+    acting = _Acting()
+    while found := {method for method in quiet if _acts(program, method, acting)}:
+        quiet -= found
+        hooks = {m.name for m in found if is_property(m) or is_dunder(m.name)} - _CONSTRUCTORS
+        acting = _Acting(acting.methods | {m.name for m in found}, acting.hooks | hooks)
+    return acting
+
+
+def _acts(program: Program, method: Function, acting: _Acting) -> bool:
+    """A constructor may fill in its own object, and an operator may refuse its operand."""
+    me = self_name(program, method) if method.name in _CONSTRUCTORS else None
+    nodes = [node for step in method.body for node in program.within(step)]
+    if is_dunder(method.name) and method.name not in (*_CONSTRUCTORS, *_NOT_OPERATORS):
+        refusals = {n for step in nodes if isinstance(step, ast.Raise) for n in ast.walk(step)}
+        nodes = [node for node in nodes if node not in refusals]
+    return not _PLAIN_DECORATORS.issuperset(decorators(method)) or any(
+        isinstance(node, _ACTS_IN_A_METHOD) or _has_effect(program, node, acting)
+        for node in nodes
+        if not (isinstance(node, ast.Attribute) and is_name(node.value, me) and not acting.hooks)
+    )
+
+
+def _has_effect(program: Program, node: ast.AST, acting: _Acting) -> bool:
     if isinstance(node, ast.Yield | ast.YieldFrom | ast.Await | ast.NamedExpr):
         return True
     if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
         return True
-    hooks = _hooks(program)
     if isinstance(node, ast.Attribute):
-        return node.attr in hooks or "__getattr__" in hooks
+        return node.attr in acting.hooks or "__getattr__" in acting.hooks
+    if isinstance(node, ast.Call) and _is_from_math(program, node):
+        return False
+    hooks = acting.hooks - _NOT_OPERATORS if isinstance(node, _ARITHMETIC) else acting.hooks
     if isinstance(node, _OPERATIONS) and any(map(is_dunder, hooks)):
         return True
     if isinstance(node, ast.Subscript):
@@ -54,24 +110,30 @@ def _has_effect(program: Program, node: ast.AST) -> bool:
         return any(isinstance(n, ast.Call) and n not in program.parent for n in ast.walk(node))
     if isinstance(node, ast.comprehension | ast.Starred):
         return _may_run(program, node.value if isinstance(node, ast.Starred) else node.iter)
-    return isinstance(node, ast.Call) and not _is_pure_call(program, node)
+    return isinstance(node, ast.Call) and not _is_pure_call(program, node, acting)
 
 
-@per_program
-def _hooks(program: Program) -> frozenset[str]:
-    """The program's methods that run without being called by name."""
-    methods = (m for c in classes(program).values() for m in c.methods.values())
-    found = {m.name for m in methods if is_property(m) or is_dunder(m.name)}
-    return frozenset(found - {"__init__", "__post_init__"})
+def _is_from_math(program: Program, call: ast.Call) -> bool:
+    match call.func:
+        case ast.Attribute(ast.Name("math") as module):
+            is_module = all(isinstance(one, ast.alias) for one in bindings_of(program, module))
+            return is_module and not any(_may_run(program, given) for given in call.args)
+    return False
 
 
-def _is_pure_call(program: Program, call: ast.Call) -> bool:
-    if any(_may_run(program, given) for given in (*call.args, *(k.value for k in call.keywords))):
+def _is_pure_call(program: Program, call: ast.Call, acting: _Acting) -> bool:
+    handed = () if called_name(call) == "isinstance" else call.args
+    if any(_may_run(program, given) for given in (*handed, *(k.value for k in call.keywords))):
         return False
     if not isinstance(call.func, ast.Attribute):
         name = called_name(call)
+        if made := classes(program).get(name or ""):
+            is_plain = not (made.node.bases or made.node.keywords or made.node.decorator_list)
+            return is_plain and acting.methods.isdisjoint(("__new__", *_CONSTRUCTORS))
         return name in _PURE_FUNCTIONS and name not in bound_names(program)
     name, receiver = call.func.attr, call.func.value
+    if is_name(receiver, self_name(program, call)) and (owner := class_of(program, call)):
+        return owner.method(name) is not None and name not in acting.methods
     if name not in _READING_METHODS or types.type_of(program, receiver) in types.BUILT_IN:
         return name in _READING_METHODS
     is_theirs = any(name in owner.methods for owner in classes(program).values())

@@ -20,6 +20,7 @@ _ITEM = re.compile(
     _NAME + r" *= *(?:-?\d+|True|False|\w+(?:\[[^:\]]+\])+|(?:int|float|len)\(.*) *$", re.M
 )
 _VISITED = re.compile(r"\bfor +(\w+) +in\b")
+_DEFINED = re.compile(r"\bdef +(\w+)")
 _ASSIGNED = re.compile(r"^\s*(\w+) *=(?!=)", re.M)
 
 _SAYS_NOTHING = 2  # letters: one loop's `i` or `x` cannot mislead in another
@@ -33,12 +34,15 @@ class Roles:
         self._gathering = set(_EMPTY.findall(source))
         self._collections = {*self._gathering, *_FILLED.findall(source), *_GROWN.findall(source)}
         self._visited = set(_VISITED.findall(source))
+        self._defined = set(_DEFINED.findall(source))
         self._assigned = set(_ASSIGNED.findall(source))
         self._items = {*_ITEM.findall(source), *self._visited} - self._collections
 
     def suits(self, name: str, others: "Roles", other: str) -> bool:
         """Whether our variable `name` may be called after the variable `other` of `others`."""
         if name == other:
+            return True
+        if name in self._defined and other in others._defined and len(other) <= _SAYS_NOTHING:
             return True
         if name in self._gathering:
             return other in others._collections

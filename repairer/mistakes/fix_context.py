@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from repairer.analysis import names
 from repairer.analysis.classes import classes, is_dunder
+from repairer.analysis.effects import GROWING_METHODS, changed_object
 from repairer.analysis.scopes import scope_around
 from repairer.analysis.types import NUMBERS, type_of, type_of_repr
 from repairer.core.faults import contained
@@ -18,7 +19,7 @@ from repairer.mistakes.evidence import ANYTHING, NO_TASK, Evidence, Task
 from repairer.mistakes.kind import Fix, fixes_on
 from repairer.mistakes.shapes import binding
 from repairer.source.edits import Edit
-from repairer.source.program import ATOMS, Function, Program, is_docstring
+from repairer.source.program import ATOMS, Function, Program, called_method, is_docstring
 from repairer.source.project import locate
 
 _MOST_NAMES = 12
@@ -80,7 +81,10 @@ class Site(Evidence):
 
     @cached_property
     def read_names(self) -> Counter[str]:
-        return Counter(names.uses(self.program.nodes))
+        """How often each is put to use. Adding to a collection is no use of it."""
+        nodes = self.program.nodes
+        grown = (changed_object(node) for node in nodes if called_method(node) in GROWING_METHODS)
+        return Counter(names.uses(nodes)) - Counter(getattr(one, "id", "") for one in grown)
 
     @cached_property
     def moduli(self) -> list[str]:

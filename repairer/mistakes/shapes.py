@@ -77,6 +77,14 @@ def emptiness_subject(test: ast.AST, program: Program) -> str | None:
     return test.id if isinstance(test, ast.Name) and _is_collection(test.id, program) else None
 
 
+def tested_for_emptiness(condition: ast.expr, program: Program) -> set[str]:
+    """By any part of it. `x == 0` counts, as an attempt at one."""
+    parts = condition.values if isinstance(condition, ast.BoolOp) else [condition]
+    zeros = (p for p in parts if isinstance(p, ast.Compare) and unparse(p).endswith(" == 0"))
+    tests = (*parts, *(comparison.left for comparison in zeros))
+    return {name for test in tests if (name := emptiness_subject(test, program))}
+
+
 def _is_collection(name: str, program: Program) -> bool:
     for node in program.nodes:
         if isinstance(node, ast.Name) and node.id == name:

@@ -15,11 +15,13 @@ from repairer.analysis.calls import reached
 from repairer.analysis.dead_code import (
     dead_statements,
     never_run,
-    unread_stores,
     unused_functions,
     without,
 )
+from repairer.analysis.liveness import unread_stores
 from repairer.core.suite import Case
+from repairer.core.verdict import Trace
+from repairer.mistakes.shapes import tested_for_emptiness
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.source.alignment import Row
@@ -29,6 +31,7 @@ from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name, is_docstring, read
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
+_EMPTY_ARGUMENT = re.compile(r"""[(,] *(\[\]|\(\)|\{\}|''|"") *[,)]""")
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
 _FIRST_SAMPLE = 12
@@ -81,6 +84,8 @@ class Cleanup:
         self._evaluator.meter.charge(_WORK_PER_NODE * len(program.nodes))
         dead = dead_statements(program, self._tested)
         excess = Counter(kind for kind, _ in dead if kind not in self._kept) - self._dead_at_start
+        if self._ruler.distance(program.source) <= _A_SLIP:  # naturalness has a price for these
+            excess = Counter(kind for kind in excess if not kind.startswith("overwritten"))
         if found := [statement for kind, statement in dead if kind in excess]:
             return without(program, found)
         if restored := self._with_notes_back(program):
@@ -154,7 +159,8 @@ class Cleanup:
         made_up = filter(_is_made_up, cut(start.source, program.source))
         lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
         steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
-        unread = [s for s in unread_stores(program) if s in steps and _name(s) not in self._unread]
+        stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
+        unread = [s for s in stores if s in steps and _name(s) not in self._unread]
         filler = (s for s in steps if s.lineno in lines)
         spare = (s for s in unread if _only_makes_a_value(program, s))
         trials = [without(program, [step]) for step in (*spare, *filler)]
@@ -227,10 +233,15 @@ class Cleanup:
         return idle
 
     @cached_property
-    def _lines_at_start(self) -> frozenset[int]:
+    def _runs_at_start(self) -> list[tuple[Case, Trace]]:
         evaluator = self._evaluator
         cases = [*evaluator.scored, *evaluator.further[: 2 * _FIRST_SAMPLE]]
-        return self._lines_run(self._start.source, cases) if self._start else frozenset()
+        traces = evaluator.trace(self._start.source, cases) if self._start else ()
+        return list(zip(cases, traces, strict=False))
+
+    @cached_property
+    def _lines_at_start(self) -> frozenset[int]:
+        return frozenset[int]().union(*(trace.lines for _, trace in self._runs_at_start))
 
     @cached_property
     def _run_at_start(self) -> set[str]:
@@ -245,7 +256,19 @@ class Cleanup:
         program, lines = self._start, self._lines_at_start
         if program is None:
             return set()
-        return {_setting(program, s) for s in program.statements if s.lineno not in lines}
+        failed = (case for case, trace in self._runs_at_start if not trace.outcome.passed)
+        missed = {case.expected for case in failed if _EMPTY_ARGUMENT.search(case.given)}
+        idle = (s for s in program.statements if s.lineno not in lines)
+        return {_setting(program, s) for s in idle if not _is_failed_guard(program, s, missed)}
+
+
+def _is_failed_guard(program: Program, statement: ast.stmt, missed: set[str]) -> bool:
+    """It has the answer for an empty argument, and did not run on one. That is the mistake."""
+    branch = program.parent[statement]
+    match statement, branch:
+        case ast.Return(ast.expr() as answer), ast.If(test, [*_, last]) if last is statement:
+            return unparse(answer) in missed and bool(tested_for_emptiness(test, program))
+    return False
 
 
 def _rewritten_scopes(

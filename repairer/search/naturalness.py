@@ -2,20 +2,26 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import unused_functions
 from repairer.analysis.formatting import Style, all_styles
+from repairer.analysis.liveness import unread_stores
+from repairer.analysis.names import BUILTINS, uses, variables
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
 from repairer.source.decoding import decode
+from repairer.source.hunks import cut
 from repairer.source.program import Program, read
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
 _ROUNDABOUT = 4
+_LEFT_UNREAD = 1.5  # enough to choose between two slips, and less than a fluke's unlikelihood
+_MOVED = 1.5  # a line that goes elsewhere may save a token, by lining up with another
 _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mended
 # For each line that puts values into text in a way that the student does not, which hides their
 # mistake. With `sep` their commas stay, an f-string counts as one token, and `%` is taught least.
@@ -29,15 +35,18 @@ class Naturalness:
     """The student's own habits, and the reference's, are not held against a patch."""
 
     def __init__(self, assignment: Assignment, start: str) -> None:
+        self._start = start
         self._shapes = Oddness(start, assignment.reference or "", assignment.peers)
-        given = (start, assignment.statement, assignment.reference or "", *assignment.peers)
-        self._numbers = _numbers("\n".join(given)) | _SMALL_NUMBERS
+        given = (assignment.statement, assignment.reference or "", *assignment.peers)
+        self._numbers = _numbers(start) | _numbers_given(given) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
         self.asked_names = _asked_names(assignment)
         self._wanted = {*self.asked_names, *_DEFINED.findall(start)}  # these may go unused
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
         own = read(start)
+        self._unread = _unread(own) if own else Counter(re.findall(r"(\w+) *=", start))
+        self._own_names = _misleading_names(own) if own else set(re.findall(r"\w+", start))
         self._styles = all_styles(own) if own else list(_NEW_STYLE)
         self._annotations = _annotations(own) if own else {}
         if not own:  # then the student's habits are unknown, and they get the benefit
@@ -52,16 +61,20 @@ class Naturalness:
         contrived = self._contrivances(program)
         contrived += Counter(name for name in unused_functions(program) if name not in self._wanted)
         roundabout = Counter(roundabout_code(program)) - self._habits
+        roundabout += Counter(_misleading_names(program) - self._own_names)
         listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
         tuned = _TUNED * self.tuned_numbers(source)
-        return listed + tuned + self._shapes.of(source) + self.style_cost(source)
+        unread = _LEFT_UNREAD * bool(_unread(program) - self._unread)
+        return listed + tuned + unread + self._shapes.of(source) + self.style_cost(source)
 
-    def style_cost(self, source: str) -> int:
+    def style_cost(self, source: str) -> float:
         """The part of its cost that is no sign of a wrong patch."""
         styles = all_styles(program) if (program := read(source)) else []
         new = [style for style in styles if style not in self._styles]
         is_mixed = len(set(new) - {"commas"}) > 1
-        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed
+        moved = (hunk for hunk in cut(self._start, source) if hunk.kind == "moved")
+        moves = sum(hunk.old[0].indent == hunk.new[0].indent for hunk in moved)
+        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed + _MOVED * moves
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""
@@ -94,6 +107,16 @@ def _asked_names(assignment: Assignment) -> frozenset[str]:
     return frozenset((*re.findall(r"\w+", course), *stated, *defined))
 
 
+def _unread(program: Program) -> Counter[str]:
+    return Counter(program.text(store.targets[0]) for store in unread_stores(program))
+
+
+def _misleading_names(program: Program) -> set[str]:
+    """Variables that hide a built-in, and `_` where its value is used."""
+    hiding = BUILTINS.intersection(variables(program.nodes))
+    return {*hiding, *{"_"}.intersection(uses(program.nodes))}
+
+
 def _annotations(program: Program) -> dict[tuple[str, str], tuple[int, str]]:
     """By function and parameter, each with its position."""
     return {
@@ -102,6 +125,11 @@ def _annotations(program: Program) -> dict[tuple[str, str], tuple[int, str]]:
         for place, parameter in enumerate(function.args.args)
         if parameter.annotation
     }
+
+
+@lru_cache(maxsize=1)  # a batch has the same for every submission
+def _numbers_given(texts: tuple[str, ...]) -> set[float]:
+    return _numbers("\n".join(texts))
 
 
 def _numbers(text: str) -> set[float]:

@@ -6,7 +6,7 @@ Passes work on rows of tokens, so the student's text need not parse.
 
 import ast
 from collections.abc import Callable, Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 from rapidfuzz.distance import Levenshtein
 
@@ -17,7 +17,7 @@ from repairer.search.revert_words import MOST_HUNKS, words_back
 from repairer.search.row_diff import Comparison, Outline
 from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
-from repairer.source.hunks import apply, cut, parts_of
+from repairer.source.hunks import Hunk, Part, apply, cut, parts_of
 from repairer.source.program import Function, Program, read
 from repairer.source.project import keeps_headers
 from repairer.source.tokens import indent_width
@@ -82,10 +82,22 @@ def hunks_back(pair: Comparison) -> Iterator[Edit]:
     """Several changes at once, since those that make up for each other cannot go one by one."""
     source = pair.patched.source
     lines = {pair.patched.rows[index].line for index in pair.changed_rows}
-    parts = parts_of(hunk for hunk in cut(source, pair.student.source) if hunk.line in lines)
+    hunks = [hunk for hunk in cut(source, pair.student.source) if hunk.line in lines]
+    parts = parts_of(hunks)
+    for chosen in _moves(hunks):
+        yield Edit(0, len(source), apply(source, chosen).source)
     for size in range(2, len(parts)) if len(parts) <= MOST_HUNKS else ():
         for chosen in combinations(parts, size):
             yield Edit(0, len(source), apply(source, chosen).source)
+
+
+def _moves(hunks: list[Hunk]) -> Iterator[tuple[Part, ...]]:
+    """Rows that the patch has in another place, perhaps reworded."""
+    yield from (hunk.parts for hunk in hunks if hunk.kind == "moved")
+    for gone, come in permutations(hunks, 2):
+        is_pair = (gone.kind, come.kind) == ("removed", "added")
+        if is_pair and gone.old[0].words[:2] == come.new[0].words[:2]:
+            yield (*gone.parts, *come.parts)
 
 
 def _line(node: ast.AST, end: str = "") -> int:

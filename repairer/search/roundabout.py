@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repairer.analysis.dead_code import unread_stores
+from repairer.analysis.liveness import unread_stores
 from repairer.analysis.names import own_nodes, variables
 from repairer.analysis.scopes import unbound_uses
+from repairer.mistakes.shapes import tested_for_emptiness
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 
@@ -21,21 +22,23 @@ def roundabout_code(program: Program) -> Iterator[str]:
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))
     yield from (f"{name.id} is not defined" for name in unbound_uses(program))
-    yield from (f"{unparse(s.targets[0])} is never read" for s in unread_stores(program))
+    kept = (store for store in unread_stores(program) if isinstance(store.value, ast.Call))
+    yield from (f"{unparse(store.targets[0])} is never read" for store in kept)
     yield from ("step taken twice" for _ in _repeated_steps(program))
+    yield from (f"{name} is tested again for emptiness" for name in _retested(program))
     for node in program.nodes:
-        if isinstance(node, ast.Assign) and _counts_with_an_offset(program, node):
+        if isinstance(node, ast.Compare) and len(node.ops) > 2:
+            yield "comparisons run together"
+        elif isinstance(node, ast.Assign) and _counts_with_an_offset(program, node):
             yield "count that does not start at zero"
-        elif isinstance(node, ast.If) and _same_either_way(program, node):
-            yield "same either way"
+        elif isinstance(node, ast.If) and _asks_again(program, node):
+            yield "one question asked twice"
         elif isinstance(node, ast.Return) and _is_written_as_a_call(program, node):
             yield "return written as a call"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
             yield "range from below zero"
         elif isinstance(node, ast.Call) and re.fullmatch(r".*, *\)", program.text(node)):
             yield "comma after the last argument"
-        elif isinstance(node, ast.For) and _runs_past_the_end(program, node):
-            yield "range past the end"
         elif isinstance(node, ast.For | ast.While) and _never_repeats(program, node):
             yield "loop that never repeats"
         elif isinstance(node, ast.comprehension) and _shadows(program, node):
@@ -68,6 +71,17 @@ def _repeated_steps(program: Program) -> Iterator[str]:
         yield from (text for text, n in counts.items() if n > 1 and _SETTING_UP.search(text))
 
 
+def _retested(program: Program) -> Iterator[str]:
+    """A second guard for an empty value, where the first one only needed mending."""
+    guards = Counter(
+        (program.scope_of(branch), name)
+        for branch in program.statements
+        if isinstance(branch, ast.If)
+        for name in tested_for_emptiness(branch.test, program)
+    )
+    return (name for (_, name), count in guards.items() for _ in range(count - 1))
+
+
 def _counts_with_an_offset(program: Program, node: ast.Assign) -> bool:
     """`count = 1`, made up for by `count == 2`."""
     name = getattr(node.targets[0], "id", None)
@@ -85,12 +99,15 @@ def _counts_with_an_offset(program: Program, node: ast.Assign) -> bool:
     return bool(steps and checks) and len(users) == 1 + len(steps) + len(checks)
 
 
-def _same_either_way(program: Program, node: ast.If) -> bool:
-    """A branch that returns just what the next statement would."""
+def _asks_again(program: Program, node: ast.If) -> bool:
+    """`if n > 1: return False`, and then `return n == 1`, where one comparison would do."""
     block, index = program.places.get(node, (None, 0))
-    if block is None or node.orelse or not isinstance(node.body[0], ast.Return):
-        return False
-    return program.text(node.body[0]) in map(program.text, block.statements[index + 1 : index + 2])
+    following = node.orelse or (block.statements[index + 1 :] if block else [])
+    answers = [s.value for s in (node.body[0], *following[:1]) if isinstance(s, ast.Return)]
+    match node.test, *sorted(answers, key=lambda value: isinstance(value, ast.Compare)):
+        case ast.Compare(ast.Name(asked)), ast.Constant(bool()), ast.Compare(ast.Name(again)):
+            return asked == again
+    return False
 
 
 def _is_written_as_a_call(program: Program, node: ast.Return) -> bool:
@@ -102,17 +119,6 @@ def _starts_below_zero(node: ast.Call) -> bool:
     """`range(-1, n)`, whose first turn only steers the loop round a fault."""
     first = node.args[0] if called_name(node) == "range" and len(node.args) == 2 else None
     return isinstance(first, ast.UnaryOp) and isinstance(first.operand, ast.Constant)
-
-
-def _runs_past_the_end(program: Program, loop: ast.For) -> bool:
-    """`range(len(xs) + 1)` around `xs[i]`, which is safe only as long as a `return` comes first."""
-    if called_name(loop.iter) != "range":
-        return False
-    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ \d+\)", unparse(loop.iter))
-    item = whole and f"{whole[1]}[{program.text(loop.target)}]"
-    return any(
-        isinstance(n, ast.Subscript) and program.text(n) == item for n in program.within(loop)
-    )
 
 
 def _never_repeats(program: Program, loop: ast.For | ast.While) -> bool:

@@ -17,9 +17,9 @@ _USUAL_PATCH = 9  # tokens: the median on short exercises, for which `to_shrink`
 _USUAL_PROGRAM = 200  # tokens. A longer one has more edits to try, and each costs more
 _MOST_SCALE = 4
 _MANY_PEERS = 100
-# Of the budget once there is a patch. The nearest peer is so near that searching on would
+# Of the budget once there is a patch. The nearest peer is so near that the whole of it would
 # double the time, and make patches only a twenty-fifth smaller.
-_AMONG_MANY_PEERS = 0.14
+_AMONG_MANY_PEERS = 0.18
 _WORTH_GOING_ON = 0.9  # of the cost: a token or two off a long patch is no sign of a better one
 
 # Work going down from donors, for each unit going up from the student's program. Among many
@@ -111,7 +111,7 @@ class Schedule:
         # come first however long the program is, while alone every edit has to be tried.
         room = max(size / _USUAL_PATCH, 0.3)
         if len(problem.context.assignment.peers) >= _MANY_PEERS:
-            room, to_find = min(room, 4) * _AMONG_MANY_PEERS, 0
+            room, to_find = min(room, 4) * _AMONG_MANY_PEERS, to_find * _AMONG_MANY_PEERS
         else:
             room = min(room, 2) if has_peers else min(room, 3) * self._scale
         idle = self._spent - self._work_at_last_gain

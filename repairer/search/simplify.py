@@ -87,8 +87,7 @@ def _fewer_operands(program: Program, node: ast.BoolOp, start: str) -> Iterator[
     joint = " and " if isinstance(node.op, ast.And) else " or "
     parts = [program.atom(v) if isinstance(v, ast.BoolOp) else program.text(v) for v in node.values]
     for index, part in enumerate(map(squeezed, parts)):
-        beside = map(squeezed, parts[max(index - 1, 0) : index + 2])
-        if part not in start or "not" + part.partition("==")[0] in beside:
+        if part not in start or "not" + part.partition("==")[0] in map(squeezed, parts):
             yield joint.join(parts[:index] + parts[index + 1 :])
 
 

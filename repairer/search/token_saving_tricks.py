@@ -1,6 +1,7 @@
 """Ways to save a few tokens that no teacher would write, and that show without running."""
 
 import ast
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from types import UnionType
@@ -118,11 +119,8 @@ def _conjuncts(test: ast.expr) -> list[ast.expr]:
 
 def _else_for_nothing(node: ast.For | ast.While) -> bool:
     """A loop's `else` that is there only to keep some lines indented."""
-    if not node.orelse:
-        return False
-    inside = {type(inner) for statement in node.body for inner in ast.walk(statement)}
-    is_a_search = ast.Return in inside and isinstance(node.orelse[0], ast.Return)
-    return not (is_a_search or ast.Break in inside)
+    inside = (inner for statement in node.body for inner in ast.walk(statement))
+    return bool(node.orelse) and not any(isinstance(inner, ast.Break) for inner in inside)
 
 
 def _loops_once(node: ast.For) -> bool:
@@ -133,15 +131,18 @@ def _loops_once(node: ast.For) -> bool:
     return isinstance(over, ast.List | ast.Tuple) and len(over.elts) == 1
 
 
+def _runs_past_the_end(loop: ast.For) -> bool:
+    """`range(len(xs) + 1)` around `xs[i]`, which is safe only as long as a `return` comes first."""
+    if called_name(loop.iter) != "range":
+        return False
+    whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ \d+\)", unparse(loop.iter))
+    items = (unparse(node) for node in ast.walk(loop) if isinstance(node, ast.Subscript))
+    return whole is not None and f"{whole[1]}[{unparse(loop.target)}]" in items
+
+
 def _assigns_to_itself(node: ast.Assign) -> bool:
     """`n = self.n = n`, which is cheaper than turning an assignment round."""
     return unparse(node.value) in map(unparse, node.targets)
-
-
-def _throws_away_a_sum(node: ast.Expr) -> bool:
-    """`a * 2`, which is cheaper than taking all of `b = a * 2` away."""
-    calls = any(isinstance(inner, ast.Call) for inner in ast.walk(node))
-    return isinstance(node.value, ast.BinOp | ast.Compare) and not calls
 
 
 def _fails_on_purpose(call: ast.Call) -> bool:
@@ -165,12 +166,12 @@ def _overwrites_parameter(function: ast.FunctionDef) -> bool:
 
 _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]] = [
     (ast.For, "loop over one item", _loops_once),
+    (ast.For, "range past the end", _runs_past_the_end),
     (ast.For | ast.While, "idle else", _else_for_nothing),
     (ast.BoolOp | ast.If, "repeated condition", _tests_again),
     (ast.Assign, "assigned to itself", _assigns_to_itself),
     (ast.If, "empty branch", _empty_branch),
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),
-    (ast.Expr, "value thrown away", _throws_away_a_sum),
     (ast.Call, "an exception as data", _fails_on_purpose),
     (ast.Call, "early exit", exits),
     (ast.Call, "idle rounding", _rounds_nothing),

@@ -21,7 +21,7 @@ def function(body):
         "row = out.setdefault(1, [])\nrow.append(q)",
         "row = out[0]\nrow += [q]",
         "row = out\nrow.append(q)",
-        "for row in out:\n    row.append(q)\nrow = []",
+        "for row in out:\n    row.append(q)\nrow = []\nreturn row",
         "out.append(1)\nout = []\nreturn out",
         "out[0] = row = []\nrow.append(q)",
         "q.get()",
@@ -36,6 +36,10 @@ def function(body):
         "n = 1\nreturn f'{q:{n}}'",
         "n = 1\nreturn locals()",
         "return\nyield",
+        "best = None\nif q:\n    best = 1\nelse:\n    best = 2\nreturn best",
+        "n = q\ntry:\n    n = int(out)\nfinally:\n    print(n)",
+        "n = q\nwith out:\n    n = q[0]\nreturn n",
+        "n = q\nsquares = (n * i for i in out)\nn = 2\nreturn list(squares)",
     ],
 )
 def test_code_with_a_hidden_effect_is_not_dead(body):
@@ -49,6 +53,9 @@ def test_code_with_a_hidden_effect_is_not_dead(body):
         "row = list(out)\nrow += [q]",
         "row = out[0]",
         "q.strip()",
+        "q.size * 2",
+        "math.sqrt(q)",
+        "if out:\n    return q",
         "def inner():\n    return inner()",
     ],
 )
@@ -56,6 +63,13 @@ def test_its_harmless_twin_is_dead(dead):
     program = read(function(f"{dead}\nreturn q"))
     found = [statement for _, statement in dead_statements(program, TESTED)]
     assert without(program, found) == function("return q")
+
+
+def test_a_value_that_is_left_behind_on_one_path_is_dead():
+    body = "ok = True\nfor x in out:\n    if x:\n        ok = False\n        return 0\nreturn ok"
+    [(_, store)] = dead_statements(read(function(body)), TESTED)
+    assert store.lineno == 5
+    assert dead_statements(read(function(body.replace("return 0", "break"))), TESTED) == []
 
 
 def test_a_global_is_live_where_tests_may_read_it():

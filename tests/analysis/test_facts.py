@@ -124,7 +124,17 @@ def test_types(source, kind):
         ("list(map(print, xs))", False),
         ("lines = open('f')\nlist(lines)", False),
         ("def len(x): pass\nlen(1)", False),
-        ("class A:\n    @property\n    def step(self): pass\na.step", False),
+        ("class A:\n    @property\n    def step(self): self.n += 1\na.step", False),
+        ("class A:\n    @property\n    def size(self): return self.n\na.size", True),
+        ("class A:\n    def __add__(self, b): print(b)\na + 1", False),
+        ("class A:\n    def __setitem__(self, i, b): print(b)\na + 1", True),
+        ("class A:\n    def __init__(self, n): self.n = n\nA(1)", True),
+        ("class A:\n    def __init__(self, n): A.made[n] = self\nA(1)", False),
+        (
+            "class A:\n  def f(self): self.g()\n  def g(self): raise E\n  def h(self): self.f()",
+            False,
+        ),
+        ("class A:\n  def f(self): return 1\n  def h(self): self.f()", True),
     ],
 )
 def test_purity(source, is_pure):

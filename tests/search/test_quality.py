@@ -389,3 +389,68 @@ def test_a_helper_that_the_statement_asks_for_stays_though_nothing_calls_it():
     reference, tests = "def half(n):\n    return n // 2\n", [("half(9)", "4"), ("half(20)", "10")]
     record = repaired(source, tests, reference=reference, statement="Write is_even and half.")
     assert record.repaired_source == source.replace("return is_even(n)", "return n // 2")
+
+
+LARGEST = """
+    def largest(xs):
+        best = 0
+        for x in xs:
+            best = max(best, x)
+        return best
+"""
+LARGEST_TESTS = [("largest([3, 9, 4])", "9"), ("largest([2, 1])", "2"), ("largest([])", "0")]
+
+
+def test_a_guard_that_never_fires_is_mended_and_not_worked_round():
+    source = """
+        def largest(xs):
+            if xs == 0:
+                return 0
+            return max(xs)
+    """
+    record = repaired(source, LARGEST_TESTS, reference=LARGEST)
+    assert record.repaired_source == code(source).replace("xs == 0", "not xs")
+
+
+def test_a_guard_inside_the_loop_does_not_stay_beside_the_new_one():
+    source = """
+        def largest(xs):
+            for x in xs:
+                if len(xs) == 0:
+                    return 0
+                if x == max(xs):
+                    return x
+    """
+    record = repaired(source, LARGEST_TESTS, reference=LARGEST)
+    assert record.agrees_with_reference
+    assert "\n        if len(xs)" not in record.repaired_source
+
+
+def test_an_early_answer_goes_after_the_loop_and_not_into_its_else():
+    source = """
+        def has_even(xs):
+            for x in xs:
+                if x % 2 == 0:
+                    return True
+                else:
+                    return False
+    """
+    tests = [("has_even([1, 2])", "True"), ("has_even([4])", "True"), ("has_even([1, 3])", "False")]
+    expected = code(source).replace("        else:\n            return", "    return")
+    assert repaired(source, tests).repaired_source == expected
+
+
+def test_the_value_is_mended_where_it_is_set_and_not_where_it_is_printed():
+    source = """
+        def main():
+            answer = "Yes"
+            for word in input().split():
+                if int(word) < 0:
+                    answer = False
+                    print(answer)
+                    return
+            print(answer)
+        main()
+    """
+    record = repaired(source, [("1 2", "Yes"), ("1 -2", "No"), ("-5", "No"), ("7", "Yes")])
+    assert record.repaired_source == code(source).replace("False", '"No"')

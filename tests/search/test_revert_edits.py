@@ -41,6 +41,12 @@ def test_no_word_is_taken_from_an_unrelated_row_or_one_that_the_patch_keeps():
     assert not [form for form in reverted(words_back, patched, student) if "= Item" in form]
 
 
+def test_a_line_that_a_donor_has_elsewhere_goes_back_to_its_place():
+    student = "hall = Hall(n)\nsell(a)\nsell(b)\nhall.show()\n"
+    patched = "sell(a)\nsell(b)\nhall = Hall(number=n)\nhall.show()\n"
+    assert student in reverted(hunks_back, patched, student)
+
+
 def test_changes_that_make_up_for_each_other_go_back_together():
     student = "top = n - 1\nfor i in range(n):\n    add(top - i)\nprint(xs)\n"
     needed = student.replace("(xs)", "(*xs)")

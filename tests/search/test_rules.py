@@ -153,9 +153,12 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
     [
         "out = ''\nif n:\n    out = [n]\nreturn out",
         "count = 1\nfor c in n:\n    count += 1\nreturn count == 3",
-        "if n:\n    return 2\nreturn 2",
+        "if n > 1:\n    return False\nreturn n == 1",
+        "if n == ():\n    return 0\nif not n or n[0]:\n    return 1",
+        "return 9 >= n >= 2 >= f(n) >= 0",
+        "list = n + 1\nreturn list",
+        "for _ in n:\n    print(_)",
         "for i in range(-1, n):\n    print(i)",
-        "for i in range(len(n) + 1):\n    print(n[i])",
         "while n:\n    return 1",
         "c = 0\nreturn [c for c in n], c",
         "return n == 1\nreturn 2",
@@ -175,7 +178,14 @@ def test_roundabout_code_is_allowed_at_a_price_unless_it_is_the_students(body):
     assert Naturalness(Assignment(SUITE), patch).cost(patch) == 0
 
 
-@pytest.mark.parametrize("line", ["n.size * 2", "setattr(ValueError, 'a', n)"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "setattr(ValueError, 'a', n)",
+        "for i in range(len(n) + 1):\n        print(n[i])",
+        "for i in n:\n        print(i)\n    else:\n        return 0",
+    ],
+)
 def test_a_line_is_not_bent_to_save_deleting_it(line):
     patch = STUDENT.replace("    if n:", f"    {line}\n    if n:")
     assert Naturalness(Assignment(SUITE), STUDENT).is_contrived(patch)

@@ -314,12 +314,12 @@ def other_number(node: ast.Constant | ast.UnaryOp, site: Site) -> Edits:
     if called_name(parent) == "range" and node in getattr(parent, "args", [])[2:]:
         # A loop may run the wrong way, but seldom skips items by a slip.
         options |= {text: 4 for text in options if abs(value) == 1 != abs(float(text))}
+    options = {text: cost + 1.7 * is_right for text, cost in options.items()}
+    if neutral is not None and abs(value) <= 2:  # a larger start is a size or a price, and meant
+        options[str(neutral)] = 0.6
     for text, cost in options.items():
         if not _is_idle(text, node, parent):
-            yield (
-                program.replace(node, text),
-                0.6 if text == str(neutral) else cost + 1.7 * is_right,
-            )
+            yield program.replace(node, text), cost
 
 
 def _number(node: ast.AST) -> float | None:

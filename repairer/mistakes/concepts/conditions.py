@@ -1,6 +1,7 @@
 """Mistakes in comparisons, logic and branches."""
 
 import ast
+import re
 
 from repairer.analysis import names
 from repairer.analysis.classes import self_name
@@ -195,6 +196,20 @@ def complete_as_elsewhere(node: ast.If | ast.While, site: Site) -> Edits:
         for part in (part for key, part in theirs.items() if key not in own):
             if site.can_reuse(part, node) and not isinstance(part, ast.BoolOp):
                 yield program.replace(node.test, f"{test} {word} {program.text(part)}"), 1.5
+
+
+@INCOMPLETE_CONDITION.fix("def f(a, b):\n  if a >= b:\n    if g()«| or a > b»: h()")
+def tell_a_tie_apart(node: ast.If, site: Site) -> Edits:
+    """A condition around this one lets equal values through, and they need another answer."""
+    program = site.program
+    around = (up for up in program.ancestors(node) if isinstance(up, ast.If))
+    guards = (up.test for up in around if (up.body[-1].end_lineno or 0) >= node.lineno)
+    for part in (part for guard in guards for part in _parts(guard).values()):
+        if isinstance(part, ast.Compare) and isinstance(part.ops[0], ast.GtE | ast.LtE):
+            strict = re.sub(r"([<>])=", r"\1", program.text(part), count=1)
+            for word, joint in (("or", ast.Or()), ("and", ast.And())):
+                test = site.operand(node.test, joint)
+                yield program.replace(node.test, f"{test} {word} {strict}"), 3.5
 
 
 def _parts(test: ast.expr) -> dict[frozenset[str], ast.expr]:

@@ -114,9 +114,6 @@ def answer_after_the_loop(node: ast.If, site: Site) -> Edits:
     start, end = program.line_start(else_line(program, node)), program.extent([node])[1]
     after = program.insert(block, index + 1, program.code(last))
     yield combine(program.source, [Edit(start, end, ""), after]), 1
-    if node.end_lineno == loop.end_lineno and not loop.orelse:
-        clause = f"else:\n{indented(program.code(last), program.step)}"
-        yield Edit(start, end, indented(clause, block.indent) + "\n"), 1.2
 
 
 @RETURN_INSIDE_LOOP.recogniser(1)

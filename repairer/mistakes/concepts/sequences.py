@@ -2,6 +2,7 @@
 
 import ast
 import re
+from itertools import permutations
 
 from repairer.analysis import names
 from repairer.analysis.effects import IN_PLACE_METHODS, root_name
@@ -90,6 +91,27 @@ def swap_records(node: ast.Assign, site: Site) -> Edits:
     fields = [s for s in sides if isinstance(getattr(s, "slice", None), ast.Constant)]
     edits = [program.replace(field, program.text(field.value)) for field in fields]
     yield combine(program.source, edits), 2
+
+
+@WRONG_INDEX.fix("for i, j, k in at:\n  g[i][j] = g«[i][k]|[k][j]»")
+def other_row_and_column(node: ast.Subscript, site: Site) -> Edits:
+    """Both positions in a grid, from among those that the program uses on it."""
+    program = site.program
+
+    def cell(one: ast.AST) -> tuple[str, str, str] | None:
+        match one:
+            case ast.Subscript(ast.Subscript(ast.Name(grid), ast.Name(row)), ast.Name(column)):
+                return grid, row, column
+        return None
+
+    if own := cell(node):
+        grid, row, column = own
+        cells = filter(None, map(cell, program.within(program.scope_of(node))))
+        used = dict.fromkeys(name for one, *at in cells if one == grid for name in at)
+        known = [name for name in used if name in site.variables_at(node)][:4]
+        for first, second in permutations(known, 2):
+            if first != row and second != column:
+                yield program.replace(node, f"{grid}[{first}][{second}]"), 3
 
 
 @WRONG_INDEX.fix("ending = word[-2«|:»]")

@@ -104,7 +104,7 @@ class NameMatcher:
         self._roles = Roles(student)
         foreign = re.findall(r"(?:\bclass|\bimport|\bfrom|->) +(\w+)", student)
         usable = names.usable_as_variables([token.text for token in tokenize(student)])
-        self._own = [name for name in usable if name in self._codes and name not in foreign]
+        self._own = [n for n in usable if n in self._codes and n not in (*foreign, "_")]
 
     def _spell(self, source: str) -> str:
         codes = self._codes

@@ -7,6 +7,7 @@ from itertools import islice, takewhile
 from math import inf
 from typing import NamedTuple
 
+from repairer.analysis.dead_code import dead_statements
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
@@ -17,6 +18,7 @@ from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error
+from repairer.source.program import read
 
 _BATCH = 96  # a request to the sandbox costs as much as five candidates
 _BATCH_ON_SLOW_TESTS = 4
@@ -133,9 +135,10 @@ class _Chains:
         return program.origin == "model" and is_long and bool(self._problem.goal.unlabelled)
 
     def _as_one_slip(self, edited: Measured, lead: Node) -> Measured:
-        """A common slip may take many tokens to mend. With no oracle, a fluke would undercut it."""
+        """A common slip may take many tokens to mend. Under few cases, a fluke would win."""
         is_common = edited.unlikelihood - lead.program.unlikelihood < LIKELY
-        if lead.parent or self._problem.goal.generated or not is_common:
+        is_checked = self._problem.goal.generated and self._evaluator.judges_all_code
+        if lead.parent or is_checked or not is_common:
             return edited
         spared = max(edited.distance - lead.program.distance - _TOKENS_FOR_A_SLIP, 0)
         return edited._replace(cost=edited.cost - spared)
@@ -198,7 +201,8 @@ class _Chains:
                 plausible.append(candidate)
             if is_slow and not any(outcome.passed for outcome in moved):
                 continue
-            if gain > 0 or (moved and cost < LIKELY and gain > -_SLIGHT_LOSS):
+            is_harmless = cost < LIKELY and gain > -_SLIGHT_LOSS
+            if gain > 0 or (is_harmless and (moved or _revives_code(node.program, candidate))):
                 gains.append((PATH_WEIGHT * cost - CLOSENESS_WEIGHT * gain, candidate))
         promising = [candidate for _, candidate in sorted(gains)[:_SCORED_PER_BATCH]]
         if node.parent is None:
@@ -256,6 +260,17 @@ class _Chains:
         if self._leads.add(node) and score > closest.score + 0.02:
             closest.score, closest.distance = score, candidate.distance
             closest.step = closest.steps if parent else closest.step
+
+
+def _revives_code(lead: Measured, edited: Measured) -> bool:
+    """Mending `a < a` is progress, even where the lead's answers stay as they were."""
+    before = read(lead.source)
+    if before is None or not (dead := dead_statements(before, None)):
+        return False
+    after = read(edited.source)
+    if after is None or len(after.nodes) < len(before.nodes):
+        return False
+    return len(dead_statements(after, None)) < len(dead)
 
 
 def _after(lead: Measured, edit: Candidate) -> Candidate:

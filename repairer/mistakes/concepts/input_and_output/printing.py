@@ -119,6 +119,17 @@ def respell_all_text(_: ast.Module, site: Site) -> Edits:
     yield combine(program.source, edits), 0.5
 
 
+@OUTPUT_TEXT.fix("answer = «False|'No'»\nprint(answer)", ("", "No"))
+def word_for_value(node: ast.Assign, site: Site) -> Edits:
+    """A variable that is printed holds a bare value, where the task has a word for it."""
+    value = node.value
+    if isinstance(value, ast.Constant) and not isinstance(value.value, str):
+        for actual, expected in site.answers:
+            word = expected.strip()
+            if actual.strip() == str(value.value) and word.isalpha():
+                yield site.program.replace(value, site.literal(word)), 0.8
+
+
 @OUTPUT_TEXT.fix("print('Yes' if a else «'Yes'|'No'»)\nprint('No')")
 def other_text(node: ast.Constant, site: Site) -> Edits:
     """Another of the program's short strings, or one that the statement quotes."""
@@ -148,6 +159,16 @@ def _(
     """Text that is returned, stored or raised."""
     is_message = found.role in ("returned", "other") and " " in "".join(_strings(new))
     return is_message and bool(_strings(old)) and _strings(old) != _strings(new)
+
+
+@OUTPUT_TEXT.recogniser(5)
+def _(old: ast.Constant, new: ast.Constant, found: Difference) -> Subject:
+    """A word in the place of a bare value, in a variable that is printed."""
+    program, store = found.before, found.parent
+    if not (isinstance(store, ast.Assign) and _strings(new) and not _strings(old)):
+        return None
+    printed = (n for n in program.nodes if called_name(program.parent.get(n, n)) == "print")
+    return any(getattr(name, "id", None) == program.text(store.targets[0]) for name in printed)
 
 
 def _is_layout(found: Difference) -> bool:
