@@ -93,9 +93,12 @@ class _Flow:
     ) -> Live:
         if loop not in self._read_by_a_pass:  # or each level of nesting would double the work
             self._read_by_a_pass[loop] = self.before(loop.body, frozenset(), _Jumps())
+        target = self._program.within(loop.target) if isinstance(loop, ast.For) else []
         top = live | self._reads(header) | self.before(loop.orelse, live, jumps)
-        top |= self._read_by_a_pass[loop] | self._reads(getattr(loop, "target", header))
-        return top | self.before(loop.body, top, _Jumps(live, top, jumps.on_error))
+        top |= self._read_by_a_pass[loop].difference(names.variables(target))
+        top = top.union(names.uses(target))
+        self.before(loop.body, top, _Jumps(live, top, jumps.on_error))
+        return top | jumps.on_error
 
     def _reads(self, root: ast.AST) -> Live:
         nodes = self._program.within(root)

@@ -156,8 +156,12 @@ class Cleanup:
         start, evaluator = self._start, self._evaluator
         if start is None or not evaluator.runs_every_test:
             return None
-        made_up = filter(_is_made_up, cut(start.source, program.source))
+        hunks = cut(start.source, program.source)
+        made_up = filter(_is_made_up, hunks)
         lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
+        # A step that did harm without crashing is not mended by making it do nothing.
+        changed = (h for h in hunks if h.kind == "changed" and h.line in self._finished_at_start)
+        lines |= {h.new[0].line for h in changed if not {*h.new[0].words} <= {*h.old[0].words}}
         steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
         stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
         unread = [s for s in stores if s in steps and _name(s) not in self._unread]
@@ -242,6 +246,12 @@ class Cleanup:
     @cached_property
     def _lines_at_start(self) -> frozenset[int]:
         return frozenset[int]().union(*(trace.lines for _, trace in self._runs_at_start))
+
+    @cached_property
+    def _finished_at_start(self) -> frozenset[int]:
+        """The lines that ran, and that no traceback has."""
+        failures = (trace.outcome.failure for _, trace in self._runs_at_start)
+        return self._lines_at_start.difference(*(one.lines for one in failures if one))
 
     @cached_property
     def _run_at_start(self) -> set[str]:

@@ -20,6 +20,7 @@ STEPS = st.one_of(
 FORMS = [
     "if {0} % 2:\n{1}\nelse:\n{2}",
     "for _ in range({0} % 3):\n{1}\nelse:\n{2}",
+    "for {0} in range(2):\n{1}",
     "try:\n{1}\nexcept ZeroDivisionError:\n{2}",
     "with suppress(ZeroDivisionError):\n{1}",
 ]

@@ -5,7 +5,7 @@ from repairing import code
 
 from repairer.search import simplify
 from repairer.search.delete_idle_code import Cleanup
-from repairer.search.strategies.donor_with_own_helper import with_own_helpers
+from repairer.search.strategies.own_functions import with_own_functions
 from repairer.source.program import read
 
 
@@ -99,6 +99,4 @@ def test_a_donor_is_tried_around_the_students_own_helper():
             return half(n) + 1
     """)
     student = donor.replace(">> 1", "/ 2").replace("+ 1", "- 1")
-    assert list(with_own_helpers(donor, student, frozenset({"f"}))) == [
-        donor.replace(">> 1", "/ 2")
-    ]
+    assert with_own_functions(donor, student, {"f"}) == {"half": donor.replace(">> 1", "/ 2")}

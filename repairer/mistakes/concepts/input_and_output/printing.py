@@ -258,8 +258,8 @@ def round_it(
 
 @NUMBER_FORMAT.fix("print(«round(1 / 8, 1)|1 / 8»)", ("", "0.125"))
 def keep_the_digits(node: ast.Call, site: Site) -> Edits:
-    if called_name(node) == "round" and node.args and site.is_over_rounded:
-        yield site.lift(node, node.args[0]), 1
+    if called_name(node) == "round" and node.args:
+        yield site.lift(node, node.args[0]), 1 if site.is_over_rounded else 3
 
 
 @NUMBER_FORMAT.fix("print('%.«1|2»f' % (1 / 4))", ("", "0.25"))
