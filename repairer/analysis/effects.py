@@ -48,8 +48,10 @@ _NOT_OPERATORS = frozenset({
 })  # fmt: skip
 _CONSTRUCTORS = frozenset({"__init__", "__post_init__"})
 _PLAIN_DECORATORS = frozenset({"property", "staticmethod", "classmethod"})
-# A method may be called only to see whether it raises, and `+=` may grow its argument.
-_ACTS_IN_A_METHOD = ast.Raise | ast.Assert | ast.AugAssign | ast.Global | ast.Nonlocal | ast.With
+# `+=` may grow an argument, and `for` may use up a file.
+_ACTS_IN_A_METHOD = (
+    ast.Raise | ast.Assert | ast.AugAssign | ast.For | ast.With | ast.Global | ast.Nonlocal
+)
 
 
 def is_pure(program: Program, node: ast.AST) -> bool:
@@ -133,7 +135,10 @@ def _is_pure_call(program: Program, call: ast.Call, acting: _Acting) -> bool:
         return name in _PURE_FUNCTIONS and name not in bound_names(program)
     name, receiver = call.func.attr, call.func.value
     if is_name(receiver, self_name(program, call)) and (owner := class_of(program, call)):
-        return owner.method(name) is not None and name not in acting.methods
+        # A call that is a whole statement is there for what it may raise, or an override may do.
+        is_for_a_value = not isinstance(program.parent[call], ast.Expr)
+        is_quiet = owner.method(name) is not None and name not in acting.methods
+        return is_for_a_value and is_quiet and name not in _CONSTRUCTORS
     if name not in _READING_METHODS or types.type_of(program, receiver) in types.BUILT_IN:
         return name in _READING_METHODS
     is_theirs = any(name in owner.methods for owner in classes(program).values())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from repairer.analysis import names
 from repairer.analysis.scopes import Scope, is_dynamic, scope_around, scope_inside
 from repairer.source.program import Function, Program, per_program
+from repairer.source.project import is_project
 
 Live = frozenset[str]
 _RUN_AT_ONCE = ast.ListComp | ast.SetComp | ast.DictComp
@@ -24,7 +25,8 @@ class _Jumps(NamedTuple):
 def unread_stores(program: Program) -> list[ast.Assign]:
     """To one variable, in a function or a script. One that a closure reads is left out."""
     found: list[ast.Assign] = []
-    owners = [program.tree, *(s for s in program.statements if isinstance(s, Function))]
+    owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
+    owners += [] if is_project(program.source) else [program.tree]  # files run in another order
     for owner in () if is_dynamic(program) else owners:
         scope, flow = scope_inside(program, owner), _Flow(program)
         flow.before(owner.body, frozenset(), _Jumps())
@@ -70,9 +72,8 @@ class _Flow:
                 was_read = self.stores.get(statement, (name, False))[1]
                 self.stores[statement] = name, was_read or name in live
                 return live - {name} | self._reads(value)
-            case ast.If(test, body, orelse):
-                branches = (self.before(branch, live, jumps) for branch in (body, orelse))
-                return self._reads(test).union(*branches)
+            case ast.If():
+                return self._before_branches(statement, live, jumps)
             case ast.For(_, header) | ast.While(header):
                 return self._before_loop(statement, header, live, jumps)
             case ast.Break():
@@ -87,6 +88,15 @@ class _Flow:
         inner = (n for n in self._program.within(statement) if isinstance(n, ast.stmt))
         jumps_out = any(isinstance(one, ast.Break | ast.Continue) for one in inner)
         return live.union(self._reads(statement), *(jumps if jumps_out else ()))
+
+    def _before_branches(self, first: ast.If, live: Live, jumps: _Jumps) -> Live:
+        """A chain of `elif`s may be longer than Python's stack is deep."""
+        found: Live = frozenset()
+        rest: Sequence[ast.stmt] = [first]
+        while len(rest) == 1 and isinstance(branch := rest[0], ast.If):
+            found |= self._reads(branch.test) | self.before(branch.body, live, jumps)
+            rest = branch.orelse
+        return found | self.before(rest, live, jumps)
 
     def _before_loop(
         self, loop: ast.For | ast.While, header: ast.expr, live: Live, jumps: _Jumps

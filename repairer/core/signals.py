@@ -34,7 +34,8 @@ def stopping_on_signals() -> Iterator[None]:
         received.append(number)
         if len(received) == 1:
             threading.Thread(target=repeat, daemon=True).start()
-        if not arose_from(sys.exc_info()[1], Stopped):  # else this is the cleaning up
+        is_cleaning_up = arose_from(sys.exc_info()[1], (Stopped, GeneratorExit))
+        if not (is_cleaning_up or ended.is_set()):
             raise Stopped(received[0])
 
     numbers = (getattr(signal, name) for name in _STOP_SIGNALS if hasattr(signal, name))
@@ -43,15 +44,15 @@ def stopping_on_signals() -> Iterator[None]:
     try:
         yield
     finally:
+        ended.set()
         for number, handler in before.items():
             if signal.getsignal(number) is stop:  # else an inner block has been stopped
                 signal.signal(number, signal.SIG_IGN if received else handler)
-        ended.set()
         if received:
             raise Stopped(received[0])
 
 
-def arose_from(error: BaseException | None, kind: type[BaseException]) -> bool:
+def arose_from(error: BaseException | None, kind: type | tuple[type, ...]) -> bool:
     """Whether it is of that kind, or was raised while one of that kind was being handled."""
     while error is not None and not isinstance(error, kind):
         error = error.__context__

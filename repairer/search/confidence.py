@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from repairer.analysis.calls import function_at
 from repairer.core.record import Confidence
-from repairer.search.patch import Patch
+from repairer.search.patch import LARGEST_MEND, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.unfinished_functions import Unfinished
 from repairer.source.alignment import changed_lines
 from repairer.source.program import read
 
-_LARGE = 25  # tokens
 _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vouch for a patch
 # A longer program can be put right in many places. Past this, half were not the student's.
 _LONG_SHOT_AMONG_MANY = 2.8
@@ -40,7 +39,7 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it fails a generated case"
     if patch.penalty - naturalness.style_cost(patch.source) >= _ODD:
         yield "it leaves odd code"
-    if patch.distance > _LARGE and lines:
+    if patch.distance > LARGEST_MEND and lines:
         yield "it is large"
     if naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"

@@ -7,7 +7,7 @@ person would delete it.
 import ast
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, filterfalse, islice
 
@@ -19,9 +19,10 @@ from repairer.analysis.dead_code import (
     without,
 )
 from repairer.analysis.liveness import unread_stores
+from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Trace
-from repairer.mistakes.shapes import tested_for_emptiness
+from repairer.mistakes.shapes import is_empty_literal, tested_for_emptiness
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.source.alignment import Row
@@ -31,7 +32,6 @@ from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name, is_docstring, read
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
-_EMPTY_ARGUMENT = re.compile(r"""[(,] *(\[\]|\(\)|\{\}|''|"") *[,)]""")
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
 _FIRST_SAMPLE = 12
@@ -156,12 +156,8 @@ class Cleanup:
         start, evaluator = self._start, self._evaluator
         if start is None or not evaluator.runs_every_test:
             return None
-        hunks = cut(start.source, program.source)
-        made_up = filter(_is_made_up, hunks)
+        made_up = filter(_is_made_up, cut(start.source, program.source))
         lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
-        # A step that did harm without crashing is not mended by making it do nothing.
-        changed = (h for h in hunks if h.kind == "changed" and h.line in self._finished_at_start)
-        lines |= {h.new[0].line for h in changed if not {*h.new[0].words} <= {*h.old[0].words}}
         steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
         stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
         unread = [s for s in stores if s in steps and _name(s) not in self._unread]
@@ -248,12 +244,6 @@ class Cleanup:
         return frozenset[int]().union(*(trace.lines for _, trace in self._runs_at_start))
 
     @cached_property
-    def _finished_at_start(self) -> frozenset[int]:
-        """The lines that ran, and that no traceback has."""
-        failures = (trace.outcome.failure for _, trace in self._runs_at_start)
-        return self._lines_at_start.difference(*(one.lines for one in failures if one))
-
-    @cached_property
     def _run_at_start(self) -> set[str]:
         program, lines = self._start, self._lines_at_start
         if program is None:
@@ -266,19 +256,27 @@ class Cleanup:
         program, lines = self._start, self._lines_at_start
         if program is None:
             return set()
-        failed = (case for case, trace in self._runs_at_start if not trace.outcome.passed)
-        missed = {case.expected for case in failed if _EMPTY_ARGUMENT.search(case.given)}
+        missed = [case for case, trace in self._runs_at_start if not trace.outcome.passed]
         idle = (s for s in program.statements if s.lineno not in lines)
         return {_setting(program, s) for s in idle if not _is_failed_guard(program, s, missed)}
 
 
-def _is_failed_guard(program: Program, statement: ast.stmt, missed: set[str]) -> bool:
+def _is_failed_guard(program: Program, statement: ast.stmt, missed: list[Case]) -> bool:
     """It has the answer for an empty argument, and did not run on one. That is the mistake."""
-    branch = program.parent[statement]
-    match statement, branch:
-        case ast.Return(ast.expr() as answer), ast.If(test, [*_, last]) if last is statement:
-            return unparse(answer) in missed and bool(tested_for_emptiness(test, program))
+    function = program.scope_of(statement)
+    match function, program.parent[statement], statement:
+        case ast.FunctionDef(name, parameters), ast.If(test, [*_, last]), ast.Return(answer):
+            own = (case for case in missed if function_of(case) == name and last is statement)
+            due = (case for case in own if answer and case.expected == unparse(answer))
+            empty = {one for case in due for one in _given_empty(case, parameters)}
+            return not empty.isdisjoint(tested_for_emptiness(test, program))
     return False
+
+
+def _given_empty(case: Case, parameters: ast.arguments) -> Iterator[str]:
+    arguments = getattr(ast.parse(case.given, mode="eval").body, "args", ())
+    pairs = zip(parameters.args, arguments, strict=False)
+    return (parameter.arg for parameter, given in pairs if is_empty_literal(given))
 
 
 def _rewritten_scopes(

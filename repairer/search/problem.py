@@ -36,11 +36,11 @@ _SHRINKAGE_SLACK = 12  # tokens
 _log = logging.getLogger(__name__)
 
 
-class Start(NamedTuple):
-    """Programs to try small edits on."""
+class Detour(NamedTuple):
+    """A program to try small edits on, with a budget of its own."""
 
-    programs: Sequence[Measured]
-    work: int | None = None  # a budget of their own, or None to compete with the other leads
+    program: Measured
+    work: int
 
 
 @dataclass
@@ -70,7 +70,8 @@ class RepairProblem:
         self.best: Patch | None = None
         self.gains: Gains = parent.gains if parent else Gains()
         self.gap: tuple[Case, Outcome] | None = None  # the first case to expose weak tests
-        self.starts: deque[Start] = deque()
+        self.starts: deque[Sequence[Measured]] = deque()  # for small edits, beside the other leads
+        self.detours: deque[Detour] = deque()
         self.closest = Closest()
         self.slow_programs = SlowPrograms(context, self.evaluator)
         self._unconfirmed: list[Patch] = []
@@ -100,7 +101,7 @@ class RepairProblem:
             self.evaluator.calibrate(self.start.source)
         self.evaluator.choose_scored(self.start.source)
         parsed = (program for program in programs if not syntax_error(program.source))
-        self.starts.append(Start(self.pricing.measure(parsed)))
+        self.starts.append(self.pricing.measure(parsed))
 
     @property
     def label(self) -> str:

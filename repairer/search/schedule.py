@@ -8,7 +8,7 @@ from math import inf
 from repairer.analysis.mend_or_rewrite import is_rewrite
 from repairer.core.faults import contained
 from repairer.search.budget import Effort
-from repairer.search.patch import Patch
+from repairer.search.patch import LARGEST_MEND, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.strategy import Direction, Strategy
 
@@ -29,7 +29,6 @@ _DOWN_OTHERWISE = 0.45
 _WHEN_EDITS_FAIL = 3
 
 _RECENTLY = 20  # steps
-_A_REWRITE = 25  # tokens
 
 _log = logging.getLogger(__name__)
 
@@ -138,7 +137,7 @@ class Schedule:
         size = problem.size + problem.floor
         is_recent = closest.step is not None and closest.steps - closest.step < _RECENTLY
         is_gaining = is_recent and 3 * closest.distance < size
-        is_nearly_there = closest.score > 0.9 and closest.distance + _A_REWRITE < size
+        is_nearly_there = closest.score > 0.9 and closest.distance + LARGEST_MEND < size
         return problem.context.has_peers and not (problem.best and (is_gaining or is_nearly_there))
 
     @property
@@ -146,7 +145,7 @@ class Schedule:
         """Or else a large piece of the reference, which may only be written another way."""
         best = self._problem.best
         if best and best not in self._rewrites:
-            is_large = best.origin == "transplant" and self._problem.size > _A_REWRITE
+            is_large = best.origin == "transplant" and self._problem.size > LARGEST_MEND
             self._rewrites[best] = is_large or is_rewrite(self._problem.start.source, best.source)
         return best is not None and self._rewrites[best]
 

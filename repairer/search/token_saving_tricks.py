@@ -136,8 +136,12 @@ def _runs_past_the_end(loop: ast.For) -> bool:
     if called_name(loop.iter) != "range":
         return False
     whole = re.fullmatch(r"range\((?:0, )?len\((\w+)\) \+ \d+\)", unparse(loop.iter))
-    items = (unparse(node) for node in ast.walk(loop) if isinstance(node, ast.Subscript))
-    return whole is not None and f"{whole[1]}[{unparse(loop.target)}]" in items
+    if whole is None:
+        return False
+    parts = {unparse(n) for n in ast.walk(loop) if isinstance(n, ast.Subscript | ast.Compare)}
+    index, name = unparse(loop.target), whole[1]
+    is_guarded = any(re.fullmatch(rf"{re.escape(index)} \S+ len\({name}\)", one) for one in parts)
+    return f"{name}[{index}]" in parts and not is_guarded
 
 
 def _assigns_to_itself(node: ast.Assign) -> bool:

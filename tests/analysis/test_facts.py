@@ -130,11 +130,10 @@ def test_types(source, kind):
         ("class A:\n    def __setitem__(self, i, b): print(b)\na + 1", True),
         ("class A:\n    def __init__(self, n): self.n = n\nA(1)", True),
         ("class A:\n    def __init__(self, n): A.made[n] = self\nA(1)", False),
-        (
-            "class A:\n  def f(self): self.g()\n  def g(self): raise E\n  def h(self): self.f()",
-            False,
-        ),
-        ("class A:\n  def f(self): return 1\n  def h(self): self.f()", True),
+        ("class A:\n  def f(self): raise E\n  def h(self): [self.f()]", False),
+        ("class A:\n  def f(self): return 1\n  def h(self): [self.f()]", True),
+        ("class A:\n  def f(self): return self.d[0]\n  def h(self): self.f()", False),
+        ("class A:\n  def __init__(self): self.n = 0\n  def h(self): [self.__init__()]", False),
     ],
 )
 def test_purity(source, is_pure):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from repairer.analysis.liveness import unread_stores
 from repairer.source.edits import combine
 from repairer.source.program import read
+from repairer.source.project import join_files
 
 NAMES = st.sampled_from("abc")
 STEPS = st.one_of(
@@ -65,6 +66,16 @@ def test_an_unread_store_may_hold_any_value(body):
 def test_a_store_is_unread_where_every_path_sets_the_variable_again():
     program = read("n = 1\nif input():\n  n = 2\nelse:\n  n = 3\nprint(n)\nn = 4\n")
     assert [store.lineno for store in unread_stores(program)] == [1, 7]
+
+
+def test_a_constant_may_be_read_by_a_file_that_comes_before_it():
+    files = {"main.py": "from settings import RATE\nprint(RATE)\n", "settings.py": "RATE = 3\n"}
+    assert unread_stores(read(join_files(files))) == []
+
+
+def test_a_long_chain_of_branches_fits_the_stack():
+    days = "".join(f"elif day == {day}:\n  n = 1\n" for day in range(366))
+    assert len(unread_stores(read(f"if not day:\n  n = 0\n{days}"))) == 367
 
 
 def test_deep_nesting_does_not_multiply_the_work():

@@ -57,9 +57,11 @@ def test_a_line_that_was_only_made_harmless_is_deleted(judged):
     assert judged(student, RIGHT + "        Tally.last = n\n").source == RIGHT
 
 
-def test_a_harmful_step_is_not_kept_with_a_harmless_value(judged):
-    student = RIGHT + "        setattr(self, 'total', n)\n"
-    assert judged(student, student.replace("'total'", "'last'")).source == RIGHT
+def test_a_corrected_value_stays_though_no_test_needs_it(judged):
+    clearing = "        self.clear()\n\n    def clear(self):\n        self.total = 1\n"
+    student = RIGHT.replace("= 0\n", f"= 0\n{clearing}")
+    patched = student.replace("= 1", "= 0")
+    assert judged(student, patched).source == patched
 
 
 def test_a_step_of_the_students_stays_though_no_test_needs_it(judged):

@@ -426,6 +426,22 @@ def test_a_guard_inside_the_loop_does_not_stay_beside_the_new_one():
     assert "\n        if len(xs)" not in record.repaired_source
 
 
+def test_a_helpers_guard_stays_where_the_callers_is_wrong():
+    source = """
+        def top(xs):
+            if len(xs) == 0:
+                return 0
+            return max(xs)
+
+        def largest(xs):
+            if len(xs) == 0:
+                return 1
+            return top(xs)
+    """
+    record = repaired(source, LARGEST_TESTS, reference=LARGEST)
+    assert record.repaired_source == code(source).replace("return 1", "return 0")
+
+
 def test_an_early_answer_goes_after_the_loop_and_not_into_its_else():
     source = """
         def has_even(xs):

@@ -205,6 +205,11 @@ def test_nothing_runs_after_a_block_that_is_left_only_by_returning(block, is_dea
     assert ("unreachable" in dict(dead_statements(program, None))) == is_dead
 
 
+def test_a_last_pass_that_knows_it_is_past_the_end_is_not_odd():
+    loop = "for i in range(len(s) + 1):\n    if i == len(s) or s[i]:\n        print(i)\n"
+    assert not Naturalness(Assignment(SUITE), STUDENT).is_contrived(loop)
+
+
 def test_two_new_ways_of_formatting_cost_more_than_one():
     cost = Naturalness(Assignment(SUITE), STUDENT).style_cost
     plus, formatted = "print('a' + n)\n", "print('a{}'.format(n))\n"

@@ -4,7 +4,7 @@ from functools import partial
 
 from repairer.search.strategies.combiner import Combiner
 from repairer.search.strategies.donors import Donors
-from repairer.search.strategies.edit_search import EditSearch
+from repairer.search.strategies.edit_search import Detours, EditSearch
 from repairer.search.strategies.function_by_function import FunctionByFunction
 from repairer.search.strategies.minimiser import Minimiser
 from repairer.search.strategies.model import AskModel
@@ -12,7 +12,7 @@ from repairer.search.strategies.own_functions import OwnFunctions
 from repairer.search.strategies.parse_fixes import ParseFixes
 from repairer.search.strategies.polisher import Polisher
 
-_FOR_ONE_GOAL = (EditSearch, Donors, Minimiser, OwnFunctions, Polisher)
+_FOR_ONE_GOAL = (EditSearch, Detours, Donors, Minimiser, OwnFunctions, Polisher)
 
 STRATEGIES = (
     ParseFixes,

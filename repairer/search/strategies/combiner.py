@@ -2,7 +2,7 @@
 
 from repairer.core.search import Candidate
 from repairer.search.merge_patches import merge
-from repairer.search.problem import RepairProblem, Start
+from repairer.search.problem import RepairProblem
 from repairer.search.strategy import Strategy
 
 _MOST_TRIED = 6  # for each new gain
@@ -34,4 +34,4 @@ class Combiner(Strategy):
                 unlikelihood = largest.unlikelihood + other.unlikelihood
                 merged.append(Candidate(source, largest.origin, unlikelihood))
         if programs := problem.pricing.measure(merged, below=problem.bound):
-            problem.starts.append(Start(programs))
+            problem.starts.append(programs)

@@ -13,7 +13,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.closeness import closeness, mean_closeness
 from repairer.search.leads import CLOSENESS_WEIGHT, LIKELY, PATH_WEIGHT, LeadQueue, Node
-from repairer.search.patch import Measured
+from repairer.search.patch import LARGEST_MEND, Measured
 from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
@@ -26,7 +26,6 @@ _SCORED_PER_BATCH = 10
 _PLAUSIBLE = 3.0  # an edit that gains nothing is kept in reserve if it costs less
 _SLIGHT_LOSS = 0.15  # of closeness, which a likely edit may show on its way to a repair
 _TOKENS_FOR_A_SLIP = 3  # about what a fluke takes, such as a `- 1` on the result
-_A_DRAFT = 25  # tokens: more than a mend
 _RECENTLY = 20  # steps
 _WORK_PER_CHARACTER = 25  # for each proposer to list a lead's edits
 
@@ -37,33 +36,50 @@ class EditSearch(Strategy):
 
     def __init__(self, problem: RepairProblem) -> None:
         super().__init__(problem)
-        self._main = _Chains(problem, problem.closest)
-        self._detour: _Chains | None = None  # from a start with a budget of its own
-        self._detour_work = 0.0
+        self._chains = _Chains(problem, problem.closest)
 
     def priority(self) -> int:
-        return 1 if self.problem.starts or self._detour or self._main else 0
+        return 1 if self.problem.starts or self._chains else 0
 
     def is_owed(self) -> bool:
-        return bool(self._detour or (self.problem.starts and self.problem.share)) or any(
-            start.work for start in self.problem.starts
-        )
+        return bool(self.problem.starts and self.problem.share)
+
+    def step(self) -> None:
+        if self.problem.starts:
+            self._chains.add(self.problem.starts.popleft())
+        else:
+            self._chains.advance()
+
+
+class Detours(Strategy):
+    """The same search from a borrowed program. It takes nothing from the others' budget."""
+
+    name = "detours"
+    direction = "first"
+
+    def __init__(self, problem: RepairProblem) -> None:
+        super().__init__(problem)
+        self._chains: _Chains | None = None
+        self._work_left = 0.0
+
+    def priority(self) -> int:
+        return 0
+
+    def is_owed(self) -> bool:
+        return bool(self._chains or self.problem.detours)
 
     def step(self) -> None:
         problem, meter = self.problem, self.problem.context.meter
-        if self._detour:
-            before = meter.work
-            self._detour.advance()
-            self._detour_work -= meter.work - before
-            if self._detour_work <= 0:
-                self._detour = None
-        elif not problem.starts:
-            self._main.advance()
-        elif (start := problem.starts.popleft()).work is None:
-            self._main.add(start.programs)
-        else:
-            self._detour, self._detour_work = _Chains(problem, Closest()), start.work
-            self._detour.add(start.programs)
+        if not self._chains:
+            program, self._work_left = problem.detours.popleft()
+            self._chains = _Chains(problem, Closest())
+            self._chains.add([program])
+            return
+        before = meter.work
+        self._chains.advance()
+        self._work_left -= meter.work - before
+        if self._work_left <= 0:
+            self._chains = None
 
 
 class _Effect(NamedTuple):
@@ -131,7 +147,7 @@ class _Chains:
 
     def _is_unchecked_draft(self, program: Measured) -> bool:
         """A model's own code, judged by few tests. Any more than a slip fits it to them."""
-        is_long = program.distance - self._problem.floor > _A_DRAFT
+        is_long = program.distance - self._problem.floor > LARGEST_MEND
         return program.origin == "model" and is_long and bool(self._problem.goal.unlabelled)
 
     def _as_one_slip(self, edited: Measured, lead: Node) -> Measured:

@@ -13,7 +13,7 @@ from repairer.search.closeness import mean_closeness
 from repairer.search.confidence import confidence_in
 from repairer.search.evaluator import HEAVY_STEPS
 from repairer.search.patch import BORROWED_PER_TOKEN, Patch
-from repairer.search.problem import RepairProblem, Start
+from repairer.search.problem import Detour, RepairProblem
 from repairer.search.strategy import Strategy
 from repairer.source.chunks import is_fragment
 from repairer.source.parsing import syntax_error
@@ -115,7 +115,7 @@ class AskModel(Strategy):
             return None
         progress = self._progress(answer.source)
         if progress.parses and (patch is None or patch.objection):
-            problem.starts.append(Start([program], _WORK_TO_FOLLOW_UP))
+            problem.detours.append(Detour(program, _WORK_TO_FOLLOW_UP))
             runs = zip(problem.evaluator.scored, progress.verdict.outcomes, strict=True)
             problem.note_outcomes(program, runs)
         return progress
@@ -125,7 +125,7 @@ class AskModel(Strategy):
         problem = self.problem
         parsed = (Candidate(s, "model") for s in dict.fromkeys(sources) if not syntax_error(s))
         for program in problem.pricing.measure(parsed, problem.bound, per_token=BORROWED_PER_TOKEN):
-            problem.starts.append(Start([program], _WORK_TO_MIX))
+            problem.detours.append(Detour(program, _WORK_TO_MIX))
 
     def _lead(self, source: str) -> Lead:
         """All the tests, and a generated case that the program fails though it passes those."""

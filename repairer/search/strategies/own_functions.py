@@ -9,7 +9,7 @@ from repairer.analysis.calls import outermost_functions
 from repairer.analysis.stubs import stubs
 from repairer.core.search import Candidate
 from repairer.search.patch import BORROWED_PER_TOKEN, Measured, Patch
-from repairer.search.problem import RepairProblem, Start
+from repairer.search.problem import Detour, RepairProblem
 from repairer.search.strategy import Strategy
 from repairer.source.program import read
 
@@ -24,33 +24,36 @@ class OwnFunctions(Strategy):
 
     def __init__(self, problem: RepairProblem) -> None:
         super().__init__(problem)
-        self._tried: set[str] = set()
+        self._tried: dict[str, Patch] = {}  # each name, with the patch that it went back into
+        self._effort = problem.effort
         self._spent: Patch | None = None  # a best patch that has no function left to try
 
     def priority(self) -> int:
         return 0
 
     def is_owed(self) -> bool:
-        """Once the other strategies have made the patch as small as they can."""
-        best = self.problem.best
+        """Once the other strategies have made the patch as small as this effort can."""
+        problem, best = self.problem, self.problem.best
+        if self._effort is not problem.effort:  # it may have found a better patch to go back into
+            self._effort, self._spent = problem.effort, None
+            self._tried = {name: patch for name, patch in self._tried.items() if patch is best}
         is_borrowed = best is not None and best.origin in ("transplant", "model")
-        has_room = len(self._tried) < _MOST_FUNCTIONS and not self.problem.has_slow_tests
+        has_room = len(self._tried) < _MOST_FUNCTIONS and not problem.has_slow_tests
         return is_borrowed and has_room and best is not self._spent
 
     def step(self) -> None:
         problem, best = self.problem, self.problem.best
-        forms = self._forms(best) if best else {}
-        if not forms:
+        if best and (forms := self._forms(best)):
+            name = min(forms, key=forms.__getitem__)
+            self._tried[name] = best
+            problem.detours.append(Detour(forms[name], _WORK_TO_MEND))
+        else:
             self._spent = best
-            return
-        name = min(forms, key=forms.__getitem__)
-        self._tried.add(name)
-        problem.starts.append(Start([forms[name]], _WORK_TO_MEND))
 
     def _forms(self, patch: Patch) -> dict[str, Measured]:
         problem = self.problem
         # A function that the tests call directly has had a search of its own.
-        skipped = self._tried.union(problem.context.tested or ())
+        skipped = {*self._tried, *(problem.context.tested or ())}
         sources = with_own_functions(patch.source, problem.start.source, skipped)
         candidates = (Candidate(source, patch.origin) for source in sources.values())
         measured = problem.pricing.measure(candidates, per_token=BORROWED_PER_TOKEN)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from repairer.core.search import Candidate
-from repairer.search.patch import Patch
+from repairer.search.patch import LARGEST_MEND, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.protected_text import untouchable_texts
 from repairer.search.revert_words import words_back
@@ -12,7 +12,6 @@ from repairer.search.row_diff import Comparison, Outline
 from repairer.search.strategy import Strategy
 
 _NEARLY_BEST = 1.15  # only such a patch is worth the search around it
-_SMALL = 25  # tokens. Where cases are few, a larger patch has many neighbours that pass by luck
 _MOST_NEIGHBOURS = 1000  # from each proposer
 _MOST_TRIED = 480
 _MOST_READINGS = 4
@@ -37,7 +36,9 @@ class Polisher(Strategy):
         problem.minimal.remove(patch)
         key = hash(problem.context.ruler.spell(patch.source))
         is_near = patch.distance - problem.floor <= _NEARLY_BEST * problem.size + 1
-        is_safe = problem.evaluator.judges_all_code or patch.distance - problem.floor <= _SMALL
+        # Where cases are few, a large patch has many neighbours that pass by luck.
+        is_small = patch.distance - problem.floor <= LARGEST_MEND
+        is_safe = problem.evaluator.judges_all_code or is_small
         if patch.objection is None and is_near and is_safe and key not in self._polished:
             self._polished.add(key)
             forms = sorted(problem.pricing.measure_forms(patch, self._neighbours(patch)))
