@@ -35,10 +35,11 @@ def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dea
 
 
 def _unreachable(program: Program) -> Iterator[Dead]:
+    at_the_top: dict[object, ast.stmt] = {}
     for block in program.blocks:
         ended = False
         defined: dict[str, ast.stmt] = {}
-        imported: dict[object, ast.stmt] = {}
+        imported = at_the_top if block.owner is program.tree else dict(at_the_top)
         for statement in block.statements:
             is_idle = isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
             # A `yield` that never runs still makes its function a generator.

@@ -84,6 +84,12 @@ def test_an_import_redefines_a_function_unless_that_was_used_first():
     assert dead_statements(read(own + "print(mean([]))\n" + imported), None) == []
 
 
+def test_a_function_need_not_import_what_its_file_has():
+    inner = function("import math\nreturn math.pi")
+    assert dead_statements(read(inner), TESTED) == []
+    assert dict(dead_statements(read(f"import math\n{inner}"), TESTED)).keys() == {"imported again"}
+
+
 def test_a_class_is_redefined_only_within_its_file():
     one = "class A:\n    pass\n"
     assert [kind for kind, _ in dead_statements(read(one * 2), None)] == ["redefined"]

@@ -412,7 +412,7 @@ def test_a_guard_that_never_fires_is_mended_and_not_worked_round():
     assert record.repaired_source == code(source).replace("xs == 0", "not xs")
 
 
-def test_a_guard_inside_the_loop_does_not_stay_beside_the_new_one():
+def test_a_guard_inside_the_loop_is_moved_before_it():
     source = """
         def largest(xs):
             for x in xs:
@@ -422,8 +422,10 @@ def test_a_guard_inside_the_loop_does_not_stay_beside_the_new_one():
                     return x
     """
     record = repaired(source, LARGEST_TESTS, reference=LARGEST)
-    assert record.agrees_with_reference
-    assert "\n        if len(xs)" not in record.repaired_source
+    guard = "if len(xs) == 0:\n        return 0\n    "
+    expected = code(source).replace("if len(xs) == 0:\n            return 0\n        ", "")
+    assert record.repaired_source == expected.replace("for x", f"{guard}for x")
+    assert [mistake.name for mistake in record.diagnosis.mistakes] == ["misplaced_empty_test"]
 
 
 def test_a_helpers_guard_stays_where_the_callers_is_wrong():

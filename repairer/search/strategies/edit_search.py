@@ -1,7 +1,7 @@
 """Best-first search through chains of small edits, up from the student's program."""
 
 import heapq
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
 from math import inf
@@ -151,13 +151,19 @@ class _Chains:
         return program.origin == "model" and is_long and bool(self._problem.goal.unlabelled)
 
     def _as_one_slip(self, edited: Measured, lead: Node) -> Measured:
-        """A common slip may take many tokens to mend. Under few cases, a fluke would win."""
-        is_common = edited.unlikelihood - lead.program.unlikelihood < LIKELY
-        is_checked = self._problem.goal.generated and self._evaluator.judges_all_code
-        if lead.parent or is_checked or not is_common:
+        """A common slip may take many tokens to mend, and then a fluke would undercut it.
+
+        Where many cases weed out the flukes, only code that is moved counts for less.
+        """
+        if lead.parent or edited.unlikelihood - lead.program.unlikelihood >= LIKELY:
             return edited
-        spared = max(edited.distance - lead.program.distance - _TOKENS_FOR_A_SLIP, 0)
-        return edited._replace(cost=edited.cost - spared)
+        size, counted = edited.distance - lead.program.distance, _TOKENS_FOR_A_SLIP
+        if size > counted and self._problem.goal.generated and self._evaluator.judges_all_code:
+            spell = self._problem.context.ruler.spell
+            old, new = (Counter(spell(one.source)) for one in (lead.program, edited))
+            counted = max(counted, (old - new).total(), (new - old).total())
+            counted = counted if 3 * counted <= size else size
+        return edited._replace(cost=edited.cost - max(size - counted, 0))
 
     def _unseen(self, candidates: Sequence[Measured]) -> list[Measured]:
         fresh = []

@@ -1,0 +1,1 @@
+"""Mistakes at the edges: the first and last value, equal values, and empty input."""
