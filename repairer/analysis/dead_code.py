@@ -11,7 +11,6 @@ from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_ob
 from repairer.analysis.liveness import unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
-from repairer.source.parsing import dump
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 from repairer.source.project import locate
 
@@ -128,11 +127,12 @@ def _is_same_either_way(program: Program, node: ast.If) -> bool:
     """Its one step is also its `else`, or is a `return` that comes next anyway."""
     block, index = program.places.get(node, (None, 0))
     [step, *more], other = node.body, node.orelse
-    if block is None or more or not _is_inert(program, node.test):
+    if block is None or more:
         return False
     if not other and isinstance(step, ast.Return):
         other = block.statements[index + 1 : index + 2]
-    return [dump(step)] == list(map(dump, other))
+    is_same = [program.text(step)] == list(map(program.text, other))
+    return is_same and _is_inert(program, node.test)
 
 
 def _idle_jumps(program: Program) -> Iterator[Dead]:

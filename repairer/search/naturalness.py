@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from rapidfuzz.distance import Indel
+
 from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import unused_functions
 from repairer.analysis.formatting import Style, all_styles
@@ -14,8 +16,8 @@ from repairer.core.assignment import Assignment
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
 from repairer.source.decoding import decode
-from repairer.source.hunks import cut
 from repairer.source.program import Program, read
+from repairer.source.tokens import indent_width, row_words, rows
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
@@ -28,6 +30,7 @@ _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mend
 _NEW_STYLE: dict[Style, int] = {"commas": 0, "sep": 1, "plus": 2, "format": 2, "f": 3, "percent": 6}
 
 _SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
+_JUMPS = ("return", "break", "continue")
 _DEFINED = re.compile(r"\bdef\s+(\w+)")
 
 
@@ -72,9 +75,8 @@ class Naturalness:
         styles = all_styles(program) if (program := read(source)) else []
         new = [style for style in styles if style not in self._styles]
         is_mixed = len(set(new) - {"commas"}) > 1
-        moved = (hunk for hunk in cut(self._start, source) if hunk.kind == "moved")
-        moves = sum(hunk.old[0].indent == hunk.new[0].indent for hunk in moved)
-        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed + _MOVED * moves
+        has_moved = _has_moved(self._start, source)
+        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed + _MOVED * has_moved
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""
@@ -105,6 +107,18 @@ def _asked_names(assignment: Assignment) -> frozenset[str]:
     stated = re.findall(r"\w+_\w+|\w+(?=[(`])", assignment.statement)
     defined = _DEFINED.findall(assignment.reference or "")
     return frozenset((*re.findall(r"\w+", course), *stated, *defined))
+
+
+def _has_moved(before: str, after: str) -> bool:
+    """Whether an assignment or a call is in another place, at the same depth."""
+    old, new = (
+        [(indent_width(row), *words) for row in rows(text) if (words := row_words(row))]
+        for text in (before, after)
+    )
+    changes = Indel.editops(old, new)
+    gone = {old[change.src_pos] for change in changes if change.tag == "delete"}
+    come = {new[change.dest_pos] for change in changes if change.tag == "insert"}
+    return any(row[-1] != ":" and row[1] not in _JUMPS for row in gone & come)
 
 
 def _unread(program: Program) -> Counter[str]:

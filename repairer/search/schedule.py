@@ -19,7 +19,7 @@ _MOST_SCALE = 4
 _MANY_PEERS = 100
 # Of the budget once there is a patch. The nearest peer is so near that the whole of it would
 # double the time, and make patches only a twenty-fifth smaller.
-_AMONG_MANY_PEERS = 0.18
+_AMONG_MANY_PEERS = 0.2
 _WORTH_GOING_ON = 0.9  # of the cost: a token or two off a long patch is no sign of a better one
 
 # Work going down from donors, for each unit going up from the student's program. Among many

@@ -444,6 +444,22 @@ def test_a_helpers_guard_stays_where_the_callers_is_wrong():
     assert record.repaired_source == code(source).replace("return 1", "return 0")
 
 
+def test_a_comparison_with_itself_is_mended_though_that_alone_changes_no_answer():
+    right = """
+        def beats(a, b):
+            if a[0] >= b[0] and a[1] - b[1] > 2:
+                return 1
+            return 0
+    """
+    source = right.replace(">= b[0]", ">= a[0]").replace("a[1] - b[1]", "b[1] - a[1]")
+    tests = [
+        ("beats((5, 9), (4, 1))", "1"), ("beats((5, 2), (4, 1))", "0"),
+        ("beats((1, 9), (4, 1))", "0"), ("beats((4, 7), (4, 3))", "1"),
+    ]  # fmt: skip
+    other = "def beats(a, b):\n    return int(min(a[0] - b[0] + 3, a[1] - b[1]) > 2)\n"
+    assert repaired(source, tests, reference=other).repaired_source == code(right)
+
+
 def test_an_early_answer_goes_after_the_loop_and_not_into_its_else():
     source = """
         def has_even(xs):

@@ -210,6 +210,11 @@ def test_a_last_pass_that_knows_it_is_past_the_end_is_not_odd():
     assert not Naturalness(Assignment(SUITE), STUDENT).is_contrived(loop)
 
 
+def test_a_line_that_only_changes_places_has_a_price():
+    cost = Naturalness(Assignment(SUITE), "a = []\nb = f()\nc = g()\n").style_cost
+    assert cost("b = f()\nc = g()\na = []\n") > cost("a = [1]\nb = f()\nc = g()\n") == 0
+
+
 def test_two_new_ways_of_formatting_cost_more_than_one():
     cost = Naturalness(Assignment(SUITE), STUDENT).style_cost
     plus, formatted = "print('a' + n)\n", "print('a{}'.format(n))\n"

@@ -7,6 +7,8 @@ from itertools import islice, takewhile
 from math import inf
 from typing import NamedTuple
 
+from rapidfuzz.distance import Prefix
+
 from repairer.analysis.dead_code import dead_statements
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
@@ -18,7 +20,7 @@ from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
 from repairer.source.parsing import syntax_error
-from repairer.source.program import read
+from repairer.source.program import Program, per_program, read
 
 _BATCH = 96  # a request to the sandbox costs as much as five candidates
 _BATCH_ON_SLOW_TESTS = 4
@@ -287,12 +289,18 @@ class _Chains:
 def _revives_code(lead: Measured, edited: Measured) -> bool:
     """Mending `a < a` is progress, even where the lead's answers stay as they were."""
     before = read(lead.source)
-    if before is None or not (dead := dead_statements(before, None)):
+    line = lead.source.count("\n", 0, Prefix.similarity(lead.source, edited.source)) + 1
+    if before is None or line not in _dead_lines(before):
         return False
     after = read(edited.source)
     if after is None or len(after.nodes) < len(before.nodes):
         return False
-    return len(dead_statements(after, None)) < len(dead)
+    return len(_dead_lines(after)) < len(_dead_lines(before))
+
+
+@per_program
+def _dead_lines(program: Program) -> set[int]:
+    return {statement.lineno for _, statement in dead_statements(program, None)}
 
 
 def _after(lead: Measured, edit: Candidate) -> Candidate:
