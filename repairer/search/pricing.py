@@ -13,6 +13,8 @@ from repairer.search.evaluator import Evaluator
 from repairer.search.naturalness import Naturalness
 from repairer.search.patch import (
     BORROWED_OVERHEAD,
+    BORROWED_PER_TOKEN,
+    LARGEST_MEND,
     WEIGHT_ALONE,
     WEIGHT_WITH_ORACLE,
     Measured,
@@ -96,6 +98,11 @@ class Pricing:
 
     def priced(self, candidate: Measured) -> Patch:
         cost, distance, unlikelihood, source, origin = candidate
+        if origin == "transplant":  # a large piece of a donor is no likelier for coming as one edit
+            size = distance + self._overhead
+            least = min(size - BORROWED_OVERHEAD - LARGEST_MEND, BORROWED_PER_TOKEN * size)
+            cost += self.weight * max(least - unlikelihood, 0)
+            unlikelihood = max(least, unlikelihood)
         penalty = self.naturalness.cost(source)
         return Patch(source, origin, distance, unlikelihood, penalty, cost + penalty)
 

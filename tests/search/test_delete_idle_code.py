@@ -99,3 +99,11 @@ def test_a_condition_that_only_switches_its_branch_off_has_a_price(judged):
     assert judged(student, student.replace("n > 0", "n < 0")).penalty == 5
     student = RIGHT.replace(STEP, "        if n > 2:\n    " + STEP)
     assert judged(student, student.replace("n > 2", "n > 0")).penalty == 0
+
+
+def test_a_large_piece_of_a_donor_is_as_unlikely_as_a_whole_donor(judged):
+    student = RIGHT.replace(STEP, "        pass\n")
+    steps = "".join(f"        self.total += n // {k} - n // {k}\n" for k in range(3, 9))
+    assert judged(student, RIGHT).unlikelihood == 0
+    patch = judged(student, RIGHT + steps)
+    assert patch.unlikelihood > patch.distance / 2

@@ -1,6 +1,6 @@
 """How good the answer is: each test states the very patch that a teaching assistant would make."""
 
-from repairing import code, repaired
+from repairing import code, repaired, repaired_under
 
 from repairer.core.assignment import Rules
 from repairer.engine.options import Options
@@ -488,3 +488,40 @@ def test_the_value_is_mended_where_it_is_set_and_not_where_it_is_printed():
     """
     record = repaired(source, [("1 2", "Yes"), ("1 -2", "No"), ("-5", "No"), ("7", "Yes")])
     assert record.repaired_source == code(source).replace("False", '"No"')
+
+
+def test_a_method_that_a_donor_replaced_comes_back_mended():
+    student = """
+        class Path:
+            def __init__(self, steps):
+                self.steps = steps
+
+            def length(self):
+                total = 0
+                for step in self.steps:
+                    total += abs(step)
+                return total - 1
+
+            def report(self):
+                pass
+    """
+    reference = """
+        class Path:
+            def __init__(self, steps):
+                self.steps = steps
+
+            def length(self):
+                return sum(map(abs, self.steps))
+
+            def report(self):
+                return {"end": sum(self.steps), "walked": self.length(), "legs": len(self.steps)}
+    """
+    tests = """
+        from student import Path
+
+        def test_a_walk():
+            assert Path([3, -1]).report() == {"end": 2, "walked": 4, "legs": 2}
+            assert Path([-5, 1, 1]).report() == {"end": -3, "walked": 7, "legs": 3}
+    """
+    patched = repaired_under(student, tests, reference=reference).repaired_source
+    assert "total += abs(step)\n        return total\n" in patched
