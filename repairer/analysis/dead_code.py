@@ -11,6 +11,7 @@ from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_ob
 from repairer.analysis.liveness import unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump
 from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 from repairer.source.project import locate
 
@@ -131,7 +132,7 @@ def _is_same_either_way(program: Program, node: ast.If) -> bool:
         return False
     if not other and isinstance(step, ast.Return):
         other = block.statements[index + 1 : index + 2]
-    is_same = [program.text(step)] == list(map(program.text, other))
+    is_same = [type(step)] == list(map(type, other)) and dump(step) == dump(other[0])
     return is_same and _is_inert(program, node.test)
 
 

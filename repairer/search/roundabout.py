@@ -31,8 +31,6 @@ def roundabout_code(program: Program) -> Iterator[str]:
             yield "comparisons run together"
         elif isinstance(node, ast.Assign) and _counts_with_an_offset(program, node):
             yield "count that does not start at zero"
-        elif isinstance(node, ast.If) and _asks_again(program, node):
-            yield "one question asked twice"
         elif isinstance(node, ast.Return) and _is_written_as_a_call(program, node):
             yield "return written as a call"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
@@ -97,17 +95,6 @@ def _counts_with_an_offset(program: Program, node: ast.Assign) -> bool:
         if not isinstance(program.parent[user], ast.While)
     ]
     return bool(steps and checks) and len(users) == 1 + len(steps) + len(checks)
-
-
-def _asks_again(program: Program, node: ast.If) -> bool:
-    """`if n > 1: return False`, and then `return n == 1`, where one comparison would do."""
-    block, index = program.places.get(node, (None, 0))
-    following = node.orelse or (block.statements[index + 1 :] if block else [])
-    answers = [s.value for s in (node.body[0], *following[:1]) if isinstance(s, ast.Return)]
-    match node.test, *sorted(answers, key=lambda value: isinstance(value, ast.Compare)):
-        case ast.Compare(ast.Name(asked)), ast.Constant(bool()), ast.Compare(ast.Name(again)):
-            return asked == again
-    return False
 
 
 def _is_written_as_a_call(program: Program, node: ast.Return) -> bool:

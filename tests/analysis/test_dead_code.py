@@ -55,7 +55,7 @@ def test_code_with_a_hidden_effect_is_not_dead(body):
         "q.strip()",
         "q.size * 2",
         "math.sqrt(q)",
-        "if out:\n    return q",
+        "if out:\n    return (q)",
         "def inner():\n    return inner()",
     ],
 )

@@ -153,7 +153,6 @@ def test_a_condition_on_a_counter_that_never_moves_is_dead(step, is_dead):
     [
         "out = ''\nif n:\n    out = [n]\nreturn out",
         "count = 1\nfor c in n:\n    count += 1\nreturn count == 3",
-        "if n > 1:\n    return False\nreturn n == 1",
         "if n == ():\n    return 0\nif not n or n[0]:\n    return 1",
         "return 9 >= n >= 2 >= f(n) >= 0",
         "list = n + 1\nreturn list",

@@ -111,7 +111,7 @@ def other_row_and_column(node: ast.Subscript, site: Site) -> Edits:
         known = [name for name in used if name in site.variables_at(node)][:4]
         for first, second in permutations(known, 2):
             if first != row and second != column:
-                yield program.replace(node, f"{grid}[{first}][{second}]"), 4.2
+                yield program.replace(node, f"{grid}[{first}][{second}]"), 3
 
 
 @WRONG_INDEX.fix("ending = word[-2«|:»]")
