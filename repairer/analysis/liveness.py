@@ -27,13 +27,15 @@ def unread_stores(program: Program) -> list[ast.Assign]:
     found: list[ast.Assign] = []
     owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
     owners += [] if is_project(program.source) else [program.tree]  # files run in another order
+    declarations = (s for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal))
+    shared = {name for one in declarations for name in one.names}
     for owner in () if is_dynamic(program) else owners:
         scope, flow = scope_inside(program, owner), _Flow(program)
         flow.before(owner.body, frozenset(), _Jumps())
         found += [
             store
             for store, (name, is_read) in flow.stores.items()
-            if not is_read and _is_read_only_here(program, scope, name)
+            if not (is_read or name in shared) and _is_read_only_here(program, scope, name)
         ]
     return sorted(found, key=program.start)
 
@@ -45,12 +47,7 @@ def _is_read_only_here(program: Program, scope: Scope, name: str) -> bool:
             around = around.parent
         return around is scope
 
-    is_shared = name in scope.declared or any(
-        name in node.names
-        for node in program.statements
-        if isinstance(node, ast.Global | ast.Nonlocal)
-    )
-    return not is_shared and all(map(is_here, scope.reads.get(name, ())))
+    return all(map(is_here, scope.reads.get(name, ())))
 
 
 class _Flow:

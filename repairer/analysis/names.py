@@ -45,6 +45,11 @@ def definitions(nodes: Iterable[ast.AST]) -> list[str]:
     return found
 
 
+def functions_named(text: str) -> set[str]:
+    """Whatever follows a `def`, in a text that need not parse."""
+    return set(re.findall(r"\bdef\s+(\w+)", text))
+
+
 def uses(nodes: Iterable[ast.AST]) -> list[str]:
     """Each reading of a name among `nodes`, those inside f-strings too."""
     found: dict[ast.Name, None] = {}

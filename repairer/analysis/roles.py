@@ -9,7 +9,7 @@ from functools import cached_property
 
 from rapidfuzz.distance import Indel
 
-from repairer.analysis.names import RESERVED
+from repairer.analysis.names import RESERVED, functions_named
 from repairer.source.alignment import code_rows
 
 _NAME = r"\b\d*([^\W\d]\w*)"  # `1st` is read as a number and then a name
@@ -20,7 +20,6 @@ _ITEM = re.compile(
     _NAME + r" *= *(?:-?\d+|True|False|\w+(?:\[[^:\]]+\])+|(?:int|float|len)\(.*) *$", re.M
 )
 _VISITED = re.compile(r"\bfor +(\w+) +in\b")
-_DEFINED = re.compile(r"\bdef +(\w+)")
 _ASSIGNED = re.compile(r"^\s*(\w+) *=(?!=)", re.M)
 
 _SAYS_NOTHING = 2  # letters: one loop's `i` or `x` cannot mislead in another
@@ -34,7 +33,7 @@ class Roles:
         self._gathering = set(_EMPTY.findall(source))
         self._collections = {*self._gathering, *_FILLED.findall(source), *_GROWN.findall(source)}
         self._visited = set(_VISITED.findall(source))
-        self._defined = set(_DEFINED.findall(source))
+        self._defined = functions_named(source)
         self._assigned = set(_ASSIGNED.findall(source))
         self._items = {*_ITEM.findall(source), *self._visited} - self._collections
 

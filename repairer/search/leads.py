@@ -87,8 +87,7 @@ class LeadQueue:
             return _READING_WEIGHT * program.unlikelihood if program.origin == "syntax" else 0.0
         if node.passes_tests and parent.score > 0.9 and 1 - node.score < 0.8 * (1 - parent.score):
             return parent.path_cost  # it goes wrong on generated cases far less often
-        before = parent.program.source
-        line = before.count("\n", 0, Prefix.similarity(before, program.source))
+        line = edited_line(parent.program, program)
         path_cost = parent.path_cost + _CROWDING * self._children[parent, line]
         self._children[parent, line] += 1
         edit_cost = program.unlikelihood - parent.program.unlikelihood
@@ -97,6 +96,11 @@ class LeadQueue:
         if edit_cost < LIKELY and _is_cured(parent.verdict, node.verdict):
             return path_cost + edit_cost - LIKELY
         return path_cost + edit_cost + _NO_GAIN * (node.score < parent.score + 0.005)
+
+
+def edited_line(lead: Measured, edited: Measured) -> int:
+    """The first in which they differ."""
+    return lead.source.count("\n", 0, Prefix.similarity(lead.source, edited.source)) + 1
 
 
 def _mends_a_part(parent: Node, node: Node) -> bool:

@@ -10,14 +10,14 @@ from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import unused_functions
 from repairer.analysis.formatting import Style, all_styles
 from repairer.analysis.liveness import unread_stores
-from repairer.analysis.names import BUILTINS, uses, variables
+from repairer.analysis.names import BUILTINS, functions_named, uses, variables
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
+from repairer.source.alignment import code_rows
 from repairer.source.decoding import decode
 from repairer.source.program import Program, read
-from repairer.source.tokens import indent_width, row_words, rows
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
@@ -31,7 +31,6 @@ _NEW_STYLE: dict[Style, int] = {"commas": 0, "sep": 1, "plus": 2, "format": 2, "
 
 _SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs to give
 _JUMPS = ("return", "break", "continue")
-_DEFINED = re.compile(r"\bdef\s+(\w+)")
 
 
 class Naturalness:
@@ -44,7 +43,7 @@ class Naturalness:
         self._numbers = _numbers(start) | _numbers_given(given) | _SMALL_NUMBERS
         self._habits: Counter[str] = Counter()
         self.asked_names = _asked_names(assignment)
-        self._wanted = {*self.asked_names, *_DEFINED.findall(start)}  # these may go unused
+        self._wanted = {*self.asked_names, *functions_named(start)}  # these may go unused
         for program in filter(None, map(read, (start, assignment.reference or ""))):
             self._habits |= Counter([*contrivances(program), *roundabout_code(program)])
         own = read(start)
@@ -105,16 +104,13 @@ def _asked_names(assignment: Assignment) -> frozenset[str]:
     code = (decode(data).text for path, data in suite.files if path.endswith(".py"))
     course = "\n".join([*code, *(case.given for case in suite.cases)])
     stated = re.findall(r"\w+_\w+|\w+(?=[(`])", assignment.statement)
-    defined = _DEFINED.findall(assignment.reference or "")
+    defined = functions_named(assignment.reference or "")
     return frozenset((*re.findall(r"\w+", course), *stated, *defined))
 
 
 def _has_moved(before: str, after: str) -> bool:
     """Whether an assignment or a call is in another place, at the same depth."""
-    old, new = (
-        [(indent_width(row), *words) for row in rows(text) if (words := row_words(row))]
-        for text in (before, after)
-    )
+    old, new = ([(row.width, *row.words) for row in code_rows(text)] for text in (before, after))
     changes = Indel.editops(old, new)
     gone = {old[change.src_pos] for change in changes if change.tag == "delete"}
     come = {new[change.dest_pos] for change in changes if change.tag == "insert"}

@@ -8,6 +8,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
+from repairer.analysis.names import functions_named
 from repairer.core.errors import InputError
 from repairer.core.search import tested_functions
 from repairer.core.suite import Suite
@@ -202,7 +203,7 @@ def rank_programs(
 
     def evidence(path: str) -> tuple[int, ...]:
         stem = posixpath.splitext(posixpath.basename(path))[0]
-        defined = set(re.findall(r"\bdef\s+(\w+)", sources[path]))
+        defined = functions_named(sources[path])
         is_entry = stem in _ENTRY_NAMES
         return bool(sources[path].strip()), len(defined & tested), is_entry, stem not in imported
 

@@ -100,7 +100,7 @@ class NameMatcher:
     def __init__(self, student: str) -> None:
         self._codes: dict[str, int] = {}
         self._spelling = self._spell(student)
-        self._functions = set(re.findall(r"\bdef\s+(\w+)", student))
+        self._functions = names.functions_named(student)
         self._roles = Roles(student)
         foreign = re.findall(r"(?:\bclass|\bimport|\bfrom|->) +(\w+)", student)
         usable = names.usable_as_variables([token.text for token in tokenize(student)])

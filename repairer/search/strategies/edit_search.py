@@ -7,14 +7,19 @@ from itertools import islice, takewhile
 from math import inf
 from typing import NamedTuple
 
-from rapidfuzz.distance import Prefix
-
 from repairer.analysis.dead_code import dead_statements
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
 from repairer.core.verdict import Outcome, Verdict
 from repairer.search.closeness import closeness, mean_closeness
-from repairer.search.leads import CLOSENESS_WEIGHT, LIKELY, PATH_WEIGHT, LeadQueue, Node
+from repairer.search.leads import (
+    CLOSENESS_WEIGHT,
+    LIKELY,
+    PATH_WEIGHT,
+    LeadQueue,
+    Node,
+    edited_line,
+)
 from repairer.search.patch import LARGEST_MEND, Measured
 from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
@@ -289,8 +294,7 @@ class _Chains:
 def _revives_code(lead: Measured, edited: Measured) -> bool:
     """Mending `a < a` is progress, even where the lead's answers stay as they were."""
     before = read(lead.source)
-    line = lead.source.count("\n", 0, Prefix.similarity(lead.source, edited.source)) + 1
-    if before is None or line not in _dead_lines(before):
+    if before is None or edited_line(lead, edited) not in _dead_lines(before):
         return False
     after = read(edited.source)
     if after is None or len(after.nodes) < len(before.nodes):
