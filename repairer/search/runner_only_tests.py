@@ -15,6 +15,7 @@ _QUICK_TEST = 0.1  # seconds; a fork on a busy machine stays under it
 _SECONDS_TO_TIME_TESTS = 2.5
 _SLOW_FAILURES_KEPT = 3
 _MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes seconds
+_RAN_AWAY = ("timeout", "stopped")  # which says nothing of how heavy the test is
 
 _log = logging.getLogger(__name__)
 
@@ -61,7 +62,8 @@ class SlowPrograms:
 def _misjudged(context: SearchContext, real: dict[Case, Outcome]) -> list[Case]:
     """A test that only needs more steps is deferred at once."""
     deferred, reference = context.fast_path.deferred, context.assignment.reference
-    due = {context.submission: {c: o.passed for c, o in real.items() if o.result != "timeout"}}
+    ended = {c: o.passed for c, o in real.items() if o.result not in _RAN_AWAY}
+    due = {context.submission: ended}
     if reference is not None:
         due.setdefault(reference, dict.fromkeys(real, True))
     misjudged = []

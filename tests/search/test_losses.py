@@ -136,6 +136,22 @@ def test_a_suite_that_takes_seconds_still_gets_its_repair(given):
     assert record.candidates < 60
 
 
+def test_a_test_on_which_the_student_runs_out_of_memory_is_still_screened(caplog):
+    source = """
+        def doubled(n):
+            rows = [0]
+            while n != 0:
+                rows += rows if len(rows) < 64 else [0] * 30
+                n -= 2
+            return len(rows)
+    """
+    tests = [("doubled(2)", "2"), ("doubled(4)", "4"), ("doubled(3)", "4")]
+    with caplog.at_level(logging.INFO, "repairer"):
+        record = repaired(source, tests)
+    assert "left to the suite's own runner" not in caplog.text
+    assert record.repaired_source == code(source).replace("!=", ">")
+
+
 def test_a_fault_in_a_proposer_costs_only_its_own_candidates(monkeypatch):
     def faulty(self, lead):
         yield next(iter(()))
