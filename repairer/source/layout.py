@@ -58,6 +58,8 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
             lines += [*remains(mine), *notes[mine], indents[index] + _merge(old[mine], row)]
             done = mine + 1
             continue
+        closing = _closing_comments(notes[done], row)
+        lines, notes[done] = lines + notes[done][:closing], notes[done][closing:]
         if done < len(old) and done not in partner.values() and not _ends_above(row, old[done]):
             lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
@@ -69,9 +71,17 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
     return "\n".join([*lines, *remains(len(old)), *notes[-1]])
 
 
+def _closing_comments(notes: list[str], row: Row) -> int:
+    """How many of these lines end the block above a new definition."""
+    inside = takewhile(lambda note: not note.strip() or indent_width(note) > row.width, notes)
+    ends = (count for count, note in enumerate(inside, 1) if note.strip())
+    return max(ends, default=0) if row.words[0] in _DEFINING else 0
+
+
 def _ends_above(row: Row, deleted: Row) -> bool:
-    """Whether a new row belongs to the code above a deleted definition, and not in its place."""
-    return deleted.words[0] in _DEFINING and row.width > deleted.width
+    """Whether a new row belongs to the code above a deleted one, and not in its place."""
+    is_outer = deleted.words[0] in _DEFINING or not deleted.width
+    return is_outer and row.width > deleted.width
 
 
 def _parting(found: list[Row], index: int) -> list[str]:

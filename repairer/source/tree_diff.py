@@ -100,6 +100,9 @@ class _TreeDiff:
         position, indent = self._opening(block, start), self._indent(block)
         imports = [s for s in block if isinstance(s, Import)]
         after_imports = old.extent(imports)[1] if imports else position
+        if all(isinstance(s, Function) and s.name not in own for s in wanted):  # nothing orders it
+            ends = (old.extent([s])[1] for s in block if isinstance(s, Function))
+            position = max(ends, default=position)
         matched, missing = set(), []
         for statement in wanted:
             counterparts = [own[name] for name in _names(statement) if name in own]

@@ -98,6 +98,18 @@ def test_comments_outlive_a_deleted_line():
     assert restored == "a = 1\n# why\n# two\nc = 3\n"
 
 
+def test_a_comment_that_ends_a_block_stays_above_a_new_definition():
+    own = "class A:\n    def f(self):\n        f()\n        # later\n"
+    new = "\n    def g(self):\n        g()\n"
+    patched = own.replace("        # later\n", "") + new + "a = A()\n"
+    assert restore_layout(own + "a = A()\n", patched) == own + new + "a = A()\n"
+
+
+def test_the_comment_of_a_deleted_trial_stays_out_of_new_code():
+    own, new = "def f(a):\n    a += 1\n", "    return a\n"
+    assert restore_layout(own + "print(f(1))  # 2\n", own + new) == own + new + "# 2\n"
+
+
 @given(texts)
 def test_layout_never_changes_meaning(original):
     patched = "def f(a):\n    if a:\n        return 'a'\n    return (1,\n        2)\n"
