@@ -82,6 +82,12 @@ def test_a_donors_variable_is_named_after_one_with_the_same_job(student, donor, 
     assert NameMatcher(student).match(read(donor), donor, read(donor).nodes, {}) == names
 
 
+def test_a_donors_variable_is_not_named_after_a_module_that_the_file_imports():
+    part, donor = "for row in csv.reader(f):\n    print(csv)\n", "n = f\nprint(n)\n"
+    matcher = NameMatcher(part, f"import csv\n{part}")
+    assert matcher.match(read(donor), donor, read(donor).nodes, {}) == {}
+
+
 @pytest.mark.parametrize(
     ("own", "donors", "pairs"),
     [

@@ -33,7 +33,7 @@ class Renamer:
 
     def _matcher(self, text: str) -> "NameMatcher":
         if text not in self._matchers:
-            self._matchers[text] = NameMatcher(text)
+            self._matchers[text] = NameMatcher(text, self._program.source if self._program else "")
         return self._matchers[text]
 
     def rename(self, donor: Program) -> str:
@@ -97,12 +97,13 @@ _roles_of = lru_cache(maxsize=1024)(Roles)
 class NameMatcher:
     """Both texts are spelt one character to a token, so a renaming is one `translate`."""
 
-    def __init__(self, student: str) -> None:
+    def __init__(self, student: str, whole: str = "") -> None:
+        """`student` may be a part of a `whole`, whose classes and imports are no variables."""
         self._codes: dict[str, int] = {}
         self._spelling = self._spell(student)
         self._functions = names.functions_named(student)
         self._roles = Roles(student)
-        foreign = re.findall(r"(?:\bclass|\bimport|\bfrom|->) +(\w+)", student)
+        foreign = re.findall(r"(?:\bclass|\bimport|\bfrom|->) +(\w+)", whole or student)
         usable = names.usable_as_variables([token.text for token in tokenize(student)])
         self._own = [n for n in usable if n in self._codes and n not in (*foreign, "_")]
 
