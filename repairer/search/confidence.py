@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from repairer.analysis.calls import function_at
 from repairer.core.record import Confidence
-from repairer.search.patch import LARGEST_MEND, Patch
+from repairer.search.patch import LARGEST_MEND, ODD, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.unfinished_functions import Unfinished
 from repairer.source.alignment import changed_lines
@@ -15,7 +15,6 @@ _LONG_SHOT = 4.0  # unlikelihood for each changed line, where only the tests vou
 # A longer program can be put right in many places. Past this, half were not the student's.
 _LONG_SHOT_AMONG_MANY = 2.8
 _SHORT_PROGRAM = 100  # tokens: a dozen lines
-_ODD = 4  # the penalty for one roundabout construct
 # Of cost. The search looks only for closer rivals, but where it met one within this in a longer
 # program, the winner was mostly not the student's fix.
 _RIVAL_AMONG_MANY = 6
@@ -37,7 +36,7 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
     lines = changed_lines(start, patch.source)
     if patch.objection:
         yield "it fails a generated case"
-    if patch.penalty - naturalness.style_cost(patch.source) >= _ODD:
+    if patch.penalty - naturalness.style_cost(patch.source) >= ODD:
         yield "it leaves odd code"
     if patch.distance > LARGEST_MEND and lines:
         yield "it is large"

@@ -30,8 +30,11 @@ from repairer.source.distance import Ruler
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name, is_docstring, read
+from repairer.source.project import is_project
+from repairer.source.tokens import row_words
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
+_STEPS = ast.Assign | ast.AugAssign | ast.Expr
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
 _FIRST_SAMPLE = 12
@@ -88,7 +91,7 @@ class Cleanup:
             excess = Counter(kind for kind in excess if not kind.startswith("overwritten"))
         if found := [statement for kind, statement in dead if kind in excess]:
             return without(program, found)
-        if restored := self._with_notes_back(program):
+        if restored := self._with_notes_back(program) or self._with_trials_back(program):
             return restored
         if spare := self._helpers and self._helpers.intersection(unused_functions(program)):
             named = (s for s in program.statements if isinstance(s, Function) and s.name in spare)
@@ -108,6 +111,26 @@ class Cleanup:
                 after = not isinstance(function.body[-1], ast.Return)
                 return program.insert(block, index + after, note).apply(program.source)
         return None
+
+    def _with_trials_back(self, program: Program) -> str | None:
+        """The student's own trials of their code, which a new function is cheaper written over."""
+        start, trials = self._start, self._trials
+        texts = {start.text(trial) for trial in trials} if start else set()
+        kept = [s for s in program.tree.body if program.text(s) in texts]
+        if start is None or texts <= set(map(program.text, kept)):
+            return None
+        rest = without(program, kept).rstrip("\n")
+        return self._first_alike([f"{rest}\n{start.code(trials)}\n"], program)
+
+    @cached_property
+    def _trials(self) -> list[ast.stmt]:
+        """What follows the last definition, in a file that the tests import."""
+        start = self._start
+        if not start or is_project(start.source) or self._evaluator.goal.tests[0].kind == "stdin":
+            return []
+        body = start.tree.body
+        ends = [at for at, s in enumerate(body, 1) if isinstance(s, Function | ast.ClassDef)]
+        return body[ends[-1] :] if ends else []
 
     def _unpadded(self, program: Program) -> str | None:
         """Less some code that runs but that nothing needs."""
@@ -156,17 +179,29 @@ class Cleanup:
         start, evaluator = self._start, self._evaluator
         if start is None or not evaluator.runs_every_test:
             return None
-        made_up = filter(_is_made_up, cut(start.source, program.source))
+        hunks = cut(start.source, program.source)
+        made_up = filter(_is_made_up, hunks)
         lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
+        lines |= {hunk.new[0].line for hunk in hunks if self._may_be_disabled(hunk, program)}
         steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
         stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
         unread = [s for s in stores if s in steps and _name(s) not in self._unread]
-        filler = (s for s in steps if s.lineno in lines)
+        filler = [s for s in steps if s.lineno in lines] + _copied(program, hunks)
         spare = (s for s in unread if _only_makes_a_value(program, s))
         trials = [without(program, [step]) for step in (*spare, *filler)]
         calls = (s for s in unread if isinstance(s.value, ast.Call))
         trials += [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
         return self._first_alike(trials[:_MOST_TRIALS], program)
+
+    def _may_be_disabled(self, hunk: Hunk, program: Program) -> bool:
+        """A step that ran without a crash, and got other values by no renaming."""
+        if hunk.kind != "changed" or not self._evaluator.goal.generated:
+            return False
+        old = hunk.old[0]
+        failures = (trace.outcome.failure for _, trace in self._runs_at_start)
+        has_crashed = any(failure and old.line in failure.lines for failure in failures)
+        lost = {word for word in old.words if word.isidentifier()} - set(row_words(program.source))
+        return old.line in self._lines_at_start and not (has_crashed or lost)
 
     def switches_off_a_branch(self, source: str) -> bool:
         """By a condition that no test meets any more. With more cases, it would be deleted."""
@@ -289,6 +324,17 @@ def _rewritten_scopes(
         for scope, count in Counter(map(program.scope_of, written)).items()
         if 2 * count > sizes[scope] + 1 or (count > _A_FEW_LINES and 3 * count > sizes[scope])
     }
+
+
+def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
+    """The student's steps that a patch repeats in their block, where it may have to move them."""
+    added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
+    found: list[ast.stmt] = []
+    for block in program.blocks if added else ():
+        steps = [s for s in block.statements if isinstance(s, _STEPS)]
+        new = {unparse(step) for step in steps if step.lineno in added}
+        found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
+    return found
 
 
 def _is_made_up(hunk: Hunk) -> bool:

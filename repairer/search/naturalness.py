@@ -1,5 +1,6 @@
 """What a patch costs for leaving code that a person would not write."""
 
+import ast
 import re
 from collections import Counter
 from functools import lru_cache
@@ -13,6 +14,7 @@ from repairer.analysis.liveness import unread_stores
 from repairer.analysis.names import BUILTINS, functions_named, uses, variables
 from repairer.analysis.oddness import Oddness
 from repairer.core.assignment import Assignment
+from repairer.search.patch import ODD
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
 from repairer.source.alignment import code_rows
@@ -21,7 +23,6 @@ from repairer.source.program import Program, read
 
 # In tokens: how much larger a plainer patch may be, and still be preferred.
 _CONTRIVED = 40
-_ROUNDABOUT = 4
 _LEFT_UNREAD = 1.5  # enough to choose between two slips, and less than a fluke's unlikelihood
 _MOVED = 1.5  # a line that goes elsewhere may save a token, by lining up with another
 _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mended
@@ -64,7 +65,7 @@ class Naturalness:
         contrived += Counter(name for name in unused_functions(program) if name not in self._wanted)
         roundabout = Counter(roundabout_code(program)) - self._habits
         roundabout += Counter(_misleading_names(program) - self._own_names)
-        listed = _CONTRIVED * contrived.total() + _ROUNDABOUT * roundabout.total()
+        listed = _CONTRIVED * contrived.total() + ODD * roundabout.total()
         tuned = _TUNED * self.tuned_numbers(source)
         unread = _LEFT_UNREAD * bool(_unread(program) - self._unread)
         return listed + tuned + unread + self._shapes.of(source) + self.style_cost(source)
@@ -75,7 +76,7 @@ class Naturalness:
         new = [style for style in styles if style not in self._styles]
         is_mixed = len(set(new) - {"commas"}) > 1
         has_moved = _has_moved(self._start, source)
-        return sum(_NEW_STYLE[style] for style in new) + _ROUNDABOUT * is_mixed + _MOVED * has_moved
+        return sum(_NEW_STYLE[style] for style in new) + ODD * is_mixed + _MOVED * has_moved
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""
@@ -122,8 +123,9 @@ def _unread(program: Program) -> Counter[str]:
 
 
 def _misleading_names(program: Program) -> set[str]:
-    """Variables that hide a built-in, and `_` where its value is used."""
-    hiding = BUILTINS.intersection(variables(program.nodes))
+    """Variables that hide a built-in or an import, and `_` where its value is used."""
+    imported = (one.asname or one.name for one in program.nodes if isinstance(one, ast.alias))
+    hiding = BUILTINS.union(imported).intersection(variables(program.nodes))
     return {*hiding, *{"_"}.intersection(uses(program.nodes))}
 
 

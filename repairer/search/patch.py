@@ -17,6 +17,7 @@ BORROWED_PER_TOKEN = 0.5
 BORROWED_OVERHEAD = 6  # tokens
 
 LARGEST_MEND = 25  # tokens: a patch of more has new code, and is no correction of a few slips
+ODD = 4  # the penalty for one roundabout construct
 
 RIVAL_MARGIN = 1.0  # units of unlikelihood within which another patch could be the true fix
 

@@ -148,7 +148,9 @@ class Pricing:
             # A form's unlikelihood goes by its size, and must not stay that of the smaller text.
             fixed, per_token = (0, self._per_token(patch)) if rival else (patch.unlikelihood, 0)
             [measured] = self.measure([Candidate(tidy, patch.origin, fixed)], per_token=per_token)
-            tidied = self.objected_to(self.priced(measured))
+            # A slip that counted as fewer tokens than it takes is still that slip.
+            spared = patch.distance + self.weight * patch.unlikelihood - patch.measured.cost
+            tidied = self.objected_to(self.priced(measured._replace(cost=measured.cost - spared)))
             if patch.objection or not tidied.objection:
                 return tidied
         return _penalised(patch, _UNTIDY)

@@ -33,6 +33,8 @@ def roundabout_code(program: Program) -> Iterator[str]:
             yield "count that does not start at zero"
         elif isinstance(node, ast.Return) and _is_written_as_a_call(program, node):
             yield "return written as a call"
+        elif isinstance(node, ast.If) and _compares_again(program, node):
+            yield "branch that makes up for its condition"
         elif isinstance(node, ast.Call) and _starts_below_zero(node):
             yield "range from below zero"
         elif isinstance(node, ast.Call) and re.fullmatch(r".*, *\)", program.text(node)):
@@ -100,6 +102,19 @@ def _counts_with_an_offset(program: Program, node: ast.Assign) -> bool:
 def _is_written_as_a_call(program: Program, node: ast.Return) -> bool:
     """`return(x)`, which is cheaper than taking the brackets of a `print` away."""
     return node.value is not None and program.text(node) == f"return({program.text(node.value)})"
+
+
+def _compares_again(program: Program, branch: ast.If) -> bool:
+    """`if n == 1: return True`, and else `return n != 0`, where one comparison would do."""
+    block, index = program.places.get(branch, (None, 0))
+    otherwise = branch.orelse or (block.statements[index + 1 :] if block else [])
+    match branch.test, [*branch.body, *otherwise]:
+        case ast.Compare(subject), (
+            [ast.Return(ast.Constant(bool())), ast.Return(ast.Compare(again))]
+            | [ast.Return(ast.Compare(again)), ast.Return(ast.Constant(bool()))]
+        ):
+            return unparse(subject) == unparse(again)
+    return False
 
 
 def _starts_below_zero(node: ast.Call) -> bool:

@@ -8,7 +8,7 @@ from math import inf
 from repairer.analysis.mend_or_rewrite import is_rewrite
 from repairer.core.faults import contained
 from repairer.search.budget import Effort
-from repairer.search.patch import LARGEST_MEND, Patch
+from repairer.search.patch import LARGEST_MEND, ODD, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.strategy import Direction, Strategy
 
@@ -109,7 +109,7 @@ class Schedule:
         # A large patch has more to gain from a longer search. Among peers, the nearest donors
         # come first however long the program is, while alone every edit has to be tried.
         room = max(size / _USUAL_PATCH, 0.3)
-        if len(problem.context.assignment.peers) >= _MANY_PEERS:
+        if len(problem.context.assignment.peers) >= _MANY_PEERS and not self._has_odd_patch:
             room, to_find = min(room, 4) * _AMONG_MANY_PEERS, to_find * _AMONG_MANY_PEERS
         else:
             room = min(room, 2) if has_peers else min(room, 3) * self._scale
@@ -121,6 +121,12 @@ class Schedule:
             to_find = to_find / self._scale**3 if is_hopeful else 0
         may_find = self._ready("up") is not None
         return may_find and self._work["up"] < to_find and self._has_only_a_rewrite
+
+    @property
+    def _has_odd_patch(self) -> bool:
+        """A small one that works round the fault, so a plain one is probably near."""
+        best = self._problem.best
+        return best is not None and best.penalty >= ODD and self._problem.size <= LARGEST_MEND
 
     def _is_down_behind(self) -> bool:
         problem, closest = self._problem, self._problem.closest

@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from types import UnionType
 from typing import Any
 
+from repairer.analysis.effects import GROWING_METHODS
 from repairer.analysis.names import BUILTINS, uses, variables
 from repairer.search.cheating import exits
 from repairer.source.parsing import dump, unparse
 from repairer.source.program import Program, called_name, is_docstring
+
+# People write `60 * 60` and `2 / 3`, and never `2 + 1` or `2 // 3`.
+_NEEDLESS_ON_LITERALS = ast.Add | ast.Sub | ast.FloorDiv | ast.Mod
+_MAY_READ = ast.Call | ast.Attribute | ast.Subscript
 
 
 def contrivances(program: Program) -> Iterator[str]:
@@ -29,14 +34,18 @@ def contrivances(program: Program) -> Iterator[str]:
 
 
 def _reset(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
-    """`self.a = a` again, with nothing between that could have read it."""
+    """`self.a = a` or `table[key] = []` again, with nothing between that could have read it."""
     just_set: set[str] = set()
     for statement in statements:
         match statement:
-            case ast.Assign([ast.Attribute(ast.Name()) as target], ast.Name() | ast.Constant()):
-                if dump(target) in just_set:
+            case ast.Assign(
+                [(ast.Attribute(ast.Name()) | ast.Subscript(slice=ast.Name())) as target], value
+            ) if not any(isinstance(part, _MAY_READ) for part in ast.walk(value)):
+                if unparse(target) in just_set:
                     yield statement
-                just_set.add(dump(target))
+                just_set.add(unparse(target))
+            case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in GROWING_METHODS:
+                just_set &= {unparse(target)}  # what it adds is lost with the rest
             case _:
                 just_set.clear()
 
@@ -72,9 +81,9 @@ def _changes_nothing(node: ast.AST) -> bool:
     if not isinstance(node, ast.BinOp):
         return False
     left, right = (getattr(side, "value", None) for side in (node.left, node.right))
+    if type(left) is type(right) is int and isinstance(node.op, _NEEDLESS_ON_LITERALS):
+        return True
     if isinstance(node.op, ast.Add | ast.Sub):
-        if type(left) is type(right) is int:
-            return True
         return right in (0, "") or (left in (0, "") and isinstance(node.op, ast.Add))
     if isinstance(node.op, ast.Mult):
         return left in (0, 1) or right in (0, 1)
@@ -102,6 +111,12 @@ def _tests_again(node: ast.AST) -> bool:
     else:
         return False
     return len(set(map(dump, parts))) < len(parts)
+
+
+def _shares_a_bound(chain: ast.Compare) -> bool:
+    """`9 >= a >= 5 >= b`, which is cheaper than two comparisons."""
+    inner = chain.comparators[:-1]
+    return len(inner) > 1 and any(isinstance(one, ast.Constant) for one in inner)
 
 
 def _is_equality(test: ast.expr) -> bool:
@@ -173,6 +188,7 @@ _CONTRIVANCES: list[tuple[type[ast.AST] | UnionType, str, Callable[[Any], bool]]
     (ast.For, "range past the end", _runs_past_the_end),
     (ast.For | ast.While, "idle else", _else_for_nothing),
     (ast.BoolOp | ast.If, "repeated condition", _tests_again),
+    (ast.Compare, "bound shared by two comparisons", _shares_a_bound),
     (ast.Assign, "assigned to itself", _assigns_to_itself),
     (ast.If, "empty branch", _empty_branch),
     (ast.FunctionDef, "parameter overwritten", _overwrites_parameter),

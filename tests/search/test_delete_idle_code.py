@@ -107,3 +107,18 @@ def test_a_large_piece_of_a_donor_is_as_unlikely_as_a_whole_donor(judged):
     assert judged(student, RIGHT).unlikelihood == 0
     patch = judged(student, RIGHT + steps)
     assert patch.unlikelihood > patch.distance / 2
+
+
+def test_a_new_method_is_not_written_over_the_students_trials(judged):
+    trials = "tally = Tally()\nprint(tally.total)\n"
+    student = RIGHT.partition("\n    def add")[0] + trials
+    assert judged(student, RIGHT).source == RIGHT + trials
+    assert judged(student + "tally.show()\n", RIGHT).source == RIGHT  # these would crash
+
+
+def test_a_step_that_a_patch_repeats_earlier_is_moved(judged):
+    step = "        self.total += sum(steps)\n"
+    opening = RIGHT.replace(STEP, "        steps = [n]\n")
+    emptying = "        steps.clear()\n"
+    patch = judged(opening + emptying + step, opening + step + emptying + step)
+    assert patch.source == opening + step + emptying

@@ -525,3 +525,55 @@ def test_a_method_that_a_donor_replaced_comes_back_mended():
     """
     patched = repaired_under(student, tests, reference=reference).repaired_source
     assert "total += abs(step)\n        return total\n" in patched
+
+
+def test_a_step_that_has_to_go_is_deleted_and_not_given_a_harmless_value():
+    right = """
+        class Shelf:
+            def __init__(self, label):
+                self.label = label
+                self.items = ["lamp", "clock"]
+
+            def count(self):
+                return len(self.items)
+    """
+    step = '"clock"]\n                self.items.extend(self.items)'
+    tests = """
+        from student import Shelf
+
+        def test_a_new_shelf():
+            shelf = Shelf("")
+            assert shelf.count() == 2
+            assert shelf.items == ["lamp", "clock"]
+    """
+    record = repaired_under(right.replace('"clock"]', step), tests, reference=right)
+    assert record.repaired_source == code(right)
+
+
+def test_a_guard_for_one_kind_of_empty_value_is_mended_and_no_second_is_added():
+    source = """
+        def rank(score, others):
+            if others == []:
+                return 0
+            if score < others[0]:
+                return 0
+            return sum(other < score for other in others)
+    """
+    tests = [("rank(3, ())", "0"), ("rank(3, [])", "0"), ("rank(3, (1, 2, 5))", "2")]
+    assert repaired(source, tests).repaired_source == code(source).replace(
+        "others == []", "not others"
+    )
+
+
+def test_a_bound_moves_in_both_of_the_branches_that_meet_at_it():
+    source = """
+        def band(mark):
+            if mark > 50:
+                return "pass"
+            elif mark <= 50:
+                return "fail"
+    """
+    tests = [("band(50)", "'pass'"), ("band(80)", "'pass'"), ("band(49)", "'fail'")]
+    moved = code(source).replace("> 50", ">= 50").replace("<= 50", "< 50")
+    assert moved in mutants(code(source))
+    assert ">= 50" in repaired(source, tests).repaired_source

@@ -23,6 +23,7 @@ from repairer.mistakes.shapes import (
     unbracketed,
 )
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import unparse
 from repairer.source.program import called_name
 
 _OPERATORS: dict[type[ast.operator], dict[str, float]] = {
@@ -70,6 +71,12 @@ def other_operator(node: _Operation, site: Site) -> Edits:
     for symbol, cost in _OPERATORS.get(type(node.op), {}).items():
         if isinstance(node, ast.BinOp) or not symbol.isalpha():
             yield _with_operator(node, symbol, site), cost
+
+
+@WRONG_OPERATOR.fix("side = area «*|**» 0.5")
+def root_for_half(node: ast.BinOp, site: Site) -> Edits:
+    if isinstance(node.op, ast.Mult) and unparse(node.right) in ("0.5", "1 / 2"):
+        yield _with_operator(node, "**", site), 0.5
 
 
 @WRONG_OPERATOR.fix("total «+=|=» price")

@@ -64,7 +64,10 @@ def pass_everything(node: ast.FunctionDef, site: Site) -> Edits:
     edits = [program.replace(call, f"{called_name(call)}({everything})")]
     if not (given.vararg and given.kwarg):
         edits.append(Edit(*parameter_span(program, node), everything))
-    yield combine(program.source, edits), 0.6 if site.raised("TypeError") else 2
+    # A call that works values out is there for something else than handing arguments on.
+    hands_on = not any(isinstance(one, ast.Call) for one in program.within(call)[1:])
+    cost = 0.6 if site.raised("TypeError") else 2
+    yield combine(program.source, edits), cost if hands_on else 3
 
 
 MISSING_WRAPS = MistakeKind(

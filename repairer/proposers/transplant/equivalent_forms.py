@@ -165,29 +165,6 @@ def search_as_any(loop: ast.For, program: Program) -> Iterator[Edit]:
         yield _restate_run(program, loop, 2, f"return {answer}")
 
 
-@restyling(
-    ast.GeneratorExp,
-    before="ok = any(name == a and b > 0 for a, b in pairs)",
-    after="ok = name in [a for a, b in pairs if b > 0]",
-)
-def any_as_membership(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
-    call, [clause, *others] = program.parent[node], node.generators
-    if called_name(call) != "any" or others or clause.ifs:
-        return
-    both = isinstance(node.elt, ast.BoolOp) and isinstance(node.elt.op, ast.And)
-    tests = getattr(node.elt, "values", []) if both else [node.elt]
-    own = set(names.variables(program.within(clause.target)))
-    loop = f"for {program.text(clause.target)} in {program.text(clause.iter)}"
-    for test in tests:
-        if isinstance(test, ast.Compare) and [type(op) for op in test.ops] == [ast.Eq]:
-            sides = (test.left, test.comparators[0])
-            item, wanted = sorted(sides, key=lambda s: own.isdisjoint(names.uses(ast.walk(s))))
-            rest = _all_of(program, [other for other in tests if other is not test])
-            items = f"{program.text(item)} {loop}" + f" if {rest}" * bool(rest)
-            if own.isdisjoint(names.uses(ast.walk(wanted))) and isinstance(call, ast.Call):
-                yield program.replace(call, f"{program.atom(wanted)} in [{items}]")
-
-
 @restyling(ast.ListComp, before="a, b = [int(x) for x in xs]", after="a, b = map(int, xs)")
 def comprehension_as_map(node: ast.ListComp, program: Program) -> Iterator[Edit]:
     clause, *others = node.generators

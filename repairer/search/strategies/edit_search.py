@@ -24,6 +24,7 @@ from repairer.search.patch import LARGEST_MEND, Measured
 from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
+from repairer.source.alignment import code_rows
 from repairer.source.parsing import syntax_error
 from repairer.source.program import Program, per_program, read
 
@@ -105,6 +106,7 @@ class _Chains:
         self._root: Node | None = None
         self._reserve: deque[tuple[Measured, Node]] = deque()  # edits that showed no gain
         self._seen: set[int] = set()
+        self._wordings: dict[int, Measured] = {}  # by its tokens, the cheapest to be considered
         self._has_editors = bool(problem.context.with_role("edit"))
 
     def __bool__(self) -> bool:
@@ -259,6 +261,7 @@ class _Chains:
     ) -> None:
         """Those that do not turn out to be sound patches become leads."""
         evaluator, confirmer = self._evaluator, self._problem.context.confirmer
+        promising, hopeful = self._distinct(promising), self._distinct(hopeful)
         patches = self._problem.consider(hopeful)
         objections = {patch.measured: patch.objection[0] for patch in patches if patch.objection}
         passing = evaluator.passing_tests([c.source for c in hopeful if c in promising])
@@ -267,6 +270,17 @@ class _Chains:
         verdicts = evaluator.run([candidate.source for candidate in leads], evaluator.scored)
         for candidate, verdict in zip(leads, verdicts, strict=True):
             self._follow(candidate, verdict, objections.get(candidate), parent)
+
+    def _distinct(self, candidates: Sequence[Measured]) -> list[Measured]:
+        """Proposers space one edit in several ways, and each would be judged and followed."""
+        kept = []
+        for one in candidates:
+            key = hash(tuple((row.width, row.words) for row in code_rows(one.source)))
+            known = self._wordings.setdefault(key, one)
+            if one is known or one.cost < known.cost:
+                self._wordings[key] = one
+                kept.append(one)
+        return kept
 
     def _follow(
         self, candidate: Measured, verdict: Verdict, objection: Case | None, parent: Node | None

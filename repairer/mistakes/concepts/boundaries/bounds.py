@@ -1,7 +1,8 @@
 """Bounds that are one out, and comparisons that are wrong between equals."""
 
 import ast
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import pairwise, product
 
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.fix_context import Site
@@ -10,7 +11,8 @@ from repairer.mistakes.shapes import (
     same,
     swapped_comparisons,
 )
-from repairer.source.edits import combine
+from repairer.source.edits import Edit, combine
+from repairer.source.parsing import dump
 from repairer.source.program import (
     called_name,
 )
@@ -138,6 +140,28 @@ def flip_every_equality(node: ast.Compare | ast.BoolOp, site: Site) -> Edits:
     edits = [edit for part in parts for edit, _ in flip_equality(part, site)]
     if len(edits) > 1:
         yield combine(site.program.source, edits), 1.2
+
+
+@BOUNDARY_COMPARISON.fix("if n «>|>=» 50:\n  print(1)\nelif n «<=|<» 50:\n  print(0)")
+def move_between_branches(node: ast.If, site: Site) -> Edits:
+    """Two conditions meet at one bound, and changing either alone leaves a gap or an overlap."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    following = node.orelse or (block.statements[index + 1 :] if block else [])
+    if not (following and isinstance(following[0], ast.If)):
+        return
+    for first, second in product(*(_bounds(one.test, site) for one in (node, following[0]))):
+        if first[0] == second[0]:
+            yield combine(program.source, [first[1], second[1]]), 0.7
+
+
+def _bounds(test: ast.expr, site: Site) -> Iterator[tuple[set[str], Edit]]:
+    """The two sides of each comparison of order, with the edit that flips it between equals."""
+    for part in site.program.within(test):
+        if isinstance(part, ast.Compare):
+            for op, sides in zip(part.ops, pairwise([part.left, *part.comparators]), strict=True):
+                if type(op) in _AT_EQUALITY:
+                    yield set(map(dump, sides)), site.between(*sides, _AT_EQUALITY[type(op)])
 
 
 @BOUNDARY_COMPARISON.recogniser(3)

@@ -29,6 +29,8 @@ from repairer.source.program import (
 )
 
 _EMPTY = ("[]", "()", "''", '""', "{}")
+# For a second guard. Of leads that behave alike the cheapest is followed, so mending must be it.
+_GUARDED_ALREADY = 1.5
 
 
 MISSING_EMPTY_CASE = MistakeKind(
@@ -60,18 +62,29 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
     block, _ = program.places[node.body[0]]
     first = int(is_docstring(node.body[0]))
     wanted: Counter[tuple[str, str]] = Counter()
-    for case, _ in site.failing:
-        call = ast.parse(case.given, mode="eval").body if function_of(case) else None
-        if isinstance(call, ast.Call) and called_name(call) == node.name:
-            for parameter, argument in zip(node.args.args, call.args, strict=False):
-                given = unparse(argument)
-                is_empty = given in (*_EMPTY, "0") and case.expected
-                if is_empty and (len(call.args) == 1 or site.is_fixed_answer(case.expected)):
-                    test = f"{parameter.arg} == 0" if given == "0" else f"not {parameter.arg}"
-                    wanted[test, case.expected] += 1
+    for name, given, expected in _empty_arguments(node, site):
+        if len(node.args.args) == 1 or site.is_fixed_answer(expected):
+            wanted[f"{name} == 0" if given == "0" else f"not {name}", expected] += 1
     for (test, result), _ in wanted.most_common(3):
         code = f"if {test}:\n{program.step}return {result}"
-        yield program.insert(block, first, code), 1 if test.startswith("not") else 3
+        cost = 1 + _for_a_second_guard(site, node, test[4:]) if test.startswith("not ") else 3
+        yield program.insert(block, first, code), cost
+
+
+def _empty_arguments(function: ast.AST, site: Site) -> Iterator[tuple[str, str, str]]:
+    """In the failing calls of a function: the parameter, its value, and the expected result."""
+    for case, _ in site.failing if isinstance(function, ast.FunctionDef) else ():
+        call = ast.parse(case.given, mode="eval").body if function_of(case) else None
+        match function, call:
+            case ast.FunctionDef(name, parameters), ast.Call() if called_name(call) == name:
+                for parameter, given in zip(parameters.args, map(unparse, call.args), strict=False):
+                    if given in (*_EMPTY, "0") and case.expected:
+                        yield parameter.arg, given, case.expected
+
+
+def _for_a_second_guard(site: Site, scope: ast.AST, name: str) -> float:
+    tests = (one.test for one in site.program.within(scope) if isinstance(one, ast.If))
+    return _GUARDED_ALREADY * any(name in tested_for_emptiness(t, site.program) for t in tests)
 
 
 @MISSING_EMPTY_CASE.fix("def f(xs):\n    if«| not xs or» xs[0] < 0:\n        return 0")
@@ -82,8 +95,9 @@ def guard(node: ast.If | ast.While | ast.IfExp, site: Site) -> Edits:
     test = program.text(node.test)
     tight = program.atom(node.test) if isinstance(node.test, ast.BoolOp) else test
     for name in site.variables_like(node, CONTAINERS)[:4]:
-        yield program.replace(node.test, f"not {name} or {test}"), cost
-        yield program.replace(node.test, f"{name} and {tight}"), cost + 0.3
+        more = _for_a_second_guard(site, program.scope_of(node), name)
+        yield program.replace(node.test, f"not {name} or {test}"), cost + more
+        yield program.replace(node.test, f"{name} and {tight}"), cost + more + 0.3
     for inner in program.within(node.test):
         if isinstance(inner, ast.Subscript) and not isinstance(inner.slice, ast.Constant):
             index, length = program.text(inner.slice), f"len({program.text(inner.value)})"
@@ -193,7 +207,10 @@ def test_any_empty(node: ast.Compare, site: Site) -> Edits:
     if other in ("[]", "()", "''", '""', "{}", "None", "False", "0"):
         value = site.program.atom(node.left)
         empty = isinstance(node.ops[0], ast.Eq | ast.Is)
-        yield site.program.replace(node, f"not {value}" if empty else value), 0.8
+        failing = _empty_arguments(site.program.scope_of(node), site)
+        is_missed = any(name == value and given not in (other, "0") for name, given, _ in failing)
+        cost = 0.1 if is_missed else 0.8
+        yield site.program.replace(node, f"not {value}" if empty else value), cost
         if other in ("[]", "()"):
             edits = [
                 site.program.replace(node.left, f"len({value})"),
