@@ -28,13 +28,14 @@ from repairer.search.evaluator import Evaluator
 from repairer.source.alignment import Row
 from repairer.source.distance import Ruler
 from repairer.source.hunks import Hunk, cut
+from repairer.source.layout import restore_layout
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_name, is_docstring, read
 from repairer.source.project import is_project
 from repairer.source.tokens import row_words
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
-_STEPS = ast.Assign | ast.AugAssign | ast.Expr
+_DEFINING = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
 _FIRST_SAMPLE = 12
@@ -113,14 +114,18 @@ class Cleanup:
         return None
 
     def _with_trials_back(self, program: Program) -> str | None:
-        """The student's own trials of their code, which a new function is cheaper written over."""
+        """The student's own trials of their code stay, though writing over them saves tokens."""
         start, trials = self._start, self._trials
-        texts = {start.text(trial) for trial in trials} if start else set()
-        kept = [s for s in program.tree.body if program.text(s) in texts]
-        if start is None or texts <= set(map(program.text, kept)):
+        if start is None or not trials:
             return None
-        rest = without(program, kept).rstrip("\n")
-        return self._first_alike([f"{rest}\n{start.code(trials)}\n"], program)
+        steps = {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
+        wanted, present = set(map(unparse, trials)), set(steps.values())
+        may_be_mended = not present <= set(map(unparse, start.tree.body))
+        if may_be_mended or wanted <= present:
+            return None
+        rest = without(program, [step for step, text in steps.items() if text in wanted])
+        restored = restore_layout(start.source, f"{rest.rstrip()}\n{start.code(trials)}\n")
+        return self._first_alike([restored], program)
 
     @cached_property
     def _trials(self) -> list[ast.stmt]:
@@ -130,7 +135,8 @@ class Cleanup:
             return []
         body = start.tree.body
         ends = [at for at, s in enumerate(body, 1) if isinstance(s, Function | ast.ClassDef)]
-        return body[ends[-1] :] if ends else []
+        last = body[ends[-1] :] if ends else []
+        return [] if any(isinstance(statement, _DEFINING) for statement in last) else last
 
     def _unpadded(self, program: Program) -> str | None:
         """Less some code that runs but that nothing needs."""
@@ -194,7 +200,7 @@ class Cleanup:
         return self._first_alike(trials[:_MOST_TRIALS], program)
 
     def _may_be_disabled(self, hunk: Hunk, program: Program) -> bool:
-        """A step that ran without a crash, and got other values by no renaming."""
+        """A changed step that ran without a crash, unless the change is part of a renaming."""
         if hunk.kind != "changed" or not self._evaluator.goal.generated:
             return False
         old = hunk.old[0]
@@ -327,11 +333,11 @@ def _rewritten_scopes(
 
 
 def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
-    """The student's steps that a patch repeats in their block, where it may have to move them."""
+    """The student's assignments that a patch repeats in their block, and may need only to move."""
     added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
     found: list[ast.stmt] = []
     for block in program.blocks if added else ():
-        steps = [s for s in block.statements if isinstance(s, _STEPS)]
+        steps = [s for s in block.statements if isinstance(s, ast.Assign | ast.AugAssign)]
         new = {unparse(step) for step in steps if step.lineno in added}
         found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
     return found

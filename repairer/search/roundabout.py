@@ -109,11 +109,12 @@ def _compares_again(program: Program, branch: ast.If) -> bool:
     block, index = program.places.get(branch, (None, 0))
     otherwise = branch.orelse or (block.statements[index + 1 :] if block else [])
     match branch.test, [*branch.body, *otherwise]:
-        case ast.Compare(subject), (
-            [ast.Return(ast.Constant(bool())), ast.Return(ast.Compare(again))]
-            | [ast.Return(ast.Compare(again)), ast.Return(ast.Constant(bool()))]
+        case ast.Compare(subject, [_], [ast.Constant(int(bound))]), (
+            [ast.Return(ast.Constant(bool())), ast.Return(ast.Compare() as again)]
+            | [ast.Return(ast.Compare() as again), ast.Return(ast.Constant(bool()))]
         ):
-            return unparse(subject) == unparse(again)
+            is_near = getattr(again.comparators[0], "value", None) in (bound - 1, bound, bound + 1)
+            return is_near and unparse(subject) == unparse(again.left)
     return False
 
 

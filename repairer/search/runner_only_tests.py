@@ -15,7 +15,6 @@ _QUICK_TEST = 0.1  # seconds; a fork on a busy machine stays under it
 _SECONDS_TO_TIME_TESTS = 2.5
 _SLOW_FAILURES_KEPT = 3
 _MOST_SLOW_RUNS = 2  # under the suite's own runner, where an endless loop takes seconds
-_RAN_AWAY = ("timeout", "stopped")  # which says nothing of how heavy the test is
 
 _log = logging.getLogger(__name__)
 
@@ -62,15 +61,16 @@ class SlowPrograms:
 def _misjudged(context: SearchContext, real: dict[Case, Outcome]) -> list[Case]:
     """A test that only needs more steps is deferred at once."""
     deferred, reference = context.fast_path.deferred, context.assignment.reference
-    ended = {c: o.passed for c, o in real.items() if o.result not in _RAN_AWAY}
-    due = {context.submission: ended}
+    due = {context.submission: {c: o.passed for c, o in real.items() if o.result != "timeout"}}
     if reference is not None:
         due.setdefault(reference, dict.fromkeys(real, True))
     misjudged = []
     for source, passes in due.items():
         for case, fast in _screened(context, source, [c for c in passes if c not in deferred]):
             if fast.result == "timeout":
-                deferred.add(case)
+                # A program that floods its memory says nothing of how heavy the test is.
+                has_run_away = source == context.submission and real[case].result == "stopped"
+                deferred.update(() if has_run_away else [case])
             elif fast.passed != passes[case]:
                 misjudged.append(case)
     return misjudged

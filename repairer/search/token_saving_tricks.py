@@ -15,14 +15,14 @@ from repairer.source.program import Program, called_name, is_docstring
 
 # People write `60 * 60` and `2 / 3`, and never `2 + 1` or `2 // 3`.
 _NEEDLESS_ON_LITERALS = ast.Add | ast.Sub | ast.FloorDiv | ast.Mod
-_MAY_READ = ast.Call | ast.Attribute | ast.Subscript
+_PLAIN_VALUES = ast.Name | ast.Constant | ast.List | ast.Tuple | ast.Load
 
 
 def contrivances(program: Program) -> Iterator[str]:
     """The name of each one, as often as the program has it."""
     yield from ("lines folded together" for _ in program.folded_bodies)
     yield from ("string moved out" for s in program.tree.body[1:] if is_docstring(s))
-    yield from ("attribute set twice" for block in program.blocks for _ in _reset(block.statements))
+    yield from ("value stored twice" for block in program.blocks for _ in _reset(block.statements))
     for node in program.nodes:
         yield from (
             name for kind, name, is_one in _CONTRIVANCES if isinstance(node, kind) and is_one(node)
@@ -35,17 +35,19 @@ def contrivances(program: Program) -> Iterator[str]:
 
 def _reset(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:
     """`self.a = a` or `table[key] = []` again, with nothing between that could have read it."""
-    just_set: set[str] = set()
+    just_set: dict[str, ast.expr] = {}
     for statement in statements:
         match statement:
             case ast.Assign(
                 [(ast.Attribute(ast.Name()) | ast.Subscript(slice=ast.Name())) as target], value
-            ) if not any(isinstance(part, _MAY_READ) for part in ast.walk(value)):
+            ) if all(isinstance(part, _PLAIN_VALUES) for part in ast.walk(value)):
                 if unparse(target) in just_set:
                     yield statement
-                just_set.add(unparse(target))
+                just_set[unparse(target)] = value
             case ast.Expr(ast.Call(ast.Attribute(target, method))) if method in GROWING_METHODS:
-                just_set &= {unparse(target)}  # what it adds is lost with the rest
+                # What it adds to a new list is lost with that list.
+                text = unparse(target)
+                just_set = {text: target} if isinstance(just_set.get(text), ast.List) else {}
             case _:
                 just_set.clear()
 

@@ -60,7 +60,11 @@ def _restore(original: str, patched: str, keep_indents: bool) -> str:
             continue
         closing = _closing_comments(notes[done], row)
         lines, notes[done] = lines + notes[done][:closing], notes[done][closing:]
-        if done < len(old) and done not in partner.values() and not _ends_above(row, old[done]):
+        if (
+            done < len(old)
+            and done not in partner.values()
+            and not _ends_above(new, index, old[done])
+        ):
             lines += [*notes[done], *_comment_alone(old[done])]
             done += 1
         elif lines and lines[-1].strip():
@@ -78,10 +82,13 @@ def _closing_comments(notes: list[str], row: Row) -> int:
     return max(ends, default=0) if row.words[0] in _DEFINING else 0
 
 
-def _ends_above(row: Row, deleted: Row) -> bool:
-    """Whether a new row belongs to the code above a deleted one, and not in its place."""
-    is_outer = deleted.words[0] in _DEFINING or not deleted.width
-    return is_outer and row.width > deleted.width
+def _ends_above(found: list[Row], index: int, deleted: Row) -> bool:
+    """Whether a new row belongs to the definition above a deleted row, and not in its place."""
+    if found[index].width <= deleted.width:
+        return False
+    outermost = next((row for row in reversed(found[:index]) if not row.width), found[index])
+    is_defining = not deleted.width and outermost.words[0] in _DEFINING
+    return is_defining or deleted.words[0] in _DEFINING
 
 
 def _parting(found: list[Row], index: int) -> list[str]:

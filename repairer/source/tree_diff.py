@@ -100,7 +100,8 @@ class _TreeDiff:
         position, indent = self._opening(block, start), self._indent(block)
         imports = [s for s in block if isinstance(s, Import)]
         after_imports = old.extent(imports)[1] if imports else position
-        if all(isinstance(s, Function) and s.name not in own for s in wanted):  # nothing orders it
+        if all(isinstance(s, Function) and s.name not in own for s in wanted):
+            # The other program gives them no place among ours, so they go last.
             ends = (old.extent([s])[1] for s in block if isinstance(s, Function))
             position = max(ends, default=position)
         matched, missing = set(), []

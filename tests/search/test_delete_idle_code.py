@@ -122,3 +122,22 @@ def test_a_step_that_a_patch_repeats_earlier_is_moved(judged):
     emptying = "        steps.clear()\n"
     patch = judged(opening + emptying + step, opening + step + emptying + step)
     assert patch.source == opening + step + emptying
+
+
+@pytest.mark.parametrize("mended", ["print(Tally(  ))", "print(Tally().total)"])
+def test_a_trial_that_a_patch_rewords_does_not_come_back_beside_it(judged, mended):
+    student = RIGHT.replace("+=", "-=") + "print(Tally())\n"
+    patch = judged(student, f"{RIGHT}{mended}\n")
+    assert (patch.source, patch.penalty) == (f"{RIGHT}{mended}\n", 0)
+
+
+def test_trials_come_back_with_each_comment_once(judged):
+    trials = "# one\nprint(Tally())\n# two\nprint(Tally().total)\n"
+    patch = judged(RIGHT.replace("+=", "-=") + trials, RIGHT + trials.rpartition("print")[0])
+    assert patch.source == RIGHT + trials
+
+
+def test_a_line_that_the_student_prints_stays_when_a_patch_prints_it_too(judged):
+    rule = "        print('--')\n"
+    patched = RIGHT.replace(STEP, rule + STEP + rule)
+    assert rule + STEP + rule in judged(patched.replace(rule + STEP, STEP), patched).source

@@ -7,6 +7,8 @@ from repairer.analysis.dead_code import dead_statements, never_run, without
 from repairer.core.assignment import Assignment, Rules
 from repairer.search.naturalness import Naturalness
 from repairer.search.refusals import PatchRules
+from repairer.search.roundabout import roundabout_code
+from repairer.search.token_saving_tricks import contrivances
 from repairer.source.program import read
 from repairer.source.project import join_files
 
@@ -252,3 +254,16 @@ def test_a_branch_that_never_runs_is_deleted_with_its_header():
     )
     pruned = without(program, never_run(program, frozenset({1, 3, 4, 6})))
     assert pruned == "if b:\n    print(2)\nelse:\n    print(3)\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if n is None:\n    return False\nreturn n > 0",
+        "if len(n) == 0:\n    return False\nreturn len(n) < 2",
+        "n.last = f\nn.last.append(1)\nn.last = n",
+    ],
+)
+def test_a_guard_or_a_store_that_has_a_use_is_not_odd(body):
+    patch = read("def g(n, f):\n" + indent(body, "    "))
+    assert [*roundabout_code(patch), *contrivances(patch)] == []

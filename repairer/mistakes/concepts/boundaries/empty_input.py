@@ -29,7 +29,8 @@ from repairer.source.program import (
 )
 
 _EMPTY = ("[]", "()", "''", '""', "{}")
-# For a second guard. Of leads that behave alike the cheapest is followed, so mending must be it.
+# Only the cheapest of leads that behave alike is followed, so a second guard must cost more
+# than mending the first.
 _GUARDED_ALREADY = 1.5
 
 
