@@ -25,6 +25,7 @@ from repairer.engine.projects import fitted_to
 from repairer.engine.records import with_result
 from repairer.engine.undecodable import as_saved
 from repairer.engine.validate_tests import refuse_broken_tests, variation_warnings
+from repairer.source.project import split_files
 from repairer.submissions import limits
 from repairer.submissions.submission import Submission
 
@@ -123,7 +124,7 @@ class Engine:
                 cases, verdict, diagnosis = self.examine(submission, deadline)
                 counts = TestCounts(len(cases), verdict.passes, verdict.passes)
                 record = replace(record, tests=counts, diagnosis=diagnosis)
-                warnings = _missing_packages(verdict) + variation_warnings(verdict)
+                warnings = _missing_packages(verdict, submission) + variation_warnings(verdict)
                 record = replace(record, warnings=warnings)
                 if verdict.passed:
                     record = replace(record, status="already_correct")
@@ -227,11 +228,14 @@ def _times_out(verdict: Verdict) -> bool:
     return any(outcome.result == "timeout" for outcome in verdict.outcomes)
 
 
-def _missing_packages(verdict: Verdict) -> tuple[str, ...]:
+def _missing_packages(verdict: Verdict, submission: Submission) -> tuple[str, ...]:
     """The import may be right, and the interpreter not the course's."""
+    paths = split_files(submission.source)
+    own = {part for path in paths for part in path.removesuffix(".py").split("/")}
     failures = (outcome.failure for outcome in verdict.outcomes if outcome.failure)
     missing = [failure.message for failure in failures if "ModuleNotFoundError" in failure.classes]
     missing = [text for text in missing if "." not in text]  # else its package was found
+    missing = [text for text in missing if own.isdisjoint(text.split("'")[1:2])]
     return tuple(f"{text}. If the course has it, give --python PATH" for text in missing[:1])
 
 

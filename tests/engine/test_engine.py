@@ -68,6 +68,19 @@ def test_a_missing_package_may_be_the_interpreters_fault():
     )
 
 
+def test_the_students_own_package_under_a_wrong_path_is_no_missing_library(tmp_path):
+    test = "from shop.till import total\ndef test_it():\n    assert total() == 2\n"
+    (tmp_path / "test_it.py").write_text(test)
+    files = {
+        "shop/till.py": "from stock.prices import TEA\ndef total():\n    return TEA\n",
+        "shop/stock/prices.py": "TEA = 2\n",
+    }
+    record = repair(files, load_assignment(tests=tmp_path), Options(proposers=("syntax",)))
+    assert record.status == "not_repaired"  # pytest does not look inside `shop` for it
+    assert "No module named 'stock'" in record.diagnosis.message
+    assert record.warnings == ()
+
+
 def test_a_test_that_cannot_run_is_not_the_students_fault(tmp_path):
     (tmp_path / "test_it.py").write_text("import student\ndef test_it(typo):\n    student.f()\n")
     with pytest.raises(InputError, match=r"test_it.*fixture"):

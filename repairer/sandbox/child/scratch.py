@@ -17,8 +17,13 @@ _FILE_HEADER = re.compile(rf"^{_PROJECT}(.+)\n", re.MULTILINE)
 
 
 class Scratch:
-    def __init__(self, root: str, module: str, import_root: str, files: list[list[str]]) -> None:
-        """`files` are paths and contents, with each byte as one character."""
+    def __init__(
+        self, root: str, module: str, import_root: str, files: list[list[str]], is_imported: bool
+    ) -> None:
+        """`files` are paths and contents, with each byte as one character.
+
+        `is_imported` says that tests import the module, and never run it as a script.
+        """
         self.folder = os.path.join(root, "work")
         self.temporary = os.path.join(root, "tmp")
         self.module = module
@@ -33,13 +38,22 @@ class Scratch:
             for path, data in files
         }
         # Where the program's modules, and its neighbours, are imported from.
-        self.roots = list(dict.fromkeys([self._import_root, self.folder, self.beside]))
+        self.roots = list(dict.fromkeys([self._import_root, self.folder]))
+        if self.beside not in self.roots and (not is_imported or self._tests_reach_beside()):
+            self.roots.append(self.beside)
         self.files = self.suite_files  # all but the program's
         self.layout = 0  # changes whenever the set of paths does
         self._helpers: list[list[str]] = []
         self._written: dict[str, tuple[int, int, int]] = {}
         self._root = root
         self._lock: int | None = None
+
+    def _tests_reach_beside(self) -> bool:
+        """A package's own folder is on the path only if a test lies there, or adds to the path."""
+        return any(
+            os.path.dirname(path) == self.beside or "pythonpath" in data or "sys.path" in data
+            for path, data in self.suite_files.items()
+        )
 
     def set_helpers(self, helpers: list[list[str]]) -> None:
         self._helpers = helpers

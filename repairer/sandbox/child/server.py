@@ -55,7 +55,8 @@ class Server:
         self._ruleset = confinement.Ruleset(ruleset)
         setup = self._channel.receive()
         self._settings = Settings(*setup["settings"])
-        self._scratch = Scratch(root, setup["module"], setup["import_root"], setup["files"])
+        layout = setup["module"], setup["import_root"], setup["files"]
+        self._scratch = Scratch(root, *layout, self._settings.format in ("pytest", "unittest"))
         limits.allow_output(self._settings.largest_answer, bool(self._settings.tests))
         size = limits.SCRATCH_BYTES + sum(len(data) + 4096 for _, data in setup["files"])
         bounded = in_namespaces and confinement.furnish_namespaces(root, size)
