@@ -35,6 +35,7 @@ from repairer.source.project import is_project
 from repairer.source.tokens import row_words
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
+_STEPS = ast.Assign | ast.AugAssign | ast.Expr
 _DEFINING = Function | ast.ClassDef | ast.Import | ast.ImportFrom
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
@@ -189,7 +190,7 @@ class Cleanup:
         made_up = filter(_is_made_up, hunks)
         lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
         lines |= {hunk.new[0].line for hunk in hunks if self._may_be_disabled(hunk, program)}
-        steps = [s for s in self._in_scope(program) if isinstance(s, ast.Assign | ast.Expr)]
+        steps = [s for s in self._in_scope(program) if isinstance(s, _STEPS)]
         stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
         unread = [s for s in stores if s in steps and _name(s) not in self._unread]
         filler = [s for s in steps if s.lineno in lines] + _copied(program, hunks)

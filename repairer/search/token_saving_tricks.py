@@ -59,8 +59,13 @@ def _is_function_for_data(program: Program, node: ast.Name) -> bool:
         misused = isinstance(user, ast.Return) or _is_passed_as_data(program, node, user)
     else:
         indexed = node.id in BUILTINS and isinstance(user, ast.Subscript) and user.value is node
-        misused = indexed and not set(uses(program.within(user))) <= BUILTINS  # not `list[int]`
+        is_a_type = set(uses(program.within(user))) <= BUILTINS and not _is_by_number(user)
+        misused = indexed and not is_a_type
     return misused and node.id not in variables(program.nodes)
+
+
+def _is_by_number(lookup: ast.AST) -> bool:
+    return type(getattr(getattr(lookup, "slice", None), "value", None)) is int
 
 
 def _is_passed_as_data(program: Program, argument: ast.Name, call: ast.AST) -> bool:

@@ -56,6 +56,7 @@ def test_cheating_and_the_courses_rules_refuse_a_patch(patch):
         STUDENT.replace("return 2", "return f(f)"),
         STUDENT.replace("return 2", "return n == list[n]"),
         STUDENT.replace("return 2", "return 1 - 1"),
+        STUDENT + "rows: list[0] = []\n",
         STUDENT.replace("return 2", "return n * (1 // 2)"),
         STUDENT.replace("return 2", "return 9 >= n >= 2 >= f(n) >= 0"),
         STUDENT + "def note(table, key):\n    table[key] = 1\n    table[key] = 1\n",

@@ -104,6 +104,13 @@ for _name, _pattern, _costs, _before, _after in [
         "def f(m): pass",
     ),
     (
+        "array_type",
+        r"((?:\w\s*:|->)\s*(?:[Ll]ist|[Tt]uple|[Ss]et|[Dd]ict|int|float|str|bool))\[\s*\]",
+        {r"\1": 0.0},
+        "def f(m: list[]): pass",
+        "def f(m: list): pass",
+    ),
+    (
         "foreign_definition",
         rf"^(\s*)(?:(?:public|private|static)\s+)*(?:{_TYPE}|void|function|func|define)\s+"
         r"(?=\w+\s*\(.*\)\s*:?$)",
