@@ -391,6 +391,27 @@ def _(old: ast.Subscript, new: ast.Name, found: Difference) -> Subject:
     return is_item and same(old.slice, new) and found.text(old)
 
 
+INDEX_AS_ITEM = MistakeKind(
+    "index_as_item",
+    "A loop's position is used as if it were the item there",
+    question="In your loop, does the variable hold an item, or the position of one?",
+    change="Which values does the loop on {line} hand you, and which does its body need?",
+    experiment="Try `list(range(len([7, 9])))`. Where are the 7 and the 9?",
+)
+
+
+@INDEX_AS_ITEM.fix("for x in «range(len(xs))|xs»:\n  total += x")
+def loop_over_the_items(node: ast.For, site: Site) -> Edits:
+    program = site.program
+    match node.target, node.iter:
+        case ast.Name(name), ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [items])]):
+            inside = [inner for step in node.body for inner in program.within(step)]
+            indexes = (n.slice for n in inside if isinstance(n, ast.Subscript))
+            is_position = any(name in names.uses(program.within(index)) for index in indexes)
+            if name in names.uses(inside) and not is_position:
+                yield program.replace(node.iter, program.text(items)), 0.8
+
+
 KEYS_FOR_VALUES = MistakeKind(
     "keys_for_values",
     "A dictionary's keys are gone through, where its values are meant",
