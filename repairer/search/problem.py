@@ -172,7 +172,7 @@ class RepairProblem:
         waiting = sorted((misses[c.source], c) for c in candidates if c.source in passing)
         must_agree = rival is not None and rival.objection is None
         found: list[Patch] = []
-        is_won = False
+        is_won, room = False, 1 if rival else _MOST_KEPT
         is_screened = rival is not None or not self.context.fast_path.is_distrusted
         for missed, candidate in waiting[: _MOST_JUDGED if is_screened else None]:
             if (must_agree and missed) or (is_won and not self.could_matter(candidate)):
@@ -181,7 +181,9 @@ class RepairProblem:
             if patch and (rival is None or patch.key < rival.key):
                 found.append(patch)
                 is_won |= patch.objection is None
-            if len(found) == (1 if rival else _MOST_KEPT):
+                # One that grew as it was tidied only looked cheaper than those that are waiting.
+                room -= rival is not None or patch.distance <= candidate.distance
+            if not room:
                 break
         return found
 
