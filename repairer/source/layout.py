@@ -158,14 +158,24 @@ def _steps(found: list[Row]) -> list[str]:
     """How much further in each row is than the row that encloses it."""
     steps = []
     levels = [""]
-    for row in found:
+    continued = continued_rows(found)
+    for index, row in enumerate(found):
         own = row.indent
         while not own.startswith(levels[-1]):
             levels.pop()
         if own != levels[-1]:
+            # Only a header encloses it. A row just above may merely be out of line with it.
+            is_stray = index not in continued and found[index - 1].indent == levels[-1]
+            if is_stray and levels[-1] and not _may_open_a_block(found[index - 1]):
+                levels.pop()
             levels.append(own)
         steps.append(own.removeprefix(levels[-2]) if own else "")
     return steps
+
+
+def _may_open_a_block(row: Row) -> bool:
+    """Its colon may be missing."""
+    return row.words[-1] == ":" or keyword.iskeyword(row.words[0])
 
 
 def _siblings(found: list[Row], first: int) -> Iterator[int]:

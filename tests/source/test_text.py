@@ -93,6 +93,12 @@ def test_a_body_stays_put_when_only_its_header_was_out_of_line():
     assert restore_layout(patched.replace("else", " else"), patched) == patched
 
 
+def test_a_body_is_not_indented_by_how_far_it_was_out_of_line():
+    body = "     if n:\n          return 1\n"
+    original, patched = f"def f(n):\n    n = 0\n{body}", "def f(n):\n  if n:\n    return 1\n"
+    assert restore_layout(original, patched) == f"def f(n):\n{body}"
+
+
 def test_comments_outlive_a_deleted_line():
     restored = restore_layout("a = 1\n# why\nb = 2  # two\nc = 3\n", "a = 1\nc = 3\n")
     assert restored == "a = 1\n# why\n# two\nc = 3\n"
