@@ -67,7 +67,8 @@ def _plainer(program: Program, node: ast.expr, start: str) -> Iterator[str]:
     elif isinstance(node, ast.Compare):
         yield from _plainer_comparisons(program, node, start)
     elif isinstance(node, ast.IfExp):
-        if _without_signs(squeezed(program.text(node.test))) not in _without_signs(start):
+        condition = f"if{squeezed(program.text(node.test))}else"
+        if _without_signs(condition) not in _without_signs(start):
             yield from map(program.text, (node.body, node.orelse))
     elif isinstance(node, ast.Subscript):
         is_fixed = not names.uses(program.within(node.slice))

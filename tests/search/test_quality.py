@@ -577,3 +577,18 @@ def test_a_bound_moves_in_both_of_the_branches_that_meet_at_it():
     moved = code(source).replace("> 50", ">= 50").replace("<= 50", "< 50")
     assert moved in mutants(code(source))
     assert ">= 50" in repaired(source, tests).repaired_source
+
+
+def test_a_condition_that_has_to_go_is_not_cut_down_to_one_that_does_nothing():
+    reference = """
+        def below(limit, values):
+            count = 0
+            for value in values:
+                count += value < limit
+            return count
+    """
+    source = reference.replace(
+        "return count", "return count if values[-1] > limit else len(values)"
+    )
+    tests = [("below(3, [])", "0"), ("below(3, [1, 3])", "1"), ("below(5, [1, 2, 9])", "2")]
+    assert repaired(source, tests, reference=reference).repaired_source == code(reference)
