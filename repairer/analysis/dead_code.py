@@ -126,12 +126,11 @@ def _pointless(program: Program) -> Iterator[Dead]:
 
 def _is_same_either_way(program: Program, node: ast.If) -> bool:
     """Its one step is also its `else`, or is a `return` that comes next anyway."""
-    block, index = program.places.get(node, (None, 0))
     [step, *more], other = node.body, node.orelse
-    if block is None or more:
+    if node not in program.places or more:
         return False
     if not other and isinstance(step, ast.Return):
-        other = block.statements[index + 1 : index + 2]
+        other = program.following(node)[:1]
     is_same = [type(step)] == list(map(type, other)) and dump(step) == dump(other[0])
     return is_same and _is_inert(program, node.test)
 
@@ -227,8 +226,7 @@ def _overwritten(program: Program, tested: frozenset[str] | None) -> Iterator[De
     """Values that a variable loses, or that are left behind, before anything has read them."""
     for store in unread_stores(program):
         name, scope = _updated(store) or "", scope_around(program, store)
-        block, index = program.places.get(store, (None, 0))
-        is_reset = name in map(_updated, block.statements[index + 1 :] if block else ())
+        is_reset = name in map(_updated, program.following(store))
         # Some people give every variable a first value, and tests may read a global's last one.
         may_serve = scope.bindings[name][0] is store.targets[0] and is_new_object(store.value)
         may_serve |= scope.node is program.tree and (tested is None or name in tested)

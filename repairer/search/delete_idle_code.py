@@ -119,14 +119,18 @@ class Cleanup:
         start, trials = self._start, self._trials
         if start is None or not trials:
             return None
-        steps = {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
+        steps = _top_level_steps(program)
         wanted, present = set(map(unparse, trials)), set(steps.values())
-        may_be_mended = not present <= set(map(unparse, start.tree.body))
+        may_be_mended = not present <= self._steps_at_start
         if may_be_mended or wanted <= present:
             return None
         rest = without(program, [step for step, text in steps.items() if text in wanted])
         restored = restore_layout(start.source, f"{rest.rstrip()}\n{start.code(trials)}\n")
         return self._first_alike([restored], program)
+
+    @cached_property
+    def _steps_at_start(self) -> set[str]:
+        return set(_top_level_steps(self._start).values()) if self._start else set()
 
     @cached_property
     def _trials(self) -> list[ast.stmt]:
@@ -331,6 +335,10 @@ def _rewritten_scopes(
         for scope, count in Counter(map(program.scope_of, written)).items()
         if 2 * count > sizes[scope] + 1 or (count > _A_FEW_LINES and 3 * count > sizes[scope])
     }
+
+
+def _top_level_steps(program: Program) -> dict[ast.stmt, str]:
+    return {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
 
 
 def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:

@@ -106,8 +106,7 @@ def _is_written_as_a_call(program: Program, node: ast.Return) -> bool:
 
 def _compares_again(program: Program, branch: ast.If) -> bool:
     """`if n == 1: return True`, and else `return n != 0`, where one comparison would do."""
-    block, index = program.places.get(branch, (None, 0))
-    otherwise = branch.orelse or (block.statements[index + 1 :] if block else [])
+    otherwise = branch.orelse or program.following(branch)
     match branch.test, [*branch.body, *otherwise]:
         case ast.Compare(subject, [_], [ast.Constant(int(bound))]), (
             [ast.Return(ast.Constant(bool())), ast.Return(ast.Compare() as again)]

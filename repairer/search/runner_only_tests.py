@@ -69,8 +69,8 @@ def _misjudged(context: SearchContext, real: dict[Case, Outcome]) -> list[Case]:
         for case, fast in _screened(context, source, [c for c in passes if c not in deferred]):
             if fast.result == "timeout":
                 # A program that floods its memory says nothing of how heavy the test is.
-                has_run_away = source == context.submission and real[case].result == "stopped"
-                deferred.update(() if has_run_away else [case])
+                if source != context.submission or real[case].result != "stopped":
+                    deferred.add(case)
             elif fast.passed != passes[case]:
                 misjudged.append(case)
     return misjudged

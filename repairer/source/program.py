@@ -164,6 +164,11 @@ class Program:
     def places(self) -> dict[ast.stmt, tuple[Block, int]]:
         return {s: (block, i) for block in self.blocks for i, s in enumerate(block.statements)}
 
+    def following(self, statement: ast.stmt) -> list[ast.stmt]:
+        """The rest of its block. None of it, for a statement that is in no block."""
+        block, index = self.places.get(statement, (None, 0))
+        return block.statements[index + 1 :] if block else []
+
     @cached_property
     def step(self) -> str:
         """One level of indentation, as this program writes it."""

@@ -125,13 +125,18 @@ BOUNDARY_COMPARISON = MistakeKind(
 
 @BOUNDARY_COMPARISON.fix("ok = age «>|>=» 18")
 def flip_equality(node: ast.Compare, site: Site) -> Edits:
+    for left, right, other in _flips(node):
+        is_bound_first = isinstance(left, ast.Constant) or right is not node.comparators[-1]
+        # Between equals, the usual range wins: with its start, and without its end.
+        is_usual = (other in ("<", ">=")) != is_bound_first
+        yield site.between(left, right, other), 0.5 if is_usual else 0.54
+
+
+def _flips(node: ast.Compare) -> Iterator[tuple[ast.expr, ast.expr, str]]:
+    """The sides of each comparison of order, and the sign that differs only between equals."""
     for op, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators]), strict=True):
         if type(op) in _AT_EQUALITY:
-            other = _AT_EQUALITY[type(op)]
-            is_bound_first = isinstance(left, ast.Constant) or right is not node.comparators[-1]
-            # Between equals, the usual range wins: with its start, and without its end.
-            is_usual = (other in ("<", ">=")) != is_bound_first
-            yield site.between(left, right, other), 0.5 if is_usual else 0.54
+            yield left, right, _AT_EQUALITY[type(op)]
 
 
 @BOUNDARY_COMPARISON.fix("ok = low «<|<=» x «<|<=» high")
@@ -146,8 +151,7 @@ def flip_every_equality(node: ast.Compare | ast.BoolOp, site: Site) -> Edits:
 def move_between_branches(node: ast.If, site: Site) -> Edits:
     """Two conditions meet at one bound, and changing either alone leaves a gap or an overlap."""
     program = site.program
-    block, index = program.places.get(node, (None, 0))
-    following = node.orelse or (block.statements[index + 1 :] if block else [])
+    following = node.orelse or program.following(node)
     if not (following and isinstance(following[0], ast.If)):
         return
     for first, second in product(*(_bounds(one.test, site) for one in (node, following[0]))):
@@ -159,9 +163,8 @@ def _bounds(test: ast.expr, site: Site) -> Iterator[tuple[set[str], Edit]]:
     """The two sides of each comparison of order, with the edit that flips it between equals."""
     for part in site.program.within(test):
         if isinstance(part, ast.Compare):
-            for op, sides in zip(part.ops, pairwise([part.left, *part.comparators]), strict=True):
-                if type(op) in _AT_EQUALITY:
-                    yield set(map(dump, sides)), site.between(*sides, _AT_EQUALITY[type(op)])
+            for left, right, other in _flips(part):
+                yield {dump(left), dump(right)}, site.between(left, right, other)
 
 
 @BOUNDARY_COMPARISON.recogniser(3)

@@ -62,25 +62,27 @@ def return_early(node: ast.FunctionDef, site: Site) -> Edits:
         return
     block, _ = program.places[node.body[0]]
     first = int(is_docstring(node.body[0]))
-    wanted: Counter[tuple[str, str]] = Counter()
-    for name, given, expected in _empty_arguments(node, site):
-        if len(node.args.args) == 1 or site.is_fixed_answer(expected):
-            wanted[f"{name} == 0" if given == "0" else f"not {name}", expected] += 1
-    for (test, result), _ in wanted.most_common(3):
-        code = f"if {test}:\n{program.step}return {result}"
-        cost = 1 + _for_a_second_guard(site, node, test[4:]) if test.startswith("not ") else 3
-        yield program.insert(block, first, code), cost
+    wanted = Counter(
+        (name, given == "0", expected)
+        for name, given, expected in _empty_arguments(node, site)
+        if len(node.args.args) == 1 or site.is_fixed_answer(expected)
+    )
+    for (name, is_zero, result), _ in wanted.most_common(3):
+        test = f"{name} == 0" if is_zero else f"not {name}"
+        cost = 3 if is_zero else 1 + _for_a_second_guard(site, node, name)
+        yield program.insert(block, first, f"if {test}:\n{program.step}return {result}"), cost
 
 
 def _empty_arguments(function: ast.AST, site: Site) -> Iterator[tuple[str, str, str]]:
     """In the failing calls of a function: the parameter, its value, and the expected result."""
-    for case, _ in site.failing if isinstance(function, ast.FunctionDef) else ():
+    if not isinstance(function, ast.FunctionDef):
+        return
+    for case, _ in site.failing:
         call = ast.parse(case.given, mode="eval").body if function_of(case) else None
-        match function, call:
-            case ast.FunctionDef(name, parameters), ast.Call() if called_name(call) == name:
-                for parameter, given in zip(parameters.args, map(unparse, call.args), strict=False):
-                    if given in (*_EMPTY, "0") and case.expected:
-                        yield parameter.arg, given, case.expected
+        if isinstance(call, ast.Call) and called_name(call) == function.name and case.expected:
+            for parameter, given in zip(function.args.args, map(unparse, call.args), strict=False):
+                if given in (*_EMPTY, "0"):
+                    yield parameter.arg, given, case.expected
 
 
 def _for_a_second_guard(site: Site, scope: ast.AST, name: str) -> float:
