@@ -1,6 +1,6 @@
 """What happened when a program ran."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -82,3 +82,7 @@ class Trace:
     steps: int = 0  # in the unit of `Runner.screen`'s step limit
     snapshots: tuple[Snapshot, ...] = ()
     recording: object = None  # of a program with probes, as `hints/recording.py` reads it
+
+
+def lines_of(traces: Iterable[Trace]) -> frozenset[int]:
+    return frozenset[int]().union(*(trace.lines for trace in traces))

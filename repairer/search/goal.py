@@ -1,5 +1,6 @@
 """The cases that a patch has to pass: all of a submission's, or one function's."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,7 +8,7 @@ from repairer.analysis.calls import reached
 from repairer.core.search import function_of, tested_functions
 from repairer.core.suite import Case
 from repairer.search.context import SearchContext
-from repairer.source.program import read
+from repairer.source.program import Program, read
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,15 @@ class Goal:
     def required(self) -> tuple[Case, ...]:
         """The instructor's tests among its cases."""
         return self.tests + tuple(case for case in self.settled if not case.generated)
+
+    def statements_in(self, program: Program) -> list[ast.stmt]:
+        """Those that its cases can speak for."""
+        if self.focus is None:
+            return program.statements
+        own = (name for name in reached(program, self.focus) if name in program.functions)
+        own = (name for name in own if name not in self.others)
+        nodes = (node for name in own for node in program.within(program.functions[name])[1:])
+        return [node for node in nodes if isinstance(node, ast.stmt)]
 
 
 def whole_goal(context: SearchContext) -> Goal:

@@ -13,7 +13,7 @@ from repairer.analysis import names
 from repairer.analysis.dead_code import without
 from repairer.source.alignment import written_lines
 from repairer.source.edits import combine
-from repairer.source.program import Program, called_name, read
+from repairer.source.program import Program, called_name, is_docstring, read
 from repairer.source.tokens import row_words, split_comment
 
 _CONVERSIONS = ("int", "float", "str", "list", "tuple", "abs", "sorted", "set", "bool", "enumerate")
@@ -43,6 +43,11 @@ def written(program: Program, start: Program | None) -> list[ast.stmt]:
     """The statements whose first line the patch wrote, moved or altered."""
     lines = written_lines(start.source if start else "", program.source)
     return [statement for statement in program.statements if statement.lineno in lines]
+
+
+def removable(statements: list[ast.stmt]) -> list[ast.stmt]:
+    kinds = (ast.Assign, ast.AugAssign, ast.Expr, ast.For, ast.While)
+    return [s for s in statements if isinstance(s, kinds) and not is_docstring(s)]
 
 
 def plainer_expressions(program: Program, statements: list[ast.stmt], start: str) -> Iterator[str]:

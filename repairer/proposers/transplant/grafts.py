@@ -13,7 +13,7 @@ from repairer.analysis import names
 from repairer.analysis.calls import functions, outermost_functions
 from repairer.analysis.classes import classes, is_name
 from repairer.analysis.scopes import visible_names
-from repairer.core.verdict import Trace
+from repairer.core.verdict import Trace, lines_of
 from repairer.proposers.transplant import members
 from repairer.proposers.transplant.donors import Aligned
 from repairer.proposers.transplant.interface import Interface
@@ -85,7 +85,7 @@ def _length(group: list[Difference]) -> float:
 def _entered(program: Program, traces: Sequence[Trace]) -> set[ast.AST]:
     """The functions, the classes and the module that the failing runs reached."""
     failing = [trace for trace in traces if not trace.outcome.passed] or traces
-    lines = frozenset[int]().union(*(trace.lines for trace in failing))
+    lines = lines_of(failing)
     ran = {program.scope_of(s) for s in program.statements if s.lineno in lines or not lines}
     return {*ran, *(owner.node for owner in classes(program).values())}
 

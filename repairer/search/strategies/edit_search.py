@@ -10,7 +10,7 @@ from typing import NamedTuple
 from repairer.analysis.dead_code import dead_statements
 from repairer.core.search import Candidate, Lead
 from repairer.core.suite import Case
-from repairer.core.verdict import Outcome, Verdict
+from repairer.core.verdict import Outcome, Verdict, lines_of
 from repairer.search.closeness import closeness, mean_closeness
 from repairer.search.leads import (
     CLOSENESS_WEIGHT,
@@ -211,7 +211,7 @@ class _Chains:
             return None
         lead = problem.lead(source, node.cases)
         node.probes = choose_probes(lead, lead.verdict.outcomes, self._evaluator.is_slow)
-        node.lines_run = len(frozenset[int]().union(*(trace.lines for trace in lead.traces)))
+        node.lines_run = len(lines_of(lead.traces))
         if node.parent is None:
             return lead
         deleted = node.parent.program.source.count("\n") - source.count("\n")

@@ -1,0 +1,80 @@
+"""Statements that a patch keeps only to save tokens, where a person would have deleted them.
+
+This is for suites with too few cases to show that code is needless, so only what the patch itself
+wrote or left unread is suspected.
+"""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+
+from repairer.analysis.dead_code import without
+from repairer.analysis.liveness import unread_stores
+from repairer.search.simplify import squeezed
+from repairer.source.alignment import Row
+from repairer.source.hunks import Hunk, cut
+from repairer.source.parsing import unparse
+from repairer.source.program import Program, called_name
+from repairer.source.tokens import row_words
+
+_STEPS = ast.Assign | ast.AugAssign | ast.Expr
+
+
+def without_filler(
+    program: Program, statements: list[ast.stmt], start: Program, worked: Callable[[int], bool]
+) -> list[str]:
+    """Each is less one of `statements`. `worked` tells the lines of `start` that needed no mend."""
+    hunks = cut(start.source, program.source)
+    made_up = filter(_is_made_up, hunks)
+    lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
+    changed = (hunk for hunk in hunks if hunk.kind == "changed" and worked(hunk.old[0].line))
+    lines |= {hunk.new[0].line for hunk in changed if not _is_renamed(hunk.old[0], program)}
+    steps = [s for s in statements if isinstance(s, _STEPS)]
+    stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
+    never_read = set(map(_name, unread_stores(start)))
+    unread = [s for s in stores if s in steps and _name(s) not in never_read]
+    filler = [s for s in steps if s.lineno in lines] + _copied(program, hunks)
+    spare = (s for s in unread if _only_makes_a_value(program, s))
+    trials = [without(program, [step]) for step in (*spare, *filler)]
+    calls = (s for s in unread if isinstance(s.value, ast.Call))
+    return trials + [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
+
+
+def _is_renamed(row: Row, program: Program) -> bool:
+    return bool({word for word in row.words if word.isidentifier()} - {*row_words(program.source)})
+
+
+def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
+    """The student's assignments that a patch repeats in their block, and may need only to move."""
+    added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
+    found: list[ast.stmt] = []
+    for block in program.blocks if added else ():
+        steps = [s for s in block.statements if isinstance(s, ast.Assign | ast.AugAssign)]
+        new = {unparse(step) for step in steps if step.lineno in added}
+        found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
+    return found
+
+
+def _is_made_up(hunk: Hunk) -> bool:
+    """Rows that have changed by more than a name or a number."""
+    if hunk.kind != "changed":
+        return hunk.kind == "replaced"
+    return hunk.is_heavy() or len(hunk.old[0].words) != len(hunk.new[0].words)
+
+
+def _is_mended(row: Row, own: Sequence[Row]) -> bool:
+    """A step of the student's with other values, or a call that has only lost its `return`."""
+    code = squeezed(row.code)
+    opening = re.match(r"[^(=]*.?", code)
+    theirs = (squeezed(other.code) for other in own)
+    return any(code in text or (opening and text.startswith(opening[0])) for text in theirs)
+
+
+def _only_makes_a_value(program: Program, store: ast.Assign) -> bool:
+    """It calls nothing but a class. Any other call may be there for what it does."""
+    calls = (node for node in program.within(store) if isinstance(node, ast.Call))
+    return all((called_name(call) or "")[:1].isupper() for call in calls)
+
+
+def _name(store: ast.Assign) -> str:
+    return unparse(store.targets[0])

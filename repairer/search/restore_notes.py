@@ -1,0 +1,63 @@
+"""Putting back what the student wrote beside their program, where a patch wrote over it."""
+
+import ast
+from functools import cached_property
+
+from repairer.analysis.dead_code import without
+from repairer.source.layout import restore_layout
+from repairer.source.parsing import unparse
+from repairer.source.program import Function, Program, is_docstring
+from repairer.source.project import is_project
+
+_DEFINING = Function | ast.ClassDef | ast.Import | ast.ImportFrom
+
+
+class Notes:
+    def __init__(self, start: Program, is_script: bool) -> None:
+        self._start, self._is_script = start, is_script
+        self._closing = {
+            name: start.text(function.body[-1])
+            for name, function in start.functions.items()
+            if is_docstring(function.body[-1])
+        }
+
+    def with_closing_note(self, program: Program) -> str | None:
+        """A string that ends one of the student's functions is a comment, so it stays."""
+        for name, note in self._closing.items():
+            function = program.functions.get(name)
+            if function and function.body[-1] in program.places and note not in program.source:
+                block, index = program.places[function.body[-1]]
+                after = not isinstance(function.body[-1], ast.Return)
+                return program.insert(block, index + after, note).apply(program.source)
+        return None
+
+    def with_trial_calls(self, program: Program) -> str | None:
+        """The student's own trials of their code. They may fail a test, so this needs running."""
+        start, trials = self._start, self._trials
+        if not trials:
+            return None
+        steps = _top_level_steps(program)
+        wanted, present = set(map(unparse, trials)), set(steps.values())
+        may_be_mended = not present <= self._own_steps
+        if may_be_mended or wanted <= present:
+            return None
+        rest = without(program, [step for step, text in steps.items() if text in wanted])
+        return restore_layout(start.source, f"{rest.rstrip()}\n{start.code(trials)}\n")
+
+    @cached_property
+    def _own_steps(self) -> set[str]:
+        return set(_top_level_steps(self._start).values())
+
+    @cached_property
+    def _trials(self) -> list[ast.stmt]:
+        """What follows the last definition, in a file that the tests import."""
+        if self._is_script or is_project(self._start.source):
+            return []
+        body = self._start.tree.body
+        ends = [at for at, s in enumerate(body, 1) if isinstance(s, Function | ast.ClassDef)]
+        last = body[ends[-1] :] if ends else []
+        return [] if any(isinstance(statement, _DEFINING) for statement in last) else last
+
+
+def _top_level_steps(program: Program) -> dict[ast.stmt, str]:
+    return {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
