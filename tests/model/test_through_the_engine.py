@@ -182,3 +182,24 @@ def test_a_models_own_code_is_not_fitted_to_the_tests(draft, status):
         options = Options(proposers=("mutation", "model"), base_url=server.url, effort="quick")
         record = repaired("def score(values):\n    pass\n", tests, options=options)
     assert record.status == status
+
+
+def test_a_models_wrong_draft_is_written_anew_with_the_helper_that_its_name_points_to():
+    helper = "def digits(n):\n    return [int(d) for d in str(n)]\n"
+    right = "def sum_digits(n):\n    return sum(digits(n))\n"
+    tests = [
+        ("digits(12)", "[1, 2]"),
+        *((f"sum_digits({n})", s) for n, s in (("7", "7"), ("485", "17"), ("96", "15"))),
+    ]
+    asked = []
+
+    def script(text):
+        asked.append(text)
+        return fenced(right if len(asked) > 1 else "def sum_digits(n):\n    return n\n")
+
+    with ScriptedServer(script) as server:
+        options = Options(proposers=("syntax", "model"), base_url=server.url, effort="quick")
+        record = repaired(f"{helper}def sum_digits(n):\n    pass\n", tests, options=options)
+    assert record.repaired_source == helper + right
+    assert all("Write `sum_digits`, using `digits`." in text for text in asked)
+    assert len(asked) > 1 and "return n\n" not in asked[-1]

@@ -1,11 +1,12 @@
 """Asking a model to write code, where the student has none or it only copies their fault."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from repairer.analysis.calls import functions, functions_entered
 from repairer.analysis.stubs import missing_name, stubs
 from repairer.core.search import Lead, function_of, tested_functions
+from repairer.proposers.model.evidence import failing
 from repairer.proposers.model.excerpts import Excerpt
 from repairer.proposers.model.merging import heading, span
 from repairer.proposers.model.privacy import listing
@@ -51,12 +52,26 @@ def blank_functions(lead: Lead, names: Sequence[str]) -> Excerpt | None:
     # A failed import names only the first thing that is missing.
     may_lack_more = not (owner or old or any(map(function_of, lead.cases)))
     opening = f"class {first}" if first[0].isupper() else f"def {first}"
+    more = _AND_THE_REST if may_lack_more else "" if names[1:] else _using(program, names[0])
     return Excerpt(
         listing(splice(lead.source, blanks)),
-        _WRITE.format(", ".join(f"`{name}`" for name in names), _AND_THE_REST * may_lack_more),
+        _WRITE.format(_listed(names), more),
         unwritten=tuple(names),
         opening=f"class {owner}:\n    {opening}" if owner else opening,
     )
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _using(program: Program, wanted: str) -> str:
+    """A course names a function after the one that it builds on, as `sum_digits` after `digits`."""
+    words, empty = set(wanted.split("_")), stubs(program)
+    helpers = [
+        name for name in program.functions if words > {*name.split("_")} and name not in empty
+    ]
+    return f", using {_listed(helpers)}" if helpers else ""
 
 
 def _blank(program: Program, function: Function, is_guessed: bool) -> str:
@@ -83,3 +98,9 @@ def unwritten(lead: Lead) -> list[str]:
         if own and name not in functions(program) and (not owner or f".{own}(" in case.text):
             missing.append(name)
     return list(dict.fromkeys([*(name for name in empty if name in awaited), *missing]))
+
+
+def wrong_drafts(lead: Lead, drafted: Container[str]) -> list[str]:
+    """The first function of the model's own that runs, and gives a test a wrong answer."""
+    tested = ((function_of(case), outcome) for case, outcome in failing(lead))
+    return [name for name, one in tested if name and name in drafted and one.result == "wrong"][:1]

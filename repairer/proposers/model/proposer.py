@@ -13,7 +13,7 @@ from repairer.core.search import Candidate, Example, Lead
 from repairer.proposers.model import evidence
 from repairer.proposers.model.allowance import Allowance
 from repairer.proposers.model.answers import programs, without_input_prompts
-from repairer.proposers.model.blanks import blank_functions, blank_program, unwritten
+from repairer.proposers.model.blanks import blank_functions, blank_program, unwritten, wrong_drafts
 from repairer.proposers.model.excerpts import (
     Excerpt,
     suspect_excerpts,
@@ -61,6 +61,7 @@ class ModelProposer:
         self._allowance = Allowance(self._plan.tokens)
         self._visits: Counter[str] = Counter()
         self._most_passes = self._rounds = 0  # the rounds since that many first passed
+        self._drafts: Counter[str] = Counter()  # how often each unwritten function was asked for
         self._written: set[tuple[str, ...]] = set()
         self.answers: list[str] = []  # every program proposed so far
 
@@ -115,7 +116,8 @@ class ModelProposer:
             suspect_excerpts(question, most_tokens, self._model.count_tokens, protected)
         )
         fits = size <= context // 4
-        if plan.focuses and fits and (blank := blank_functions(lead, unwritten(lead))):
+        if plan.focuses and fits and (blank := blank_functions(lead, self._to_write(lead))):
+            self._drafts.update(blank.unwritten)
             yield from self._write(lead, blank, self._allowance.complete)
             return
         has_parts = plan.focuses and any(one.shown[0].name for one in suspects[:1])
@@ -133,6 +135,12 @@ class ModelProposer:
         had_its_chance = self._allowance.is_spent or self._rounds >= plan.repairing_rounds
         if had_its_chance and not (is_large and suspects):
             yield from self._start_afresh(lead, blank_program(lead, self._assignment.statement))
+
+    def _to_write(self, lead: Lead) -> list[str]:
+        """What the student left unwritten. Shown its own wrong draft, a model only copies that."""
+        names = unwritten(lead)
+        self._drafts.update(dict.fromkeys(names, 0))
+        return names or wrong_drafts(evidence.one_question(lead), self._drafts)
 
     def _start_afresh(self, lead: Lead, blank: Excerpt | None) -> Iterator[str]:
         """Each is asked for once, whatever is left of the allowance."""
@@ -171,7 +179,7 @@ class ModelProposer:
         answer_tokens = min(wanted + plan.spare_tokens, model.context_tokens // 3)
         if messages := draft.fitted(model, answer_tokens):
             messages = (*messages, _opening(excerpt)) if model.embedded else messages
-            visit = self._visits[lead.source] if excerpt.unwritten else 0
+            visit = sum(self._drafts[name] for name in excerpt.unwritten[:1])
             seed = (self._seed * 64 + visit) * SEED_STRIDE
             samples, stops = plan.semantic[0].samples, _stops(lead, excerpt)
             prompt = Prompt(messages, answer_tokens, samples, plan.temperature, seed, stops=stops)

@@ -90,15 +90,19 @@ class AskModel(Strategy):
                 if is_embedded and start.passes > before.passes:
                     break  # the rest of the round is about a program that has been bettered
             else:
-                self._mix([first.source, start.source])
+                # Once an answer passes, more edits of a wrong one could only fit it to the tests.
+                self._mix([first.source] if self._has_passed else [first.source, start.source])
                 yield True
                 start = self._with_gains(start)
             # A rewrite from a donor leaves the model all its rounds in which to do better.
-            has_passed = any(p.origin == "model" and not p.objection for p in problem.patches)
-            if has_passed or (before.parses and not self._is_poor(problem.best)):
+            if self._has_passed or (before.parses and not self._is_poor(problem.best)):
                 return
             # A gain is kept, and the round that brought it is free.
             rounds -= not (before.parses and start.passes > before.passes)
+
+    @property
+    def _has_passed(self) -> bool:
+        return any(p.origin == "model" and not p.objection for p in self.problem.patches)
 
     def _with_gains(self, start: _Progress) -> _Progress:
         """Small edits often finish what an answer began. One that loses a test is a fluke."""
