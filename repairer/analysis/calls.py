@@ -142,6 +142,26 @@ def callees_of(program: Program, call: ast.Call) -> list[Function]:
     return found[:1] if called_name(getattr(call.func, "value", call)) == "super" else found
 
 
+def attributes_set_by_calls(program: Program, root: ast.AST) -> set[str]:
+    return _attributes(_run_by_calls(program, root), ast.Store)
+
+
+def attributes_read(program: Program, root: ast.AST) -> set[str]:
+    """By some code, or by the functions that it calls."""
+    return _attributes([*program.within(root), *_run_by_calls(program, root)], ast.Load)
+
+
+def _run_by_calls(program: Program, root: ast.AST) -> Iterator[ast.AST]:
+    calls = (node for node in program.within(root) if isinstance(node, ast.Call))
+    called = [qualified_name(program, f) for call in calls for f in callees_of(program, call)]
+    for name in reached(program, *called) if called else ():
+        yield from program.within(functions(program)[name])
+
+
+def _attributes(nodes: Iterable[ast.AST], use: type[ast.expr_context]) -> set[str]:
+    return {n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, use)}
+
+
 def keywords_for(program: Program, function: Function) -> list[ast.keyword]:
     """The arguments that the program passes to a function by name."""
     return _keywords(program).get(function, [])

@@ -4,6 +4,7 @@ import ast
 import re
 from itertools import takewhile
 
+from repairer.analysis.calls import attributes_read, attributes_set_by_calls
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
@@ -198,6 +199,25 @@ def move(node: ast.Assign | ast.AugAssign | ast.Expr | ast.If, site: Site) -> Ed
         if 0 <= position <= len(target.statements):
             insertion = program.insert(target, position, program.code([node]))
             yield combine(program.source, [removal, insertion]), cost
+
+
+@WRONG_ORDER.fix(
+    "class Log:\n  def grow(self):\n    self.size += 1\n  def add(self):\n"
+    "«|    self.grow()\n»    at = self.size\n    print(at)\n«    self.grow()\n|»"
+)
+def move_past_a_reader(node: ast.Expr | ast.If, site: Site) -> Edits:
+    """A call changes an attribute out of sight, so a step near it gets a stale or a new value."""
+    program = site.program
+    block, index = program.places.get(node, (None, 0))
+    if block is None or not (changed := attributes_set_by_calls(program, node)):
+        return
+    steps = enumerate(block.statements)
+    readers = [at for at, s in steps if at != index and changed & attributes_read(program, s)]
+    earlier, later = [at for at in readers if at < index], [at + 1 for at in readers if at > index]
+    removal = program.splice(block, index, index + 1, "")
+    for position in (*earlier[:1], *later[:1]):
+        insertion = program.insert(block, position, program.code([node]))
+        yield combine(program.source, [removal, insertion]), 1.2
 
 
 @WRONG_ORDER.recogniser(2)

@@ -2,6 +2,7 @@
 
 import ast
 
+from repairer.analysis.effects import MUTATING_METHODS, changed_object
 from repairer.analysis.types import CONTAINERS, NUMBERS, SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
 from repairer.mistakes.changed_statements import Change
@@ -24,6 +25,8 @@ from repairer.source.program import (
 _TYPES = (*sorted(NUMBERS), "str", "list", "tuple", "set", "eval")
 _TEXT = frozenset({"str"})
 _ITERABLES = CONTAINERS | {"range"}
+_CHANGES = "|".join(sorted(MUTATING_METHODS))
+_CANNOT_CHANGE = f"'tuple' object (?:.* support item|has no attribute '(?:{_CHANGES})')"
 # A form, the types that it suits, its cost, and whether a `TypeError` makes it likelier.
 _CONVERSIONS = [
     ("int({})", _TEXT | {"float"}, 3.0, True),
@@ -120,10 +123,10 @@ MISSING_CONVERSION = MistakeKind(
 def convert(
     node: ast.Name | ast.Call | ast.Subscript | ast.BinOp | ast.Attribute, site: Site
 ) -> Edits:
-    if not site.is_value(node):
+    program, parent = site.program, site.program.parent[node]
+    if not site.is_value(node) or changed_object(parent) is node:  # a copy's change is lost
         return
-    program, kinds = site.program, site.kinds(node)
-    parent = program.parent[node]
+    kinds = site.kinds(node)
     discount = 2.0 if called_name(node) == "input" else 0.0
     if isinstance(parent, ast.Return | ast.Assign | ast.For):
         discount += 0.7
@@ -220,11 +223,13 @@ def other_container(node: ast.List | ast.Tuple | ast.Dict, site: Site) -> Edits:
         for other, cost in (("[]", 1.5), ("()", 2), ("{}", 3), ("0", 2.5), ("''", 3.5)):
             yield program.replace(node, other), cost
     elif isinstance(node, ast.Tuple):
-        yield program.replace(node, "[" + program.text(node).strip("()") + "]"), 2
-        yield program.replace(node, "[" + ", ".join(items) + "]"), 2.5
+        cost = 0.5 if site.complaints(_CANNOT_CHANGE) else 2
+        yield program.replace(node, "[" + program.text(node).strip("()") + "]"), cost
+        yield program.replace(node, "[" + ", ".join(items) + "]"), cost + 0.5
         yield program.replace(node, "(" + ", ".join(items[::-1]) + ")"), 3.5
     elif items:
-        yield program.replace(node, "(" + ", ".join(items) + "," * (len(items) == 1) + ")"), 3
+        cost = 0.8 if site.complaints("unhashable type: 'list'") else 3
+        yield program.replace(node, "(" + ", ".join(items) + "," * (len(items) == 1) + ")"), cost
     if len(items) == 1:
         yield program.replace(node, items[0]), 2.5
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from repairer.proposers.syntax.line import CLAUSES, Line, line_of
 
@@ -15,8 +15,8 @@ FOLLOWS = {
 }
 
 # In the order in which they are found on one row.
-Kind = Literal["missing", "unexpected", "ragged", "unhandled", "orphan", "outside"]
-_KINDS: tuple[Kind, ...] = ("missing", "unexpected", "ragged", "unhandled", "orphan", "outside")
+Kind = Literal["missing", "unexpected", "ragged", "unhandled", "orphan", "outside", "decorated"]
+_KINDS: tuple[Kind, ...] = get_args(Kind)
 
 
 class Row(NamedTuple):
@@ -136,6 +136,8 @@ def first_fault(rows: Rows) -> Fault | None:
                 stack.pop()
             if row.needs and not _is_enclosed(rows, stack, row.needs):
                 kind = "outside"
+            elif previous.word == "@" and row.word not in ("def", "class", "@"):
+                kind = "decorated"
         if kind:
             return Fault(rows, kind, index, tuple(stack))
         stack.append(index)

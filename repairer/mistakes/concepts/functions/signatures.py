@@ -1,11 +1,12 @@
 """Definitions whose names or parameters do not fit the way that they are called."""
 
 import ast
-from collections.abc import Iterator
-from itertools import pairwise
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, permutations
 
 from repairer.analysis import names
-from repairer.analysis.calls import functions
+from repairer.analysis.calls import callees_of, functions
 from repairer.analysis.classes import class_of, classes, self_name
 from repairer.analysis.scopes import scope_inside, unbound_uses
 from repairer.mistakes.changed_nodes import Difference
@@ -19,7 +20,9 @@ from repairer.mistakes.definition_edits import (
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, Program, called_method
+from repairer.source.program import Function, Located, Program, called_method
+
+_MOST_REORDERED = 6  # parameters, which have 25 moves
 
 WRONG_SIGNATURE = MistakeKind(
     "wrong_signature",
@@ -131,13 +134,39 @@ def spare_parameter(_: ast.Module, site: Site) -> Edits:
 @WRONG_SIGNATURE.fix("def gap(«a, b|b, a»):\n    return a - b")
 def swap_parameters(node: ast.FunctionDef, site: Site) -> Edits:
     program = site.program
-    own = [p for p in node.args.args if p.arg != self_name(program, node)]
-    for first, second in pairwise(own[: len(own) - len(node.args.defaults)]):
-        edits = [
-            program.replace(first, program.text(second)),
-            program.replace(second, program.text(first)),
-        ]
-        yield combine(program.source, edits), 3.2
+    for pair in pairwise(_required(program, node)):
+        yield combine(program.source, _reordered(program, pair, (1, 0))), 3.2
+
+
+@WRONG_SIGNATURE.fix(
+    "def tag(«n, word|word, n»):\n    return word.upper() * n",
+    ("tag('b', 1)", "'B'"),
+)
+def move_parameter(node: ast.FunctionDef, site: Site) -> Edits:
+    """The tests pass it in another place. The program's own calls go on meaning what they did."""
+    program, own = site.program, _required(site.program, node)
+    callee = getattr(program.parent[node], "name", "") if node.name == "__init__" else node.name
+    if len(own) > _MOST_REORDERED or not re.search(rf"\b{callee}\(", site.test_text):
+        return
+    calls = (one for one in program.nodes if isinstance(one, ast.Call) and one.args)
+    given = [call.args[: len(own)] for call in calls if node in callees_of(program, call)]
+    runs: list[Sequence[Located]] = [own, *(run for run in given if len(run) == len(own))]
+    is_misfit = site.raised("TypeError", node) or site.raised("AttributeError", node)
+    for start, end in permutations(range(len(own)), 2):
+        order = [index for index in range(len(own)) if index != start]
+        order.insert(end, start)
+        edits = [edit for run in runs for edit in _reordered(program, run, order)]
+        yield combine(program.source, edits), 1.5 if is_misfit else 3.4
+
+
+def _required(program: Program, function: Function) -> list[ast.arg]:
+    own = [p for p in function.args.args if p.arg != self_name(program, function)]
+    return own[: len(own) - len(function.args.defaults)]
+
+
+def _reordered(program: Program, items: Sequence[Located], order: Sequence[int]) -> list[Edit]:
+    moves = zip(items, order, strict=True)
+    return [program.replace(item, program.text(items[index])) for item, index in moves]
 
 
 @WRONG_SIGNATURE.recogniser(1)

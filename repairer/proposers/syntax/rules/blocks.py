@@ -30,6 +30,21 @@ def fill_empty_block(fault: Fault) -> Layouts:
         yield 1.1 if header.word == "else" else 2.0, fault.without(fault.index - 1, fault.index)
 
 
+@RULES.rule(
+    "@staticmethod\nn = 1\ndef later():\n    pass", "n = 1\n@staticmethod\ndef later():\n    pass"
+)
+def move_decorator_to_its_function(fault: Fault) -> Layouts:
+    if fault.kind == "decorated":
+        mark, rest = fault.rows[fault.index - 1], fault.without(fault.index - 1, fault.index)
+        for index in range(fault.index, fault.run_end(fault.index - 1)):
+            row = fault.rows[index]
+            if row.word in ("def", "class", "@") and row.indent == mark.indent:
+                pair = [mark._replace(above=row.above), row._replace(above=())]
+                yield 0.3, [*rest[: index - 1], *pair, *rest[index:]]
+                break
+        yield 5.0, rest  # half the tokens of a move, and it loses code
+
+
 @RULES.rule("if True: n = 1\n    print(n)", "if True:\n    n = 1\n    print(n)")
 def unfold_header(fault: Fault) -> Layouts:
     if fault.kind == "unexpected" and fault.index:
