@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from repairer.analysis import names
 from repairer.analysis.calls import MODULE, reached
-from repairer.analysis.classes import classes
+from repairer.analysis.classes import classes, decorators
 from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
 from repairer.analysis.liveness import unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
@@ -62,17 +62,20 @@ def _unreachable(program: Program) -> Iterator[Dead]:
 
 
 def _definitions(statement: ast.stmt) -> list[str]:
-    """The names that it binds outright. A decorator may keep the earlier function."""
+    """The names that it binds outright."""
     match statement:
         case ast.ClassDef(name):
             return [name]
-        case ast.FunctionDef(name, decorator_list=[]) | ast.AsyncFunctionDef(
-            name, decorator_list=[]
-        ):
+        case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) if _is_unregistered(statement):
             return [name]
         case ast.ImportFrom(names=aliases):
             return [alias.asname or alias.name for alias in aliases]
     return []
+
+
+def _is_unregistered(function: Function) -> bool:
+    """Any other decorator may keep the function, or an earlier one of its name, and call it."""
+    return decorators(function) <= {"staticmethod", "classmethod"}
 
 
 def _file_of(program: Program, statement: ast.stmt) -> str | None:
@@ -157,7 +160,7 @@ def _ends_a_turn(program: Program, node: ast.AST) -> bool:
 def _is_constant(program: Program, test: ast.expr) -> bool:
     sides = [test.left, *test.comparators] if isinstance(test, ast.Compare) else []
     if len(sides) == 2 and program.text(sides[0]) == program.text(sides[1]):
-        return is_pure(program, test)
+        return isinstance(sides[0], ast.Name) or is_pure(program, test)
     read = (node for node in ast.walk(test) if isinstance(node, ast.Name))
     return all(_never_changes(program, name) for name in read)
 
@@ -198,11 +201,19 @@ def _unread(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
         if isinstance(scope.node, ast.ClassDef) or (scope.node is program.tree and is_exported):
             continue
         own = {node for statement in statements for node in program.within(statement)}
+        own |= {node for test in _guards(program, statements) for node in program.within(test)}
         if own.issuperset(scope.reads.get(name, ())) and not is_dynamic(program):
             is_private = own.issuperset(scope.bindings[name]) and all(
                 is_new_object(s.value) for s in statements if isinstance(s, ast.Assign)
             )
             yield from ((f"unread {name}", s) for s in _needless(program, statements, is_private))
+
+
+def _guards(program: Program, statements: list[ast.stmt]) -> Iterator[ast.expr]:
+    """The conditions that decide nothing but whether some of these run."""
+    for branch in {program.parent[statement] for statement in statements}:
+        if isinstance(branch, ast.If) and {*branch.body, *branch.orelse} <= set(statements):
+            yield from [branch.test] * _is_inert(program, branch.test)
 
 
 def _needless(program: Program, updates: list[ast.stmt], is_private: bool) -> list[ast.stmt]:
@@ -260,9 +271,10 @@ def unused_functions(program: Program) -> Iterator[str]:
 
     everywhere = named(program.nodes)
     for node in program.statements:
-        if not isinstance(node, Function) or node.decorator_list or node.name.startswith("__"):
+        if not isinstance(node, Function) or node.name.startswith("__"):
             continue
-        if everywhere[node.name] == named(program.within(node))[node.name]:
+        is_named = everywhere[node.name] > named(program.within(node))[node.name]
+        if _is_unregistered(node) and not is_named:
             yield node.name
 
 

@@ -69,7 +69,7 @@ def usable_as_variables(words: Sequence[str]) -> list[str]:
         is_pythons = word in RESERVED or word.title() in ("True", "False", "None")
         if word.isidentifier() and before != "." and (is_theirs or not is_pythons):
             is_prose = all(w.isidentifier() and not keyword.iskeyword(w) for w in (before, after))
-            found += [word] * (is_theirs or not (after == "(" or is_prose))
+            found += [word] * (is_theirs or not (after in ("(", "=") or is_prose))
     return [word for word in dict.fromkeys(found) if not keyword.iskeyword(word)]
 
 

@@ -128,6 +128,8 @@ def _run_faults(
         cured = [index for index, one in enumerate(uncovered) if hunk in one.cure]
         cured.sort(key=lambda index: uncovered[index].error.label == "logic")
         failure = uncovered[cured[0]].failure if cured else None
+        if _only_annotates(hunk) and all(uncovered[at].error.label == "logic" for at in cured):
+            continue
         sole_cure = failure is not None and uncovered[cured[0]].cure == (hunk,)
         afresh = rewrite or (hunk in reworked and not (sole_cure and not hunk.is_heavy()))
         namings, first = names.of(hunk, failure, rewrite=afresh), names.line_of(hunk)
@@ -174,6 +176,14 @@ def _only_respells(hunk: Hunk, program: Program) -> bool:
         return False
     tree = parse(apply(program.source, hunk.parts).source)
     return tree is not None and same(tree, program.tree)
+
+
+def _only_annotates(hunk: Hunk) -> bool:
+    """A function's `-> None` only follows from the change that left it with no result."""
+    if hunk.kind != "changed" or hunk.new[0].words[-3:] != ("->", "None", ":"):
+        return False
+    header = hunk.new[0].words[:-2]
+    return hunk.old[0].words[: len(header)] == header
 
 
 def _doubting_deletions(faults: list[Fault], program: Program) -> list[Fault]:

@@ -38,7 +38,7 @@ def _doubts(problem: RepairProblem, patch: Patch, unfinished: Unfinished | None)
         yield "it fails a generated case"
     if patch.penalty - naturalness.style_cost(patch.source) >= ODD:
         yield "it leaves odd code"
-    if patch.distance > LARGEST_MEND and lines:
+    if problem.pricing.size_of(patch) > LARGEST_MEND and lines:
         yield "it is large"
     if naturalness.tuned_numbers(patch.source):
         yield "it tunes a constant to the tests"

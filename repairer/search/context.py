@@ -16,6 +16,7 @@ from repairer.search.confirmer import Confirmer
 from repairer.search.fast_path_trust import FastPath
 from repairer.source.distance import Ruler
 
+_MANY_PEERS = 100
 _SECONDS_TO_CONFIRM = 2.0  # to start the suite's runner, beyond what its tests take
 _SUITE_RUNS_RESERVED = 1.3  # the same tests can take longer on a busy machine
 _MOST_RESERVED = 0.5  # of the time left
@@ -75,6 +76,11 @@ class SearchContext:
     @property
     def has_peers(self) -> bool:
         return bool(self.assignment.peers or self.assignment.history)
+
+    @property
+    def has_many_peers(self) -> bool:
+        """Then one of them is so near that a longer search seldom beats it."""
+        return len(self.assignment.peers) >= _MANY_PEERS
 
     def with_role(self, role: Role) -> list[Proposer]:
         return [proposer for proposer in self.proposers if proposer.role == role]

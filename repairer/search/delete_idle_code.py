@@ -23,6 +23,7 @@ from repairer.search.restore_notes import Notes
 from repairer.search.student_runs import StudentRuns
 from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, called_name, read
+from repairer.source.tokens import tokenize
 
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
@@ -96,11 +97,11 @@ class Cleanup:
         return without(program, found) if (found := self._switched_off(program)) else None
 
     def _with_notes_back(self, program: Program) -> str | None:
-        if self._notes is None:
+        if (notes := self._notes) is None:
             return None
-        if noted := self._notes.with_closing_note(program):
+        if noted := notes.with_closing_note(program) or notes.with_true_annotation(program):
             return noted
-        tried = self._notes.with_trial_calls(program)
+        tried = notes.with_trial_calls(program)
         return tried and self._first_alike([tried], program)
 
     def _unpadded(self, program: Program) -> str | None:
@@ -153,38 +154,48 @@ class Cleanup:
         trials = without_filler(program, goal.statements_in(program), self._start, worked)
         return self._first_alike(trials[:_MOST_TRIALS], program)
 
-    def switches_off_a_branch(self, source: str) -> bool:
-        """By a condition that no test meets any more. With more cases, it would be deleted."""
+    def tokens_switched_off(self, source: str, is_borrowed: bool) -> int:
+        """In the branches that a patch keeps every test out of. More cases would delete them.
+
+        A small edit may rightly keep the tests from a branch for errors, so there only those count
+        whose own condition it changed.
+        """
         program, evaluator = read(source), self._evaluator
         if program is None or evaluator.judges_all_code or not evaluator.runs_every_test:
-            return False
-        branches = [
-            statement.body[0]
-            for statement in simplify.written(program, self._start)
-            if isinstance(statement, ast.If | ast.While)
-            if simplify.first_line(program, statement.body[0]) in self._student.reached
-        ]
+            return 0
+        written = simplify.written(program, self._start)
+        scopes = set(map(program.scope_of, written)) if is_borrowed else set()
+        branches = {
+            header.body[0]: header.body
+            for header in program.statements
+            if isinstance(header, ast.If | ast.While)
+            if header in written or program.scope_of(header) in scopes
+            if simplify.first_line(program, header.body[0]) in self._student.reached
+            or (is_borrowed and header.body[0] in written)
+        }
         if not branches:
-            return False
+            return 0
         cases = [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]]
-        lines = lines_of(evaluator.trace(source, cases))
-        return not set(branches).isdisjoint(never_run(program, lines))
+        idle = never_run(program, lines_of(evaluator.trace(source, cases)))
+        return sum(len(tokenize(program.code(branches[s]))) for s in idle if s in branches)
 
     def _switched_off(self, program: Program) -> list[ast.stmt]:
         """Statements that no input reaches any more."""
         evaluator = self._evaluator
-        in_scope = set(evaluator.goal.statements_in(program))
+        in_scope = evaluator.goal.statements_in(program)
+        rewritten = _rewritten_scopes(program, simplify.written(program, self._start), in_scope)
+
+        def is_excused(statement: ast.stmt) -> bool:
+            is_filler = program.scope_of(statement) in rewritten
+            return not is_filler and self._student.never_reached(program, statement)
+
         lines: frozenset[int] = frozenset()
         idle: list[ast.stmt] = []
         first = [*evaluator.scored, *evaluator.further[:_FIRST_SAMPLE]]
         rest = [*evaluator.tests, *evaluator.further[_FIRST_SAMPLE:], *evaluator.goal.doubtful]
         for cases in (first, rest):
             lines |= lines_of(evaluator.trace(program.source, cases))
-            idle = [
-                statement
-                for statement in never_run(program, lines)
-                if statement in in_scope and not self._student.never_reached(program, statement)
-            ]
+            idle = [s for s in never_run(program, lines) if s in in_scope and not is_excused(s)]
             if not idle:
                 break
         return idle

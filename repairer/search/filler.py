@@ -18,6 +18,7 @@ from repairer.source.program import Program, called_name
 from repairer.source.tokens import row_words
 
 _STEPS = ast.Assign | ast.AugAssign | ast.Expr
+_ASSIGNING = ast.Assign | ast.AugAssign | ast.AnnAssign
 
 
 def without_filler(
@@ -49,7 +50,7 @@ def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
     added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
     found: list[ast.stmt] = []
     for block in program.blocks if added else ():
-        steps = [s for s in block.statements if isinstance(s, ast.Assign | ast.AugAssign)]
+        steps = [s for s in block.statements if isinstance(s, _ASSIGNING)]
         new = {unparse(step) for step in steps if step.lineno in added}
         found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
     return found

@@ -25,6 +25,7 @@ from repairer.source.program import Program, read
 _CONTRIVED = 40
 _LEFT_UNREAD = 1.5  # enough to choose between two slips, and less than a fluke's unlikelihood
 _MOVED = 1.5  # a line that goes elsewhere may save a token, by lining up with another
+_LEFT_BARE = 4  # a parameter that loses its annotation saves two tokens, and their unlikelihood
 _TUNED = 2.5  # so that `>= 40` beats `> 39`, and a wrong constant is still mended
 # For each line that puts values into text in a way that the student does not, which hides their
 # mistake. With `sep` their commas stay, an f-string counts as one token, and `%` is taught least.
@@ -76,7 +77,14 @@ class Naturalness:
         new = [style for style in styles if style not in self._styles]
         is_mixed = len(set(new) - {"commas"}) > 1
         has_moved = _has_moved(self._start, source)
-        return sum(_NEW_STYLE[style] for style in new) + ODD * is_mixed + _MOVED * has_moved
+        bare = _LEFT_BARE * self._lost_annotations(program) if program else 0
+        return sum(_NEW_STYLE[style] for style in new) + ODD * is_mixed + _MOVED * has_moved + bare
+
+    def _lost_annotations(self, program: Program) -> int:
+        defined = functions(program).items() if self._annotations else ()
+        parameters = ((name, one) for name, function in defined for one in function.args.args)
+        bare = {(name, one.arg) for name, one in parameters if not one.annotation}
+        return len(bare.intersection(self._annotations))
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""

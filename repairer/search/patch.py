@@ -11,6 +11,7 @@ from repairer.core.verdict import Outcome
 WEIGHT_WITH_ORACLE = 1.0
 WEIGHT_ALONE = 2.0
 
+BORROWED = ("transplant", "model")  # origins
 # No proposer says how likely a donor's or a model's change is, so it is guessed from its size:
 # one token is as unlikely as a rare edit, and every two more as one more common slip.
 BORROWED_PER_TOKEN = 0.5
@@ -48,6 +49,10 @@ class Patch:
     def is_sound(self) -> bool:
         """A program that passes once it parses is the student's answer, and gets no rewrite."""
         return self.objection is None or self.origin == "syntax"
+
+    @property
+    def is_borrowed(self) -> bool:
+        return self.origin in BORROWED
 
     @property
     def key(self) -> tuple[bool, float]:

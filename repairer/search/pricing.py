@@ -96,6 +96,10 @@ class Pricing:
     def _per_token(self, patch: Patch) -> float:
         return patch.unlikelihood / max(patch.distance + self._overhead, 1)
 
+    def size_of(self, patch: Patch) -> int:
+        """Its distance, or less where a common slip takes many tokens to mend."""
+        return round(patch.measured.cost - self.weight * patch.unlikelihood)
+
     def priced(self, candidate: Measured) -> Patch:
         cost, distance, unlikelihood, source, origin = candidate
         if origin == "transplant":  # a large piece of a donor is no likelier for coming as one edit
@@ -132,7 +136,8 @@ class Pricing:
         """With the penalties that take runs to find."""
         patch = self._tidied(patch, rival)
         extra = _DOUBTED * self._evaluator.fails_doubtful(patch.source)
-        extra += _SWITCHED_OFF * self._cleanup.switches_off_a_branch(patch.source)
+        if idle := self._cleanup.tokens_switched_off(patch.source, patch.is_borrowed):
+            extra += max(_SWITCHED_OFF, idle * patch.is_borrowed)
         extra += _WORTH_AGREEING * (patch.objection is not None and patch.is_sound)
         return _penalised(patch, extra)
 
@@ -149,7 +154,7 @@ class Pricing:
             fixed, per_token = (0, self._per_token(patch)) if rival else (patch.unlikelihood, 0)
             [measured] = self.measure([Candidate(tidy, patch.origin, fixed)], per_token=per_token)
             # A slip that counted as fewer tokens than it takes is still that slip.
-            spared = patch.distance + self.weight * patch.unlikelihood - patch.measured.cost
+            spared = patch.distance - self.size_of(patch)
             tidied = self.objected_to(self.priced(measured._replace(cost=measured.cost - spared)))
             if patch.objection or not tidied.objection:
                 return tidied

@@ -130,7 +130,9 @@ class RepairProblem:
     def size(self) -> float:
         """In tokens, how much there is to gain by searching on."""
         best = self.best
-        return best.distance + best.penalty - self.floor if best and self.bound < inf else inf
+        if best is None or self.bound == inf:
+            return inf
+        return self.pricing.size_of(best) + best.penalty - self.floor
 
     @property
     def rival_margin(self) -> float:

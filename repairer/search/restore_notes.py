@@ -1,8 +1,9 @@
-"""Putting back what the student wrote beside their program, where a patch wrote over it."""
+"""What the student wrote beside their code: put back if a patch wrote over it, and kept true."""
 
 import ast
 from functools import cached_property
 
+from repairer.analysis.calls import functions
 from repairer.analysis.dead_code import without
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import unparse
@@ -10,6 +11,7 @@ from repairer.source.program import Function, Program, is_docstring
 from repairer.source.project import is_project
 
 _DEFINING = Function | ast.ClassDef | ast.Import | ast.ImportFrom
+_RESULTS = ast.Return | ast.Yield | ast.YieldFrom
 
 
 class Notes:
@@ -29,6 +31,20 @@ class Notes:
                 block, index = program.places[function.body[-1]]
                 after = not isinstance(function.body[-1], ast.Return)
                 return program.insert(block, index + after, note).apply(program.source)
+        return None
+
+    def with_true_annotation(self, program: Program) -> str | None:
+        """`-> None`, for a function that the patch leaves with no result."""
+        own = functions(self._start)
+        for name, function in functions(program).items():
+            promise = function.returns
+            if promise and program.text(promise) != "None" and name in own:
+                had, has = (
+                    _returns_a_value(self._start, own[name]),
+                    _returns_a_value(program, function),
+                )
+                if had and not has:
+                    return program.replace(promise, "None").apply(program.source)
         return None
 
     def with_trial_calls(self, program: Program) -> str | None:
@@ -61,3 +77,8 @@ class Notes:
 
 def _top_level_steps(program: Program) -> dict[ast.stmt, str]:
     return {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
+
+
+def _returns_a_value(program: Program, function: Function) -> bool:
+    results = (n for n in program.within(function) if isinstance(n, _RESULTS) and n.value)
+    return any(program.scope_of(result) is function for result in results)

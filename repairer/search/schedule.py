@@ -16,7 +16,6 @@ _HEAD_START = 60_000  # work that small edits get before any donor is looked at
 _USUAL_PATCH = 9  # tokens: the median on short exercises, for which `to_shrink` is set
 _USUAL_PROGRAM = 200  # tokens. A longer one has more edits to try, and each costs more
 _MOST_SCALE = 4
-_MANY_PEERS = 100
 # Of the budget once there is a patch. The nearest peer is so near that the whole of it would
 # double the time, and make patches only a twenty-fifth smaller.
 _AMONG_MANY_PEERS = 0.2
@@ -109,7 +108,7 @@ class Schedule:
         # A large patch has more to gain from a longer search. Among peers, the nearest donors
         # come first however long the program is, while alone every edit has to be tried.
         room = max(size / _USUAL_PATCH, 0.3)
-        if len(problem.context.assignment.peers) >= _MANY_PEERS and not self._has_odd_patch:
+        if problem.context.has_many_peers and not self._has_odd_patch:
             room, to_find = min(room, 4) * _AMONG_MANY_PEERS, to_find * _AMONG_MANY_PEERS
         else:
             room = min(room, 2) if has_peers else min(room, 3) * self._scale

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from types import UnionType
 from typing import Any
@@ -11,7 +12,8 @@ from repairer.analysis.effects import GROWING_METHODS
 from repairer.analysis.names import BUILTINS, uses, variables
 from repairer.search.cheating import exits
 from repairer.source.parsing import dump, unparse
-from repairer.source.program import Program, called_name, is_docstring
+from repairer.source.program import Function, Program, called_name, is_docstring
+from repairer.source.project import locate
 
 # People write `60 * 60` and `2 / 3`, and never `2 + 1` or `2 // 3`.
 _NEEDLESS_ON_LITERALS = ast.Add | ast.Sub | ast.FloorDiv | ast.Mod
@@ -23,6 +25,7 @@ def contrivances(program: Program) -> Iterator[str]:
     yield from ("lines folded together" for _ in program.folded_bodies)
     yield from ("string moved out" for s in program.tree.body[1:] if is_docstring(s))
     yield from ("value stored twice" for block in program.blocks for _ in _reset(block.statements))
+    yield from (f"{name} defined twice" for name in _redefinitions(program))
     for node in program.nodes:
         yield from (
             name for kind, name, is_one in _CONTRIVANCES if isinstance(node, kind) and is_one(node)
@@ -31,6 +34,13 @@ def contrivances(program: Program) -> Iterator[str]:
             yield "print as a value"
         if isinstance(node, ast.Name) and _is_function_for_data(program, node):
             yield "a function as data"
+
+
+def _redefinitions(program: Program) -> list[str]:
+    """A second class or function of one name, which is cheaper than mending the first."""
+    defined = (s for s in program.tree.body if isinstance(s, Function | ast.ClassDef))
+    found = Counter((locate(program.source, s.lineno)[0], s.name) for s in defined)
+    return [name for (_, name), count in found.items() for _ in range(count - 1)]
 
 
 def _reset(statements: Sequence[ast.stmt]) -> Iterator[ast.stmt]:

@@ -96,7 +96,7 @@ def test_a_helper_that_is_no_longer_called_goes_unless_the_task_names_it(judged,
 
 def test_a_condition_that_only_switches_its_branch_off_has_a_price(judged):
     student = RIGHT + "        if n > 0:\n            self.total = n\n"
-    assert judged(student, student.replace("n > 0", "n < 0")).penalty == 5
+    assert judged(student, student.replace("n > 0", "n < 0")).penalty == 6  # its tokens
     student = RIGHT.replace(STEP, "        if n > 2:\n    " + STEP)
     assert judged(student, student.replace("n > 2", "n > 0")).penalty == 0
 
@@ -141,3 +141,33 @@ def test_a_line_that_the_student_prints_stays_when_a_patch_prints_it_too(judged)
     rule = "        print('--')\n"
     patched = RIGHT.replace(STEP, rule + STEP + rule)
     assert rule + STEP + rule in judged(patched.replace(rule + STEP, STEP), patched).source
+
+
+def test_a_branch_that_a_donors_line_switches_off_costs_as_much_as_deleting_it(judged):
+    branch = "        if halved:\n            self.total -= n // 2 + n % 2 + 0 * n\n"
+    student = RIGHT.replace(STEP, "        halved = [n]\n" + branch + STEP)
+    assert judged(student, student.replace("[n]", "list()")).penalty >= 15
+
+
+def test_a_value_that_only_decides_its_own_updates_is_deleted(judged):
+    steps = "        size = n * 2\n        if size < 0:\n            size += 9\n"
+    student = RIGHT.replace(STEP, steps + STEP.replace("+= n", "+= size"))
+    assert judged(student, RIGHT.replace(STEP, steps + STEP)).source == RIGHT
+
+
+def test_a_field_that_a_patch_repeats_earlier_is_moved(judged):
+    fields, wrong = "class Tally:\n    total: int\n    name: str\n", RIGHT.replace("+=", "-=")
+    student = wrong.replace("class Tally:\n", fields)
+    patched = RIGHT.replace("class Tally:\n", fields.replace(":\n", ":\n    name: str\n", 1))
+    assert judged(student, patched).source.count("name: str") == 1
+
+
+def test_a_class_is_not_defined_again_below_the_students(judged):
+    student = RIGHT.replace("+=", "-=") + "print(Tally().total)\n"
+    assert judged(student, student + RIGHT).penalty >= 40
+
+
+def test_a_parameter_does_not_lose_its_annotation_for_nothing(judged):
+    annotated = RIGHT.replace("self, n", "self, n: int")
+    student = annotated.replace("+=", "-=")
+    assert judged(student, RIGHT).penalty > judged(student, annotated).penalty == 0

@@ -592,3 +592,90 @@ def test_a_condition_that_has_to_go_is_not_cut_down_to_one_that_does_nothing():
     )
     tests = [("below(3, [])", "0"), ("below(3, [1, 3])", "1"), ("below(5, [1, 2, 9])", "2")]
     assert repaired(source, tests, reference=reference).repaired_source == code(reference)
+
+
+def test_a_function_that_comes_to_print_its_result_no_longer_promises_one():
+    source = code("""
+        class Door:
+            def knock(self, name: str) -> str:
+                return f"Knock on {name}."
+    """)
+    tests = """
+        from student import Door
+
+        def test_knock(capsys):
+            Door().knock("red")
+            assert capsys.readouterr().out == "Knock on red.\\n"
+    """
+    record = repaired_under(source, tests)
+    printing = source.replace("return f", "print(f").replace('."', '.")')
+    assert record.repaired_source == printing.replace("-> str", "-> None")
+    assert [mistake.name for mistake in record.diagnosis.mistakes] == ["return_for_print"]
+
+
+SHELF = """
+    class Shelf:
+        def __init__(self):
+            self.width = 2
+            self.rows = []
+
+        def widen(self):
+            self.width *= 2
+
+        def put(self, name):
+            place = len(self.rows) * self.width
+            label = name.title()
+            entry = (label, place, 1)
+            if name.isupper():
+                self.widen()
+            self.rows.append(entry)
+
+        def restock(self, index):
+            self.rows[index][2] += 1
+"""
+SHELF_TESTS = """
+    from student import Shelf
+
+    def filled():
+        shelf = Shelf()
+        for name in ("jam", "tea", "OIL", "rye"):
+            shelf.put(name)
+        return shelf
+
+    def test_places():
+        assert [row[1] for row in filled().rows] == [0, 2, 8, 12]
+
+    def test_width():
+        assert (Shelf().width, filled().width) == (2, 4)
+
+    def test_restocking():
+        shelf = filled()
+        shelf.restock(1)
+        assert [row[2] for row in shelf.rows] == [1, 2, 1, 1]
+"""
+
+
+def test_a_stale_value_and_a_tuple_that_has_to_change_are_mended_with_no_donor():
+    check = "        if name.isupper():\n            self.widen()\n"
+    moved = code(SHELF).replace(check, "").replace("        place =", check + "        place =")
+    record = repaired_under(SHELF, SHELF_TESTS)
+    assert record.repaired_source == moved.replace("(label, place, 1)", "[label, place, 1]")
+
+
+def test_a_parameter_changes_places_together_with_the_programs_own_calls():
+    source = code("""
+        def tag(word, count, gap):
+            return gap.join([word.upper()] * count)
+
+        def twice(word):
+            return tag(word, 2, "-")
+    """)
+    tests = [
+        ("tag(2, '+', 'a')", "'A+A'"),
+        ("tag(3, '', 'no')", "'NONONO'"),
+        ("twice('b')", "'B-B'"),
+    ]
+    expected = source.replace("word, count, gap", "count, gap, word")
+    assert repaired(source, tests).repaired_source == expected.replace(
+        'word, 2, "-"', '2, "-", word'
+    )

@@ -5,7 +5,7 @@ from repairing import code
 
 from repairer.search import simplify
 from repairer.search.delete_idle_code import Cleanup
-from repairer.search.strategies.own_functions import with_own_functions
+from repairer.search.strategies.own_code import with_own_functions, with_own_lines
 from repairer.source.program import read
 
 
@@ -99,4 +99,17 @@ def test_a_donor_is_tried_around_the_students_own_helper():
             return half(n) + 1
     """)
     student = donor.replace(">> 1", "/ 2").replace("+ 1", "- 1")
-    assert with_own_functions(donor, student, {"f"}) == {"half": donor.replace(">> 1", "/ 2")}
+    assert with_own_functions(donor, student) == {
+        "half": donor.replace(">> 1", "/ 2"),
+        "f": donor.replace("+ 1", "- 1"),
+    }
+
+
+def test_each_run_of_the_students_lines_goes_back_alone():
+    student = "n = input()\nprint('twice')\nm = n + n\nprint(m)"
+    patched = "n = int(input())\nprint('twice')\nprint(2 * n)\n"
+    assert with_own_lines(patched, student) == {
+        1: "n = input()\nprint('twice')\nprint(2 * n)\n",
+        3: "n = int(input())\nprint('twice')\nm = n + n\nprint(m)\n",
+    }
+    assert with_own_lines("print(2)\n", "print(1)\n") == {}

@@ -185,11 +185,29 @@ def pair_unpacked(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
     pair = program.text(target)
     uses = (n for n in program.within(node) if getattr(n, "id", "") == pair and n is not target)
     lookups = [up if isinstance(up := program.parent[use], ast.expr) else node for use in uses]
-    taken = names.variables(program.nodes)
-    parts = {f"{pair}[{i}]": names.fresh_name(n, taken) for i, n in enumerate(("first", "second"))}
-    if {program.text(lookup) for lookup in lookups} == set(parts):
-        edits = [program.replace(lookup, parts[program.text(lookup)]) for lookup in lookups]
-        yield combine(program.source, [*edits, program.replace(target, ", ".join(parts.values()))])
+    if {program.text(lookup) for lookup in lookups} != {f"{pair}[0]", f"{pair}[1]"}:
+        return
+    parts: dict[str, str] = {}
+    for index, plain in enumerate(("first", "second")):
+        part, taken = f"{pair}[{index}]", [*names.variables(program.nodes), *parts.values()]
+        told = (_name_by_use(program, one) for one in lookups if program.text(one) == part)
+        name = next(filter(None, told), plain)
+        is_local = name in names.variables(names.own_nodes(program, program.scope_of(node)))
+        is_free = not (is_local or name in (*parts.values(), *names.uses(program.within(node))))
+        parts[part] = name if is_free else names.fresh_name(f"other_{name}", taken)
+    edits = [program.replace(lookup, parts[program.text(lookup)]) for lookup in lookups]
+    yield combine(program.source, [*edits, program.replace(target, ", ".join(parts.values()))])
+
+
+def _name_by_use(program: Program, value: ast.expr) -> str | None:
+    """Of the variable that it is compared with, or of the parameter that it fills."""
+    match user := program.parent[value]:
+        case ast.Compare(ast.Name(name), [ast.Eq()]) | ast.Compare(_, [ast.Eq()], [ast.Name(name)]):
+            return name
+        case ast.Call(args=given) if callee := program.functions.get(called_name(user) or ""):
+            pairs = zip(given, callee.args.args, strict=False)
+            return next((parameter.arg for one, parameter in pairs if one is value), None)
+    return None
 
 
 @restyling(ast.Assign, before="a = f()\nprint(a)\n", after="print(f())\n")

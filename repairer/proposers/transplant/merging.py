@@ -43,13 +43,16 @@ class Merge:
         return combine(self._student.source, [edit, *self._edits(needs)]) if needs else edit
 
     def programs(self, suspects: Sequence[str]) -> Iterator[str]:
-        """Ever more of the donor: the suspect functions, all functions, then none of the rest."""
+        """Ever more of the donor: each suspect function, all of them, all others, and no extras."""
         changed = [one for one in self.differences if one.kind == "changed"]
         required = [one for one in self.differences if self.is_required(one)]
         stages = [changed + required]
         if self.is_library and suspects:
             cleared = {f for name, f in functions(self._student).items() if name not in suspects}
             stages.insert(0, [one for one in changed if one.owner not in cleared] + required)
+            owners = dict.fromkeys(one.owner for one in changed if one.owner not in cleared)
+            alone = (owner for owner in owners if isinstance(owner, Function))
+            stages[:0] = [[one for one in changed if one.owner is f] + required for f in alone]
         if self.is_library:
             stages.append(changed + required + list(filter(self._may_go, self.differences)))
         source = self._student.source

@@ -8,11 +8,11 @@ from repairer.search.strategies.edit_search import Detours, EditSearch
 from repairer.search.strategies.function_by_function import FunctionByFunction
 from repairer.search.strategies.minimiser import Minimiser
 from repairer.search.strategies.model import AskModel
-from repairer.search.strategies.own_functions import OwnFunctions
+from repairer.search.strategies.own_code import OwnCode
 from repairer.search.strategies.parse_fixes import ParseFixes
 from repairer.search.strategies.polisher import Polisher
 
-_FOR_ONE_GOAL = (EditSearch, Detours, Donors, Minimiser, OwnFunctions, Polisher)
+_FOR_ONE_GOAL = (EditSearch, Detours, Donors, Minimiser, OwnCode, Polisher)
 
 STRATEGIES = (
     ParseFixes,

@@ -20,7 +20,7 @@ from repairer.search.leads import (
     Node,
     edited_line,
 )
-from repairer.search.patch import LARGEST_MEND, Measured
+from repairer.search.patch import BORROWED, LARGEST_MEND, Measured
 from repairer.search.problem import Closest, RepairProblem
 from repairer.search.screening_cases import Probes, Run, choose_probes
 from repairer.search.strategy import Strategy
@@ -323,5 +323,5 @@ def _dead_lines(program: Program) -> set[int]:
 
 def _after(lead: Measured, edit: Candidate) -> Candidate:
     """A chain is credited to the donor or model in it, or else to its last edit."""
-    origin = lead.origin if lead.origin in ("transplant", "model") else edit.origin
+    origin = lead.origin if lead.origin in BORROWED else edit.origin
     return Candidate(edit.source, origin, lead.unlikelihood + edit.cost)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from repairer.core.search import Candidate
+from repairer.search.chance_matches import ChanceMatches
 from repairer.search.patch import Measured, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.protected_text import untouchable_texts
@@ -79,6 +80,9 @@ class Minimiser(Strategy):
         smaller = problem.pricing.measure_forms(
             patch, (Candidate(text, patch.origin) for text in edits)
         )
+        if not problem.evaluator.judges_all_code:
+            is_chance = ChanceMatches(pair).found_in
+            smaller = [form for form in smaller if not is_chance(form.source)]
         smaller.sort(key=lambda c: (_identity(source, edits[c.source]) in failed, c.distance))
         size = _TRIED_AT_ONCE_ON_SLOW_TESTS if problem.has_slow_tests else _TRIED_AT_ONCE
         for start in range(0, min(len(smaller), _MOST_TRIED), size):
