@@ -201,7 +201,8 @@ def _unread(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
         if isinstance(scope.node, ast.ClassDef) or (scope.node is program.tree and is_exported):
             continue
         own = {node for statement in statements for node in program.within(statement)}
-        own |= {node for test in _guards(program, statements) for node in program.within(test)}
+        if all(_is_inert(program, statement) for statement in statements):  # else a guard stays
+            own |= {node for test in _guards(program, statements) for node in program.within(test)}
         if own.issuperset(scope.reads.get(name, ())) and not is_dynamic(program):
             is_private = own.issuperset(scope.bindings[name]) and all(
                 is_new_object(s.value) for s in statements if isinstance(s, ast.Assign)

@@ -11,7 +11,6 @@ from repairer.source.program import Function, Program, is_docstring
 from repairer.source.project import is_project
 
 _DEFINING = Function | ast.ClassDef | ast.Import | ast.ImportFrom
-_RESULTS = ast.Return | ast.Yield | ast.YieldFrom
 
 
 class Notes:
@@ -38,13 +37,12 @@ class Notes:
         own = functions(self._start)
         for name, function in functions(program).items():
             promise = function.returns
-            if promise and program.text(promise) != "None" and name in own:
-                had, has = (
-                    _returns_a_value(self._start, own[name]),
-                    _returns_a_value(program, function),
-                )
-                if had and not has:
-                    return program.replace(promise, "None").apply(program.source)
+            if promise is None or program.text(promise) == "None" or name not in own:
+                continue
+            is_unwritten = isinstance(function.body[-1], ast.Raise)
+            has_lost_it = _has_result(self._start, own[name]) and not _has_result(program, function)
+            if has_lost_it and not is_unwritten:
+                return program.replace(promise, "None").apply(program.source)
         return None
 
     def with_trial_calls(self, program: Program) -> str | None:
@@ -79,6 +77,11 @@ def _top_level_steps(program: Program) -> dict[ast.stmt, str]:
     return {s: unparse(s) for s in program.tree.body if not isinstance(s, _DEFINING)}
 
 
-def _returns_a_value(program: Program, function: Function) -> bool:
-    results = (n for n in program.within(function) if isinstance(n, _RESULTS) and n.value)
+def _has_result(program: Program, function: Function) -> bool:
+    def is_result(node: ast.AST) -> bool:
+        if isinstance(node, ast.Return):
+            return node.value is not None and program.text(node.value) != "None"
+        return isinstance(node, ast.Yield | ast.YieldFrom)
+
+    results = filter(is_result, program.within(function))
     return any(program.scope_of(result) is function for result in results)

@@ -39,7 +39,7 @@ def contrivances(program: Program) -> Iterator[str]:
 def _redefinitions(program: Program) -> list[str]:
     """A second class or function of one name, which is cheaper than mending the first."""
     defined = (s for s in program.tree.body if isinstance(s, Function | ast.ClassDef))
-    found = Counter((locate(program.source, s.lineno)[0], s.name) for s in defined)
+    found = Counter((locate(program.source, s.lineno)[0], s.name) for s in defined if s.name != "_")
     return [name for (_, name), count in found.items() for _ in range(count - 1)]
 
 

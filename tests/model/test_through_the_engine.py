@@ -203,3 +203,13 @@ def test_a_models_wrong_draft_is_written_anew_with_the_helper_that_its_name_poin
     assert record.repaired_source == helper + right
     assert all("Write `sum_digits`, using `digits`." in text for text in asked)
     assert len(asked) > 1 and "return n\n" not in asked[-1]
+
+
+def test_a_fault_in_the_helper_of_a_models_draft_is_still_asked_about():
+    helper = "def digits(n):\n    return [int(d) for d in str(n)[1:]]\n"
+    draft, mended = "def sum_digits(n):\n    return sum(digits(n))\n", helper.replace("[1:]", "")
+    tests = [(f"sum_digits({n})", str(sum(map(int, n)))) for n in ("0", "7", "485", "96")]
+    with ScriptedServer(lambda text: fenced(draft if "Write `" in text else mended)) as server:
+        options = Options(proposers=("syntax", "model"), base_url=server.url, effort="quick")
+        record = repaired(f"{helper}def sum_digits(n):\n    pass\n", tests, options=options)
+    assert record.repaired_source == mended + draft

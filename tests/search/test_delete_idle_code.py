@@ -171,3 +171,20 @@ def test_a_parameter_does_not_lose_its_annotation_for_nothing(judged):
     annotated = RIGHT.replace("self, n", "self, n: int")
     student = annotated.replace("+=", "-=")
     assert judged(student, RIGHT).penalty > judged(student, annotated).penalty == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "promise"),
+    [
+        ("print(1)\n        return None", "None"),
+        ("raise NotImplementedError", "int"),
+        ("yield", "int"),
+    ],
+)
+def test_only_a_function_with_no_result_comes_to_promise_none(judged, body, promise):
+    extra = "    def spare(self) -> {}:\n        {}\n"
+    patch = judged(
+        RIGHT.replace("+=", "-=") + extra.format("int", "return 1"),
+        RIGHT + extra.format("int", body),
+    )
+    assert patch.source == RIGHT + extra.format(promise, body)

@@ -178,3 +178,13 @@ def test_any_text_gives_distinct_programs_in_a_repeatable_order(text):
     assert len({candidate.source for candidate in found}) == len(found) <= 30
     assert found == sorted(found, key=lambda candidate: candidate.cost)
     assert found == list(readings(text))
+
+
+def test_decorators_move_down_to_their_function_together():
+    stray = "@a\n@b\nn = 1\ndef f():\n    pass\n"
+    assert next(iter(readings(stray))).source == "n = 1\n@a\n@b\ndef f():\n    pass\n"
+
+
+def test_a_decorator_on_a_one_line_coroutine_is_no_fault():
+    first = next(iter(readings("@cache\nasync def f(): pass\nif 1:\nprint(1)\n")))
+    assert first.source.startswith("@cache\nasync def f(): pass\n")

@@ -213,7 +213,10 @@ def move_past_a_reader(node: ast.Expr | ast.If, site: Site) -> Edits:
         return
     steps = enumerate(block.statements)
     readers = [at for at, s in steps if at != index and changed & attributes_read(program, s)]
-    earlier, later = [at for at in readers if at < index], [at + 1 for at in readers if at > index]
+    earlier = [at for at in readers if at < index]
+    later = [
+        at + 1 for at in readers if at > index and type(block.statements[at]) is not ast.Return
+    ]
     removal = program.splice(block, index, index + 1, "")
     for position in (*earlier[:1], *later[:1]):
         insertion = program.insert(block, position, program.code([node]))

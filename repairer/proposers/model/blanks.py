@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 
-from repairer.analysis.calls import functions, functions_entered
+from repairer.analysis.calls import functions, functions_entered, reached
 from repairer.analysis.stubs import missing_name, stubs
 from repairer.core.search import Lead, function_of, tested_functions
 from repairer.proposers.model.evidence import failing
@@ -68,9 +68,8 @@ def _listed(names: Iterable[str]) -> str:
 def _using(program: Program, wanted: str) -> str:
     """A course names a function after the one that it builds on, as `sum_digits` after `digits`."""
     words, empty = set(wanted.split("_")), stubs(program)
-    helpers = [
-        name for name in program.functions if words > {*name.split("_")} and name not in empty
-    ]
+    named = (name for name in program.functions if words > {*name.split("_")})
+    helpers = [name for name in named if name not in empty and wanted not in reached(program, name)]
     return f", using {_listed(helpers)}" if helpers else ""
 
 

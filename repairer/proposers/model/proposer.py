@@ -137,10 +137,15 @@ class ModelProposer:
             yield from self._start_afresh(lead, blank_program(lead, self._assignment.statement))
 
     def _to_write(self, lead: Lead) -> list[str]:
-        """What the student left unwritten. Shown its own wrong draft, a model only copies that."""
+        """What the student left unwritten. Shown its own wrong draft, a model only copies that.
+
+        The fault may yet be in the student's helper, so every other round is a usual one.
+        """
         names = unwritten(lead)
         self._drafts.update(dict.fromkeys(names, 0))
-        return names or wrong_drafts(evidence.one_question(lead), self._drafts)
+        if names or self._visits[lead.source] % 2 == 0:
+            return names
+        return wrong_drafts(evidence.one_question(lead), self._drafts)
 
     def _start_afresh(self, lead: Lead, blank: Excerpt | None) -> Iterator[str]:
         """Each is asked for once, whatever is left of the allowance."""

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from repairer.proposers.syntax.line import CLAUSES, Line, line_of
 
 LOOPS = ("for", "while")
+DECORATED = ("def", "class", "async", "@")  # what may follow a decorator
 FOLLOWS = {
     "elif": ("if", "elif"),
     "else": ("if", "elif", "for", "while", "except"),
@@ -136,7 +137,7 @@ def first_fault(rows: Rows) -> Fault | None:
                 stack.pop()
             if row.needs and not _is_enclosed(rows, stack, row.needs):
                 kind = "outside"
-            elif previous.word == "@" and row.word not in ("def", "class", "@"):
+            elif previous.word == "@" and row.word not in DECORATED:
                 kind = "decorated"
         if kind:
             return Fault(rows, kind, index, tuple(stack))

@@ -193,7 +193,8 @@ def pair_unpacked(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
         told = (_name_by_use(program, one) for one in lookups if program.text(one) == part)
         name = next(filter(None, told), plain)
         is_local = name in names.variables(names.own_nodes(program, program.scope_of(node)))
-        is_free = not (is_local or name in (*parts.values(), *names.uses(program.within(node))))
+        in_use = {*parts.values(), *names.uses(program.within(node)), *names.RESERVED}
+        is_free = not (is_local or name in in_use)
         parts[part] = name if is_free else names.fresh_name(f"other_{name}", taken)
     edits = [program.replace(lookup, parts[program.text(lookup)]) for lookup in lookups]
     yield combine(program.source, [*edits, program.replace(target, ", ".join(parts.values()))])

@@ -19,6 +19,7 @@ from repairer.mistakes.definition_edits import (
 )
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
+from repairer.mistakes.shapes import METHODS
 from repairer.source.edits import Edit, combine
 from repairer.source.program import Function, Located, Program, called_method
 
@@ -148,15 +149,38 @@ def move_parameter(node: ast.FunctionDef, site: Site) -> Edits:
     callee = getattr(program.parent[node], "name", "") if node.name == "__init__" else node.name
     if len(own) > _MOST_REORDERED or not re.search(rf"\b{callee}\(", site.test_text):
         return
-    calls = (one for one in program.nodes if isinstance(one, ast.Call) and one.args)
-    given = [call.args[: len(own)] for call in calls if node in callees_of(program, call)]
-    runs: list[Sequence[Located]] = [own, *(run for run in given if len(run) == len(own))]
+    if (given := _arguments_by_place(program, node, len(own))) is None:
+        return
+    runs: list[Sequence[Located]] = [own, *given]
     is_misfit = site.raised("TypeError", node) or site.raised("AttributeError", node)
     for start, end in permutations(range(len(own)), 2):
         order = [index for index in range(len(own)) if index != start]
         order.insert(end, start)
-        edits = [edit for run in runs for edit in _reordered(program, run, order)]
-        yield combine(program.source, edits), 1.5 if is_misfit else 3.4
+        if end != start - 1:  # that is the swap which its neighbour's move makes
+            edits = [edit for run in runs for edit in _reordered(program, run, order)]
+            yield combine(program.source, edits), 1.5 if is_misfit else 3.4
+
+
+def _arguments_by_place(
+    program: Program, function: Function, count: int
+) -> list[list[ast.expr]] | None:
+    """In each of the program's calls of it. None if one of them cannot be followed for sure."""
+    every = (one for one in program.nodes if isinstance(one, ast.Call) and one.args)
+    calls = [call for call in every if function in callees_of(program, call)]
+    found = []
+    for call in calls:
+        receiver = getattr(call.func, "value", None)
+        is_unbound = getattr(receiver, "id", "") in classes(program)
+        skips_self = is_unbound and self_name(program, function) == "self"
+        arguments = call.args[skips_self:][:count]
+        is_plain = not any(
+            isinstance(n, ast.Starred) or n in calls for n in program.within(call)[1:]
+        )
+        is_another = len(callees_of(program, call)) > 1 or (receiver and function.name in METHODS)
+        if is_another or not is_plain or len(arguments) < count:
+            return None
+        found.append(arguments)
+    return None if function.args.posonlyargs else found
 
 
 def _required(program: Program, function: Function) -> list[ast.arg]:

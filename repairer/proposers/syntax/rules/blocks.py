@@ -1,7 +1,7 @@
 """Blocks that are empty, and statements cut off from the block that they need."""
 
 from repairer.proposers.syntax.line import CLAUSES
-from repairer.proposers.syntax.outline import FOLLOWS, LOOPS, Fault, Row, Rows
+from repairer.proposers.syntax.outline import DECORATED, FOLLOWS, LOOPS, Fault, Row, Rows
 from repairer.proposers.syntax.rule import Table
 from repairer.proposers.syntax.rules.indentation import Layouts
 
@@ -34,15 +34,18 @@ def fill_empty_block(fault: Fault) -> Layouts:
     "@staticmethod\nn = 1\ndef later():\n    pass", "n = 1\n@staticmethod\ndef later():\n    pass"
 )
 def move_decorator_to_its_function(fault: Fault) -> Layouts:
-    if fault.kind == "decorated":
-        mark, rest = fault.rows[fault.index - 1], fault.without(fault.index - 1, fault.index)
-        for index in range(fault.index, fault.run_end(fault.index - 1)):
-            row = fault.rows[index]
-            if row.word in ("def", "class", "@") and row.indent == mark.indent:
-                pair = [mark._replace(above=row.above), row._replace(above=())]
-                yield 0.3, [*rest[: index - 1], *pair, *rest[index:]]
-                break
-        yield 5.0, rest  # half the tokens of a move, and it loses code
+    if fault.kind != "decorated":
+        return
+    rows, stop = fault.rows, fault.index
+    start = next((at for at in range(stop, 0, -1) if rows[at - 1].word != "@"), 0)
+    rest = fault.without(start, stop)
+    for index in range(stop, fault.run_end(stop - 1)):
+        row, place = rows[index], index - (stop - start)
+        if row.word in DECORATED and row.indent == rows[start].indent:
+            marks = [rows[start]._replace(above=row.above), *rows[start + 1 : stop]]
+            yield 0.3, [*rest[:place], *marks, row._replace(above=()), *rest[place + 1 :]]
+            break
+    yield 5.0, rest  # half the tokens of a move, and it loses code
 
 
 @RULES.rule("if True: n = 1\n    print(n)", "if True:\n    n = 1\n    print(n)")
