@@ -59,6 +59,8 @@ class Roles:
         """The two are first set in much the same way, or are used in much the same way."""
         (origins, uses), (other_origins, other_uses) = self._facts, others._facts
         origin, other_origin = origins.get(name, ()), other_origins.get(other, ())
+        if len({_class_made(origin), _class_made(other_origin)} - {None}) > 1:
+            return False
         if Indel.normalized_similarity(origin, other_origin) >= _SAME_ORIGIN:
             return True
         mine, theirs = uses[name], other_uses[other]
@@ -79,6 +81,11 @@ class Roles:
                 else:
                     origins[words[at]] = blind[at + 1 : -1]
         return origins, uses
+
+
+def _class_made(origin: tuple[str, ...]) -> str | None:
+    """`Cart` for `= Cart(...)`."""
+    return origin[1] if origin[:3:2] == ("=", "(") and origin[1][0].isupper() else None
 
 
 def _is_variable(before: str, word: str, after: str) -> bool:

@@ -53,7 +53,19 @@ def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
         steps = [s for s in block.statements if isinstance(s, _ASSIGNING)]
         new = {unparse(step) for step in steps if step.lineno in added}
         found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
-    return found
+    return found + _copied_branches(program, added)
+
+
+def _copied_branches(program: Program, added: set[int]) -> list[ast.stmt]:
+    """The student's `if`, where a patch has another for the same steps in the same function."""
+
+    def job(branch: ast.If) -> tuple[ast.AST, str]:
+        return program.scope_of(branch), program.code(branch.body)
+
+    branches = [s for s in program.statements if isinstance(s, ast.If) and not s.orelse]
+    acting = [s for s in branches if isinstance(s.body[-1], _STEPS)]  # guards may rightly be alike
+    new = {job(branch) for branch in acting if branch.lineno in added}
+    return [s for s in acting if new and s.lineno not in added and job(s) in new]
 
 
 def _is_made_up(hunk: Hunk) -> bool:

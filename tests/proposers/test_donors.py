@@ -98,7 +98,8 @@ def test_a_name_that_the_tests_use_is_corrected_throughout(right, wrong):
 def test_a_helper_that_nothing_calls_any_more_goes():
     reference = REFERENCE.replace("self._validate(amount=amount)", "assert amount")
     reference = reference.replace("_validate", "__len__")
-    assert "check" not in proposed(TransplantProposer, STUDENT, reference)[0]
+    merges = proposed(TransplantProposer, STUDENT, reference)
+    assert "check" not in next(merge for merge in merges if "assert" in merge)
 
 
 def test_an_annotation_that_would_raise_is_put_off():
@@ -119,3 +120,10 @@ def test_every_candidate_for_a_project_keeps_its_files():
     assert student.replace(STUDENT, FIXED) in found
     for source in found + proposed(TransplantProposer, student, reference):
         assert list(split_files(source)) == ["a.py", "b.py", "c.py"]
+
+
+def test_what_is_missing_comes_alone_before_any_of_the_donors_ways():
+    student = "def fee(n):\n    return n + n\n"
+    missing = "class Account:\n    def deposit(self, cents):\n        return cents\n"
+    first = proposed(TransplantProposer, student, missing + "def fee(n):\n    return 2 * n\n")[0]
+    assert student in first and missing in first

@@ -188,3 +188,12 @@ def test_only_a_function_with_no_result_comes_to_promise_none(judged, body, prom
         RIGHT + extra.format("int", body),
     )
     assert patch.source == RIGHT + extra.format(promise, body)
+
+
+def test_a_check_that_a_patch_makes_again_elsewhere_is_moved(judged):
+    never, check = (
+        f"        if n {test}:\n            self.total += 1\n" for test in ("< 0", "% 2")
+    )
+    short = RIGHT.replace("+= n", "+= 2")
+    student = short.replace("n):\n", "n):\n" + never)
+    assert judged(student, student + check).source == short + check

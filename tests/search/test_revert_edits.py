@@ -131,3 +131,10 @@ def test_no_revert_takes_the_rest_of_a_statement_for_a_block():
     forms = [form for revert in PASSES for form in reverted(revert, patched, header + "  pass\n")]
     assert forms
     assert not [form for form in forms if "\n      x =" in form or "  x = g(\n  a)" in form]
+
+
+def test_an_object_does_not_take_the_name_of_one_of_another_class():
+    student = "hall = Hall(1)\nhall.open()\nhall.shut()\n"
+    patched = "till = Till()\ntill.open()\ntill.shut()\n"
+    assert reverted(names_back, patched, student) == []
+    assert reverted(names_back, patched.replace("Till", "Hall"), student)

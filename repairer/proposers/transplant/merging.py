@@ -43,18 +43,18 @@ class Merge:
         return combine(self._student.source, [edit, *self._edits(needs)]) if needs else edit
 
     def programs(self, suspects: Sequence[str]) -> Iterator[str]:
-        """Ever more of the donor: each suspect function, all of them, all others, and no extras."""
+        """Ever more of the donor: what is missing, a suspect function, all suspects, the rest."""
         changed = [one for one in self.differences if one.kind == "changed"]
         required = [one for one in self.differences if self.is_required(one)]
-        stages = [changed + required]
-        if self.is_library and suspects:
-            cleared = {f for name, f in functions(self._student).items() if name not in suspects}
-            stages.insert(0, [one for one in changed if one.owner not in cleared] + required)
-            owners = dict.fromkeys(one.owner for one in changed if one.owner not in cleared)
-            alone = (owner for owner in owners if isinstance(owner, Function))
-            stages[:0] = [[one for one in changed if one.owner is f] + required for f in alone]
+        stages = [changed]
         if self.is_library:
-            stages.append(changed + required + list(filter(self._may_go, self.differences)))
+            cleared = {f for name, f in functions(self._student).items() if name not in suspects}
+            suspected = [one for one in changed if suspects and one.owner not in cleared]
+            owners = dict.fromkeys(o.owner for o in suspected if isinstance(o.owner, Function))
+            alone = ([one for one in suspected if one.owner is owner] for owner in owners)
+            extra = list(filter(self._may_go, self.differences))
+            stages = [[], *alone, suspected, changed, changed + extra]
+        stages = [stage + required for stage in stages if stage or required] or [[]]
         source = self._student.source
         texts = (self._annotatable(self.of(stage, with_own=True).apply(source)) for stage in stages)
         return iter(dict.fromkeys(texts))
