@@ -15,7 +15,9 @@ from repairer.analysis.dead_code import (
     unused_functions,
     without,
 )
+from repairer.analysis.names import own_nodes, uses, variables
 from repairer.core.verdict import lines_of
+from repairer.mistakes.shapes import is_empty_literal
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
 from repairer.search.filler import without_filler
@@ -165,19 +167,28 @@ class Cleanup:
             return 0
         written = simplify.written(program, self._start)
         scopes = set(map(program.scope_of, written)) if is_borrowed else set()
-        branches = {
-            header.body[0]: header.body
-            for header in program.statements
-            if isinstance(header, ast.If | ast.While)
-            if header in written or program.scope_of(header) in scopes
-            if simplify.first_line(program, header.body[0]) in self._student.reached
-            or (is_borrowed and header.body[0] in written)
+        emptied = {
+            name
+            for s in written
+            if isinstance(s, ast.Assign) and is_empty_literal(s.value)
+            for name in variables(s.targets)
         }
+
+        def may_be_switched_off(branch: ast.If | ast.While) -> bool:
+            if any(simplify.first_line(program, s) in self._student.reached for s in branch.body):
+                return True
+            is_emptied = not emptied.isdisjoint(uses(program.within(branch.test)))
+            return is_borrowed and (is_emptied or branch.body[0] in written)
+
+        near = {*written, *(node for scope in scopes for node in own_nodes(program, scope))}
+        headers = (s for s in program.statements if isinstance(s, ast.If | ast.While) and s in near)
+        branches = list(filter(may_be_switched_off, headers))
         if not branches:
             return 0
         cases = [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]]
-        idle = never_run(program, lines_of(evaluator.trace(source, cases)))
-        return sum(len(tokenize(program.code(branches[s]))) for s in idle if s in branches)
+        idle = set(never_run(program, lines_of(evaluator.trace(source, cases))))
+        bodies = (s.body for s in branches if not idle.isdisjoint(s.body))
+        return sum(len(tokenize(program.code(body))) for body in bodies)
 
     def _switched_off(self, program: Program) -> list[ast.stmt]:
         """Statements that no input reaches any more."""

@@ -197,3 +197,9 @@ def test_a_check_that_a_patch_makes_again_elsewhere_is_moved(judged):
     short = RIGHT.replace("+= n", "+= 2")
     student = short.replace("n):\n", "n):\n" + never)
     assert judged(student, student + check).source == short + check
+
+
+def test_an_emptied_variable_does_not_set_a_branch_aside_for_nothing(judged):
+    branch = "        if 1 in extras:\n            self.total += sum(extras) * len(extras)\n"
+    student = RIGHT.replace("self, n", "self, n, extras") + branch
+    assert judged(student, RIGHT + "        extras = []\n" + branch).penalty >= 14
