@@ -94,9 +94,13 @@ class Cleanup:
             return without(program, list(named))
         if not self._evaluator.judges_all_code:
             return self._without_filler(program)  # the tests may miss the student's own code
-        if plainer := self._unpadded(program):
+        in_scope = self._evaluator.goal.statements_in(program)
+        written = [s for s in simplify.written(program, self._start) if s in in_scope]
+        rewritten = _rewritten_scopes(program, written, in_scope)
+        if plainer := self._unpadded(program, in_scope, written, rewritten):
             return plainer
-        return without(program, found) if (found := self._switched_off(program)) else None
+        idle = self._switched_off(program, in_scope, rewritten)
+        return without(program, idle) if idle else None
 
     def _with_notes_back(self, program: Program) -> str | None:
         if (notes := self._notes) is None:
@@ -106,13 +110,16 @@ class Cleanup:
         tried = notes.with_trial_calls(program)
         return tried and self._first_alike([tried], program)
 
-    def _unpadded(self, program: Program) -> str | None:
+    def _unpadded(
+        self,
+        program: Program,
+        in_scope: list[ast.stmt],
+        written: list[ast.stmt],
+        rewritten: set[ast.AST],
+    ) -> str | None:
         """Less some code that runs but that nothing needs."""
-        in_scope = self._evaluator.goal.statements_in(program)
-        written = [s for s in simplify.written(program, self._start) if s in in_scope]
         if not written:  # a patch that only deletes has no way to step round the student's code
             return None
-        rewritten = _rewritten_scopes(program, written, in_scope)
         # A right program often does more than it must. One small slip is no reason to trim it.
         is_a_slip = len(written) == 1 and self._ruler.distance(program.source) <= _A_SLIP
 
@@ -190,11 +197,11 @@ class Cleanup:
         bodies = (s.body for s in branches if not idle.isdisjoint(s.body))
         return sum(len(tokenize(program.code(body))) for body in bodies)
 
-    def _switched_off(self, program: Program) -> list[ast.stmt]:
+    def _switched_off(
+        self, program: Program, in_scope: list[ast.stmt], rewritten: set[ast.AST]
+    ) -> list[ast.stmt]:
         """Statements that no input reaches any more."""
         evaluator = self._evaluator
-        in_scope = evaluator.goal.statements_in(program)
-        rewritten = _rewritten_scopes(program, simplify.written(program, self._start), in_scope)
 
         def is_excused(statement: ast.stmt) -> bool:
             is_filler = program.scope_of(statement) in rewritten

@@ -7,6 +7,7 @@ wrote or left unread is suspected.
 import ast
 import re
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from repairer.analysis.dead_code import without
 from repairer.analysis.liveness import unread_stores
@@ -17,6 +18,7 @@ from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name
 from repairer.source.tokens import row_words
 
+_Step = TypeVar("_Step", bound=ast.stmt)
 _STEPS = ast.Assign | ast.AugAssign | ast.Expr
 _ASSIGNING = ast.Assign | ast.AugAssign | ast.AnnAssign
 
@@ -29,7 +31,8 @@ def without_filler(
     made_up = filter(_is_made_up, hunks)
     lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
     changed = (hunk for hunk in hunks if hunk.kind == "changed" and worked(hunk.old[0].line))
-    lines |= {hunk.new[0].line for hunk in changed if not _is_renamed(hunk.old[0], program)}
+    words = set(row_words(program.source))
+    lines |= {hunk.new[0].line for hunk in changed if not _is_renamed(hunk.old[0], words)}
     steps = [s for s in statements if isinstance(s, _STEPS)]
     stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
     never_read = set(map(_name, unread_stores(start)))
@@ -41,31 +44,32 @@ def without_filler(
     return trials + [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
 
 
-def _is_renamed(row: Row, program: Program) -> bool:
-    return bool({word for word in row.words if word.isidentifier()} - {*row_words(program.source)})
+def _is_renamed(row: Row, words: set[str]) -> bool:
+    return any(word.isidentifier() and word not in words for word in row.words)
 
 
 def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
-    """The student's assignments that a patch repeats in their block, and may need only to move."""
+    """The student's steps that a patch repeats, and may need only to move.
+
+    An assignment is repeated within its block, and an `if` by another with the same body.
+    """
     added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
+    if not added:
+        return []
     found: list[ast.stmt] = []
-    for block in program.blocks if added else ():
-        steps = [s for s in block.statements if isinstance(s, _ASSIGNING)]
-        new = {unparse(step) for step in steps if step.lineno in added}
-        found += [s for s in steps if new and s.lineno not in added and unparse(s) in new]
-    return found + _copied_branches(program, added)
-
-
-def _copied_branches(program: Program, added: set[int]) -> list[ast.stmt]:
-    """The student's `if`, where a patch has another for the same steps in the same function."""
-
-    def job(branch: ast.If) -> tuple[ast.AST, str]:
-        return program.scope_of(branch), program.code(branch.body)
-
+    for block in program.blocks:
+        found += _repeated(
+            [s for s in block.statements if isinstance(s, _ASSIGNING)], added, unparse
+        )
     branches = [s for s in program.statements if isinstance(s, ast.If) and not s.orelse]
     acting = [s for s in branches if isinstance(s.body[-1], _STEPS)]  # guards may rightly be alike
-    new = {job(branch) for branch in acting if branch.lineno in added}
-    return [s for s in acting if new and s.lineno not in added and job(s) in new]
+    found += _repeated(acting, added, lambda s: (program.scope_of(s), program.code(s.body)))
+    return found
+
+
+def _repeated(steps: list[_Step], added: set[int], job: Callable[[_Step], object]) -> list[_Step]:
+    new = {job(step) for step in steps if step.lineno in added}
+    return [step for step in steps if new and step.lineno not in added and job(step) in new]
 
 
 def _is_made_up(hunk: Hunk) -> bool:

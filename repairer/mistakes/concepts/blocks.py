@@ -194,11 +194,16 @@ def move(node: ast.Assign | ast.AugAssign | ast.Expr | ast.If, site: Site) -> Ed
         loops = [s for s in block.statements[index + 1 :] if isinstance(s, ast.For | ast.While)]
         if loops and loops[0].body[0] in program.places:
             targets.append((program.places[loops[0].body[0]][0], 0, 2.5))
-    removal = program.splice(block, index, index + 1, "")
     for target, position, cost in targets:
         if 0 <= position <= len(target.statements):
-            insertion = program.insert(target, position, program.code([node]))
-            yield combine(program.source, [removal, insertion]), cost
+            yield _moved(program, node, target, position), cost
+
+
+def _moved(program: Program, node: ast.stmt, target: Block, position: int) -> Edit:
+    block, index = program.places[node]
+    removal = program.splice(block, index, index + 1, "")
+    insertion = program.insert(target, position, program.code([node]))
+    return combine(program.source, [removal, insertion])
 
 
 @WRONG_ORDER.fix(
@@ -217,10 +222,8 @@ def move_past_a_reader(node: ast.Expr | ast.If, site: Site) -> Edits:
     later = [
         at + 1 for at in readers if at > index and type(block.statements[at]) is not ast.Return
     ]
-    removal = program.splice(block, index, index + 1, "")
     for position in (*earlier[:1], *later[:1]):
-        insertion = program.insert(block, position, program.code([node]))
-        yield combine(program.source, [removal, insertion]), 1.2
+        yield _moved(program, node, block, position), 1.2
 
 
 @WRONG_ORDER.recogniser(2)

@@ -1,13 +1,13 @@
 """Asking a model to write code, where the student has none or it only copies their fault."""
 
 import re
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Sequence
 
 from repairer.analysis.calls import functions, functions_entered, reached
 from repairer.analysis.stubs import missing_name, stubs
 from repairer.core.search import Lead, function_of, tested_functions
 from repairer.proposers.model.evidence import failing
-from repairer.proposers.model.excerpts import Excerpt
+from repairer.proposers.model.excerpts import Excerpt, listed
 from repairer.proposers.model.merging import heading, span
 from repairer.proposers.model.privacy import listing
 from repairer.proposers.model.suspects import refused_calls
@@ -55,14 +55,10 @@ def blank_functions(lead: Lead, names: Sequence[str]) -> Excerpt | None:
     more = _AND_THE_REST if may_lack_more else "" if names[1:] else _using(program, names[0])
     return Excerpt(
         listing(splice(lead.source, blanks)),
-        _WRITE.format(_listed(names), more),
+        _WRITE.format(listed(names), more),
         unwritten=tuple(names),
         opening=f"class {owner}:\n    {opening}" if owner else opening,
     )
-
-
-def _listed(names: Iterable[str]) -> str:
-    return ", ".join(f"`{name}`" for name in names)
 
 
 def _using(program: Program, wanted: str) -> str:
@@ -70,7 +66,7 @@ def _using(program: Program, wanted: str) -> str:
     words, empty = set(wanted.split("_")), stubs(program)
     named = (name for name in program.functions if words > {*name.split("_")})
     helpers = [name for name in named if name not in empty and wanted not in reached(program, name)]
-    return f", using {_listed(helpers)}" if helpers else ""
+    return f", using {listed(helpers)}" if helpers else ""
 
 
 def _blank(program: Program, function: Function, is_guessed: bool) -> str:

@@ -1,7 +1,7 @@
 """The part of a program that one prompt shows, and what it asks for."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from repairer.core.search import Lead
@@ -74,10 +74,14 @@ def suspect_excerpts(
 
     for group in map(sorted, suspect_groups(lead, chunks, fits)):
         if code := code_of(group):
-            names = ", ".join(f"`{chunk.name}`" for chunk in group)
+            names = listed(chunk.name for chunk in group)
             request = _FIX_FUNCTIONS.format(names) if group[0].name else _FIX_CODE
             opening = _TO_FIRST_NAME.match(code) if len(group) == 1 and group[0].name else None
             yield Excerpt(code, request, tuple(group), opening=opening[0] if opening else "")
+
+
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _files(source: str) -> dict[str, tuple[str, int]]:

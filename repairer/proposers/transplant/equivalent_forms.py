@@ -187,15 +187,15 @@ def pair_unpacked(node: ast.GeneratorExp, program: Program) -> Iterator[Edit]:
     lookups = [up if isinstance(up := program.parent[use], ast.expr) else node for use in uses]
     if {program.text(lookup) for lookup in lookups} != {f"{pair}[0]", f"{pair}[1]"}:
         return
+    taken, local = names.variables(program.nodes), names.own_nodes(program, program.scope_of(node))
+    in_use = {*names.variables(local), *names.uses(program.within(node)), *names.RESERVED}
     parts: dict[str, str] = {}
-    for index, plain in enumerate(("first", "second")):
-        part, taken = f"{pair}[{index}]", [*names.variables(program.nodes), *parts.values()]
+    for part, plain in ((f"{pair}[0]", "first"), (f"{pair}[1]", "second")):
         told = (_name_by_use(program, one) for one in lookups if program.text(one) == part)
         name = next(filter(None, told), plain)
-        is_local = name in names.variables(names.own_nodes(program, program.scope_of(node)))
-        in_use = {*parts.values(), *names.uses(program.within(node)), *names.RESERVED}
-        is_free = not (is_local or name in in_use)
-        parts[part] = name if is_free else names.fresh_name(f"other_{name}", taken)
+        if name in in_use or name in parts.values():
+            name = names.fresh_name(f"other_{name}", [*taken, *parts.values()])
+        parts[part] = name
     edits = [program.replace(lookup, parts[program.text(lookup)]) for lookup in lookups]
     yield combine(program.source, [*edits, program.replace(target, ", ".join(parts.values()))])
 
