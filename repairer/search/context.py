@@ -13,6 +13,7 @@ from repairer.core.suite import Case
 from repairer.core.verdict import Verdict
 from repairer.search.budget import EffortName, Meter
 from repairer.search.confirmer import Confirmer
+from repairer.search.consensus import consensus_of
 from repairer.search.fast_path_trust import FastPath
 from repairer.source.distance import Ruler
 
@@ -87,7 +88,12 @@ class SearchContext:
 
     def proposals(self, role: Role, lead: Lead) -> list[Iterator[Candidate]]:
         """Each proposer's candidates. A fault in one ends only its own."""
-        return [_proposals(proposer, lead) for proposer in self.with_role(role)]
+        streams = [_proposals(proposer, lead) for proposer in self.with_role(role)]
+        if role != "edit":
+            return streams
+        correct = (self.assignment.reference, *self.assignment.peers)
+        consensus = consensus_of(tuple(filter(None, correct)))
+        return [consensus.reranked(lead.source, stream) for stream in streams]
 
 
 def _proposals(proposer: Proposer, lead: Lead) -> Iterator[Candidate]:

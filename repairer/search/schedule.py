@@ -19,6 +19,8 @@ _MOST_SCALE = 4
 # Of the budget once there is a patch. The nearest peer is so near that the whole of it would
 # double the time, and make patches only a twenty-fifth smaller.
 _AMONG_MANY_PEERS = 0.2
+_LARGE_PATCH = 20  # tokens: a quarter of patches, and the only ones that a longer search shrinks
+_FOR_A_LARGE_PATCH = 3
 _WORTH_GOING_ON = 0.9  # of the cost: a token or two off a long patch is no sign of a better one
 
 # Work going down from donors, for each unit going up from the student's program. Among many
@@ -109,7 +111,12 @@ class Schedule:
         # come first however long the program is, while alone every edit has to be tried.
         room = max(size / _USUAL_PATCH, 0.3)
         if problem.context.has_many_peers and not self._has_odd_patch:
-            room, to_find = min(room, 4) * _AMONG_MANY_PEERS, to_find * _AMONG_MANY_PEERS
+            room = (
+                min(room, 4)
+                * _AMONG_MANY_PEERS
+                * (_FOR_A_LARGE_PATCH if size > _LARGE_PATCH else 1)
+            )
+            to_find *= _AMONG_MANY_PEERS
         else:
             room = min(room, 2) if has_peers else min(room, 3) * self._scale
         idle = self._spent - self._work_at_last_gain

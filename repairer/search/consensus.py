@@ -1,0 +1,81 @@
+"""A line that correct programs have too is seldom the fault, so an edit that spoils one waits."""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from rapidfuzz.distance import Postfix, Prefix
+
+from repairer.analysis.names import RESERVED
+from repairer.core.search import Candidate
+from repairer.source.tokens import row_words
+
+_MOST_PROGRAMS = 60  # more change the shares little, and each takes half a millisecond
+# How much likelier a repair is to change a line that no correct program has than one that all
+# have. It was 7 to 14 on functions, contest programs and coursework.
+_ODDS = 9
+_MOST_COST = 1.5  # so that a common slip in such a line still comes before the long shots
+
+
+class Consensus:
+    """Lines are compared whatever their variables are called, and each counts as often as used."""
+
+    def __init__(self, programs: tuple[str, ...]) -> None:
+        sample = programs[:_MOST_PROGRAMS]
+        counts = (_shapes(program).items() for program in sample)
+        users = Counter((shape, k) for own in counts for shape, n in own for k in range(n))
+        self._weights = {
+            line: math.log(1 + (_ODDS - 1) * count / len(sample)) for line, count in users.items()
+        }
+
+    def reranked(self, source: str, edits: Iterator[Candidate]) -> Iterator[Candidate]:
+        """`edits` of `source`, cheapest first, each dearer by what it loses of the consensus."""
+        if not self._weights:
+            yield from edits
+            return
+        own = _shapes(source)
+        waiting: list[tuple[float, int, Candidate]] = []
+        for order, edit in enumerate(edits):
+            cost = edit.cost + self._loss(own, *_changed_lines(source, edit.source))
+            heapq.heappush(waiting, (cost, order, edit._replace(cost=cost)))
+            while waiting and waiting[0][0] <= edit.cost:
+                yield heapq.heappop(waiting)[2]
+        yield from (edit for _, _, edit in sorted(waiting))
+
+    def _loss(self, own: Counter[str], old: str, new: str) -> float:
+        change = _shapes(old)
+        change.subtract(_shapes(new))
+        loss = 0.0
+        for shape, gone in change.items():
+            places = range(*sorted((own[shape], own[shape] - gone)))
+            loss += math.copysign(sum(self._weights.get((shape, k), 0) for k in places), gone)
+        return min(max(loss, 0), _MOST_COST)
+
+
+@lru_cache(maxsize=1)  # a batch has the same for every submission
+def consensus_of(programs: tuple[str, ...]) -> Consensus:
+    return Consensus(programs)
+
+
+def _changed_lines(before: str, after: str) -> tuple[str, str]:
+    start = before.rfind("\n", 0, Prefix.similarity(before, after)) + 1
+    before, after = before[start:], after[start:]
+    kept = before[len(before) - Postfix.similarity(before, after) :].partition("\n")[2]
+    return before.removesuffix(kept), after.removesuffix(kept)
+
+
+def _shapes(text: str) -> Counter[str]:
+    return Counter(filter(None, map(_shape, text.split("\n"))))
+
+
+@lru_cache(maxsize=16384)
+def _shape(line: str) -> str:
+    """`self.size *= 2` is `_ *= 2`. The names of methods and built-ins stay."""
+    words = row_words(line)
+    found: list[str] = []
+    for before, word, after in zip(("", *words), words, (*words[1:], ""), strict=False):
+        is_variable = word.isidentifier() and word not in RESERVED and (before, after) != (".", "(")
+        found.append("_" if is_variable else word.replace("'", '"'))
+    return " ".join(found).replace(" . _", "")
