@@ -10,8 +10,10 @@ from repairing import code, repaired, repaired_under
 
 from repairer.core.errors import OutOfTime
 from repairer.core.faults import STRICT
+from repairer.core.search import Candidate
 from repairer.engine.interpreter import room_to_recurse, seldom_collecting
 from repairer.engine.options import Options
+from repairer.proposers.mutation import MutationProposer
 from repairer.proposers.transplant import GraftProposer
 from repairer.sandbox import Sandbox
 from repairer.search.pricing import Pricing
@@ -102,6 +104,25 @@ def test_a_deadline_among_the_further_seeds_keeps_the_patch(monkeypatch):
     monkeypatch.setattr(Sandbox, "_under_other_seeds", out_of_time)
     record = repaired("def total(xs):\n    pass\n", TOTALS, reference=SUMMING, options=DONORS)
     assert record.status == "repaired"
+
+
+def test_a_fix_is_not_lost_for_running_longer_than_the_crash_that_it_mends(monkeypatch):
+    right = "def total(n):\n    t = 0\n    for i in range(n):\n        t += i\n    return t\n"
+    tests = """
+        from student import total
+
+        def test_a_long_sum():
+            assert sum(total(100) for _ in range(50)) == 247_500
+    """
+    right = f"import sys\n{right}"  # so that no cases are generated, whose runs would be short
+    formula = "import sys\ndef total(n):\n    return n * (n - 1) // 2\n"
+    edits = [Candidate(right, "mutation", 1), Candidate(formula, "mutation", 2)]
+    monkeypatch.setattr(
+        MutationProposer, "propose", lambda _, lead: edits * ("rnage" in lead.source)
+    )
+    source, mutation = right.replace("range", "rnage"), Options(proposers=("mutation",))
+    record = repaired_under(source, tests, reference=right, options=mutation)
+    assert record.repaired_source == right
 
 
 @pytest.mark.slow

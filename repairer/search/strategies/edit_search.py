@@ -296,6 +296,7 @@ class _Chains:
             if failure:
                 cases, verdict = (*cases, failure[0]), Verdict((*verdict.outcomes, failure[1]))
             elif all(real[case].passed for case in problem.goal.required if case in real):
+                problem.consider([candidate])  # its probes may have had too few steps
                 return
             score -= 0.02 + 0.4 * evaluator.share_failed(source)
         node = Node(candidate, cases, verdict, score, parent, passes_tests=objection is not None)
