@@ -29,7 +29,7 @@ from repairer.source.program import called_name
 _OPERATORS: dict[type[ast.operator], dict[str, float]] = {
     ast.Add: {"-": 1.5, "*": 2.5},
     ast.Sub: {"+": 1.5, "*": 3.5},
-    ast.Mult: {"**": 1.5, "+": 2.5, "/": 2.5, "//": 3},
+    ast.Mult: {"**": 1.5, "+": 2.5, "/": 2.5, "//": 3, "%": 3.2},
     ast.Div: {"%": 2, "*": 2.5},
     ast.FloorDiv: {"%": 2, "*": 3},
     ast.Mod: {"//": 1.5, "/": 3},

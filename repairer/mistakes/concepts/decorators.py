@@ -92,3 +92,12 @@ def add_wraps(node: ast.FunctionDef, site: Site) -> Edits:
             edits.append(site.importing(node, "from functools import wraps"))
         is_asked = re.search("__(name|doc|wrapped)__", site.test_text)
         yield combine(program.source, edits), 0.6 if is_asked else 4
+
+
+@MISSING_WRAPS.fix("def log(f):\n  @wraps«|(f)»\n  def inner():\n    return f()")
+def name_the_wrapped(node: ast.FunctionDef, site: Site) -> Edits:
+    program = site.program
+    for mark in node.decorator_list if (call := _wrapped(program, node)) else ():
+        if call and program.text(mark).removesuffix("()").endswith("wraps"):
+            named = f"{program.text(mark).removesuffix('()')}({called_name(call)})"
+            yield program.replace(mark, named), 0.2

@@ -323,6 +323,16 @@ def repeat_the_pass(node: ast.For, site: Site) -> Edits:
             yield program.restate(node, f"for _ in range(len({name})):\n{body}"), 2.5
 
 
+@MISSING_LOOP.fix("«(print(x) for x in xs)|for x in xs:\n    print(x)»\n")
+def run_the_generator(node: ast.Expr, site: Site) -> Edits:
+    """Nothing asks for its items, so its calls are never made."""
+    program = site.program
+    match node.value:
+        case ast.GeneratorExp(step, [ast.comprehension(item, items, [])]):
+            header = f"for {program.text(item)} in {program.text(items)}:"
+            yield program.restate(node, f"{header}\n{program.step}{program.text(step)}"), 0.3
+
+
 @MISSING_LOOP.recogniser(1)
 def _(change: Change) -> Subject:
     return change.first_words == ("if", "while") or isinstance(change.step, ast.For | ast.While)

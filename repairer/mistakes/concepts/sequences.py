@@ -354,6 +354,16 @@ def append_it(node: ast.AugAssign | ast.Assign, site: Site) -> Edits:
         yield program.replace(node, f"{program.text(items)}.append({program.text(value)})"), cost
 
 
+@ITEM_FOR_LIST.fix("«for x in xs:\n    save(x, out)|save(xs, out)»\n")
+def hand_over_at_once(node: ast.For, site: Site) -> Edits:
+    """A call is made for each item, where it should get the whole list."""
+    program = site.program
+    match node:
+        case ast.For(ast.Name(item), ast.Name(items), [ast.Expr(ast.Call(_, given)) as step], []):
+            if item in map(program.text, given):
+                yield program.restate(node, names.renamed_code(program, [step], {item: items})), 2
+
+
 @ITEM_FOR_LIST.recogniser()
 def _(old: ast.expr, new: ast.List, found: Difference) -> Subject:
     return isinstance(getattr(found.parent, "op", None), ast.Add) and same(new.elts, [old])

@@ -14,7 +14,7 @@ from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
 from repairer.mistakes.shapes import calls
 from repairer.source.edits import Edit, combine
-from repairer.source.program import Function, called_method, indented
+from repairer.source.program import Function, called_method, called_name, indented
 
 _SPECIAL = [
     "__init__", "__str__", "__repr__", "__eq__", "__lt__", "__len__", "__add__", "__sub__",
@@ -62,6 +62,15 @@ def mend_the_calls(_: ast.Module, site: Site) -> Edits:
     }
     found = ((match, text) for form, text in forms.items() for match in re.finditer(form, source))
     yield combine(source, [Edit(*match.span(), text) for match, text in found]), 0.2
+
+
+@WRONG_SUPER_CALL.fix("class B(A):\n  def __init__(self):\n    super(«A, self|»).__init__()")
+def start_from_this_class(node: ast.Call, site: Site) -> Edits:
+    """`super` is given the base class, and so skips it."""
+    if called_name(node) == "super" and node.args:
+        around = (up for up in site.program.ancestors(node) if isinstance(up, ast.ClassDef))
+        if all(owner.name != site.program.text(node.args[0]) for owner in around):
+            yield site.program.replace(node, "super()"), 0.5
 
 
 @WRONG_SUPER_CALL.recogniser()

@@ -7,6 +7,7 @@ from repairer.analysis import names
 from repairer.analysis.calls import callees_of, callers, outermost_functions
 from repairer.analysis.classes import class_of, classes, is_dunder, last_name, self_name
 from repairer.analysis.scopes import scope_around
+from repairer.analysis.spelling import close_names
 from repairer.analysis.stubs import is_stub
 from repairer.analysis.types import SEQUENCES
 from repairer.mistakes.changed_nodes import Difference
@@ -134,6 +135,14 @@ def other_function(node: ast.Call, site: Site) -> Edits:
             yield site.with_attribute(node.func, other), 1.8
         else:
             yield site.program.replace(node.func, other), 1.8
+
+
+@WRONG_FUNCTION.fix("rounds = 3\nprint(«rounds|round»(2.6))", ("", "3"))
+def similar_builtin(node: ast.Call, site: Site) -> Edits:
+    """What is called is a variable, whose name is nearly that of the function."""
+    if site.complaints("not callable") and site.raised("TypeError", node):
+        for other in close_names(called_name(node) or "", names.BUILTINS)[:2]:
+            yield site.program.replace(node.func, other), 0.5
 
 
 @WRONG_FUNCTION.fix("a = «min|max»(xs)\nb = «min|max»(ys)")

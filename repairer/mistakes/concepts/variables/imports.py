@@ -3,14 +3,16 @@
 import ast
 import re
 import sys
+import typing
 from itertools import takewhile
 
 from repairer.analysis import names
 from repairer.analysis.scopes import unbound_uses
+from repairer.analysis.spelling import close_names
 from repairer.mistakes.changed_statements import Change
 from repairer.mistakes.fix_context import Site
 from repairer.mistakes.kind import Edits, MistakeKind, Subject
-from repairer.mistakes.shapes import calls
+from repairer.mistakes.shapes import calls, is_known
 from repairer.source.edits import combine
 from repairer.source.program import Function, Program, indented
 from repairer.source.project import is_project, locate
@@ -26,8 +28,10 @@ _HOMES = {
     "datetime": "datetime date timedelta",
     "abc": "ABC abstractmethod",
     "enum": "Enum",
+    "fractions": "Fraction",
+    "decimal": "Decimal",
     "pathlib": "Path",
-    "typing": "Any Callable Dict Iterable Iterator List Optional Set Tuple Type Union",
+    "typing": " ".join(typing.__all__),
 }
 _ALIASES = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot"}
 
@@ -110,6 +114,29 @@ def other_form(node: ast.Import | ast.ImportFrom, site: Site) -> Edits:
         yield site.program.replace(node, text), 0.7 if site.complaints(f"{name}|module") else 5
 
 
+@WRONG_IMPORT.fix("import fractions\nprint(fractions«|.Fraction»(1, 2))", ("", "1/2"))
+def call_its_member(_: ast.Module, site: Site) -> Edits:
+    """A module is called, or used as a decorator, for the member that it is named after."""
+    program = site.program
+    called = [node.func for node in program.nodes if isinstance(node, ast.Call)]
+    called += [mark for s in program.statements for mark in getattr(s, "decorator_list", ())]
+    for module, members in _HOMES.items() if site.complaints("'module' object is not") else ():
+        for member in close_names(module, members.split())[:1]:
+            uses = (use for use in called if program.text(use) == module)
+            edits = [program.replace(use, f"{module}.{member}") for use in uses]
+            yield combine(program.source, edits), 0.3
+
+
+@WRONG_IMPORT.fix("«import number\n|»def f(n):\n  return n\n", ("f(1)", "1"))
+def drop_it(node: ast.Import | ast.ImportFrom, site: Site) -> Edits:
+    """It fails, and nothing that runs needs it."""
+    program = site.program
+    if site.raised("ImportError", node):
+        used = names.uses(one for one in program.nodes if one not in site.annotations)
+        if {"*", *used}.isdisjoint(names.definitions(node.names)):
+            yield program.restate(node, ""), 0.5
+
+
 FORWARD_REFERENCE = MistakeKind(
     "forward_reference",
     "An annotation cannot be worked out, as when it names a class before that class exists",
@@ -132,6 +159,20 @@ def put_annotations_off(_: ast.Module, site: Site) -> Edits:
         if name in site.undefined_names or isinstance(node, ast.BinOp | ast.Subscript):
             cost = 1.5 if name in unknown and _import_of(unknown[name], program) else 0.3
             yield site.importing(node, "from __future__ import annotations"), cost
+
+
+@FORWARD_REFERENCE.fix(
+    "«|from typing import Sized\n»def f(x: «sized|Sized»): pass\nprint(1)", ("", "1")
+)
+def spell_as_in_typing(_: ast.Module, site: Site) -> Edits:
+    program = site.program
+    for name in typing.__all__ if site.undefined_names else ():
+        missing = (use for use in unbound_uses(program) if use.id == name.lower())
+        if uses := [use for use in missing if use in site.annotations]:
+            edits = [program.replace(use, name) for use in uses]
+            if not is_known(program, name):
+                edits.append(site.importing(uses[0], f"from typing import {name}"))
+            yield combine(program.source, edits), 0.2
 
 
 RUNS_ON_IMPORT = MistakeKind(
