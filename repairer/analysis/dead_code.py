@@ -8,13 +8,14 @@ from repairer.analysis import names
 from repairer.analysis.calls import MODULE, reached
 from repairer.analysis.classes import classes, decorators
 from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
-from repairer.analysis.liveness import unread_stores
+from repairer.analysis.liveness import may_swallow_errors, unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump
-from repairer.source.program import Function, Program, called_method, called_name, is_docstring
+from repairer.source.program import Function, Program, called_method, is_docstring
 from repairer.source.project import locate
 
+_Store = ast.Assign | ast.AnnAssign
 _JUMPS = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 # A kind of deadness, with whatever names it, and the statement that is dead.
@@ -93,9 +94,8 @@ def _always_leaves(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Try):
         bodies = (statement.body + statement.orelse, *(one.body for one in statement.handlers))
         return all(any(map(_always_leaves, body)) for body in bodies)
-    if isinstance(statement, ast.With):  # another kind of manager may swallow an exception
-        opens_files = all(called_name(item.context_expr) == "open" for item in statement.items)
-        return opens_files and any(map(_always_leaves, statement.body))
+    if isinstance(statement, ast.With):
+        return not may_swallow_errors(statement) and any(map(_always_leaves, statement.body))
     if isinstance(statement, ast.While) and getattr(statement.test, "value", None) is True:
         inside = {type(node) for node in ast.walk(statement)}
         return ast.Return in inside and ast.Break not in inside
@@ -139,12 +139,14 @@ def _is_same_either_way(program: Program, node: ast.If) -> bool:
 
 
 def _idle_jumps(program: Program) -> Iterator[Dead]:
-    """A `pass` in company, or a `continue` where the loop would go on anyway."""
+    """A `pass` in company, or a `continue` or bare `return` where the code ends anyway."""
     for block in program.blocks:
         *others, last = block.statements
         skips_a_branch = not others and block.field == "body" and getattr(block.owner, "orelse", [])
         if isinstance(last, ast.Continue) and not skips_a_branch and _ends_a_turn(program, last):
             yield "idle continue", last
+        if others and isinstance(block.owner, Function) and program.text(last) == "return":
+            yield "idle return", last
         if not all(isinstance(statement, ast.Pass) for statement in block.statements):
             yield from (("idle pass", s) for s in block.statements if isinstance(s, ast.Pass))
 
@@ -180,7 +182,7 @@ def _updated(statement: ast.stmt) -> str | None:
     target: ast.AST | None = None
     if isinstance(statement, ast.Assign) and len(statement.targets) == 1:
         target = statement.targets[0]
-    elif isinstance(statement, ast.AugAssign):
+    elif isinstance(statement, ast.AugAssign | ast.AnnAssign) and statement.value:
         target = statement.target
     elif isinstance(statement, ast.Expr) and called_method(statement.value) in GROWING_METHODS:
         target = changed_object(statement.value)
@@ -205,7 +207,7 @@ def _unread(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
             own |= {node for test in _guards(program, statements) for node in program.within(test)}
         if own.issuperset(scope.reads.get(name, ())) and not is_dynamic(program):
             is_private = own.issuperset(scope.bindings[name]) and all(
-                is_new_object(s.value) for s in statements if isinstance(s, ast.Assign)
+                is_new_object(s.value) for s in statements if isinstance(s, _Store) and s.value
             )
             yield from ((f"unread {name}", s) for s in _needless(program, statements, is_private))
 
@@ -221,7 +223,7 @@ def _needless(program: Program, updates: list[ast.stmt], is_private: bool) -> li
     """Of an unread variable's updates. Unless its object is private, others see it change."""
 
     def is_needed(statement: ast.stmt) -> bool:
-        if isinstance(statement, ast.Assign):
+        if isinstance(statement, _Store):
             return not _is_inert(program, statement)
         *_, value = ast.iter_child_nodes(statement)
         given = getattr(value, "args", []) if isinstance(statement, ast.Expr) else [value]

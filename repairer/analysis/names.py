@@ -19,6 +19,7 @@ _PLAIN_NAMES = {
     "str": "text", "int": "number", "input": "typed", "range": "spread", "sorted": "ordered",
     "dict": "table",
 }  # fmt: skip
+RECEIVERS = frozenset(("self", "cls"))  # they stand for one thing, and nothing else does
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NAME = re.compile(r"(?<![\w.:!'\"])[^\W\d]\w*")
 
@@ -70,7 +71,9 @@ def usable_as_variables(words: Sequence[str]) -> list[str]:
         if word.isidentifier() and before != "." and (is_theirs or not is_pythons):
             is_prose = all(w.isidentifier() and not keyword.iskeyword(w) for w in (before, after))
             found += [word] * (is_theirs or not (after in ("(", "=") or is_prose))
-    return [word for word in dict.fromkeys(found) if not keyword.iskeyword(word)]
+    return [
+        word for word in dict.fromkeys(found) if not (keyword.iskeyword(word) or word in RECEIVERS)
+    ]
 
 
 def own_nodes(program: Program, scope: ast.AST) -> list[ast.AST]:

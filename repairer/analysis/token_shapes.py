@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from repairer.analysis.names import BUILTINS, RESERVED
-from repairer.source.alignment import code_rows
+from repairer.source.alignment import logical_rows
 
 ORDER = 4  # tokens in a shape: enough for `( ( x )`, and few enough for the counts to fill
 
@@ -21,37 +21,16 @@ _WORDS = {word for word in RESERVED if not word.endswith(("Error", "Warning", "_
 _HEADS = frozenset(
     {"if", "elif", "else", "for", "while", "def", "class", "return", "break", "continue", "pass"}
 )
-_DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 _OPERATOR = re.compile(r"[-!%&()*+,./:;<=>@\[\]^{|}~]+")
 
 
 def statements(source: str) -> Iterator[Shape]:
     """Each begins with what the statement before it was, and how far in it lies from that."""
     head, width = "", 0
-    for words, own in _logical_rows(source):
+    for words, own in logical_rows(source):
         step = "in" if own > width else "out" if own < width else "next"
         yield (f"{head}:{step}", *_abstract(words), "end")
         head, width = words[0] if words[0] in _HEADS else "", own
-
-
-def _logical_rows(source: str) -> Iterator[tuple[tuple[str, ...], int]]:
-    """The tokens of each statement or header, and the width of its indentation."""
-    words: tuple[str, ...] = ()
-    depth = 0
-    for row in code_rows(source):
-        if not words:
-            width = row.width
-        if words[-1:] == (",",) and row.words[0] in ")]}":
-            words = words[:-1]  # a formatter's comma
-        words, depth = words + row.words, depth + _depth(row.words)
-        if depth <= 0 or row.words[-1] == ":":  # the second ends a bracket that was never closed
-            yield words, width
-            words, depth = (), 0
-
-
-@lru_cache(maxsize=8192)
-def _depth(words: tuple[str, ...]) -> int:
-    return sum(_DEPTH.get(word, 0) for word in words)
 
 
 @lru_cache(maxsize=8192)

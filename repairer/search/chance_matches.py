@@ -1,57 +1,92 @@
-"""Reverts that only match the student's tokens by chance, in a function that is being replaced.
+"""Telling a simpler patch from one that only matches more of the student's tokens by chance.
 
-Each saves a token or two, and splices two unlike programs into one that nobody would write. A few
-tests seldom notice what that breaks.
+Each such token saves a little, and splices two unlike programs into one that nobody would write.
+A few tests seldom notice what that breaks.
 """
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein, Prefix
+from rapidfuzz import process
+from rapidfuzz.distance import Indel, Levenshtein
 
-from repairer.search.patch import LARGEST_MEND
-from repairer.search.row_diff import Comparison, Outline
-from repairer.source.alignment import Row, code_rows
+from repairer.source.alignment import Statement, logical_rows
+from repairer.source.diffs import changes
 
-_NEARLY_OWN = 3  # tokens in which a row may differ from the student's: one argument, or two slips
-
-
-class ChanceMatches:
-    def __init__(self, pair: Comparison) -> None:
-        self._source, self._rows = pair.patched.source, _counted(pair.patched.rows)
-        self._replaced: dict[range, list[Row]] = {}  # for each such body, the student's rows
-        own = _functions(pair.student)
-        for name, rows in _functions(pair.patched).items():
-            theirs = own.get(name, [])
-            if not theirs or Levenshtein.distance(_words(rows), _words(theirs)) > LARGEST_MEND:
-                header = next((row for row in rows if row.words[-1] == ":"), rows[-1])
-                self._replaced[range(header.end, rows[-1].end)] = theirs
-
-    def found_in(self, form: str) -> bool:
-        """Rows may go, change places, or give way to the student's. Only a check may be added."""
-        place = Prefix.similarity(self._source, form)
-        own = next((rows for body, rows in self._replaced.items() if place in body), None)
-        if own is None:
-            return False
-        rows = _counted(code_rows(form))
-        come, gone = [words for _, words in rows - self._rows], self._rows - rows
-        if come and not gone and not any(words[0] == "raise" for words in come):
-            return True
-        return not all(any(_is_nearly(words, row.words) for row in own) for words in come)
+_ALIKE = 0.5  # of their words: `total = 0` is still a counterpart of `total = 1`
+_SHIFTED = 0.5  # tokens, for a statement at another depth
+_NEW_PASSAGE = 12  # tokens: two statements, which no longer mend the student's but replace them
+_PUNCTUATION = frozenset("()[]{},:.=")  # any two assignments or calls share it
 
 
-def _is_nearly(words: tuple[str, ...], own: tuple[str, ...]) -> bool:
-    return Levenshtein.distance(words, own) <= min(_NEARLY_OWN, len(own) // 3)
+class _Size(NamedTuple):
+    """Of a change, in tokens. A statement is edited from one like it, or else counts whole."""
+
+    total: float
+    written: float  # all but the statements that new ones replace
 
 
-def _functions(outline: Outline) -> dict[str, list[Row]]:
-    found = {name: outline.rows[at.start : at.stop] for name, at in outline.definitions.items()}
-    openings = ((n, next(r for r in rows if r.words[0] != "@")) for n, rows in found.items())
-    return {name: found[name] for name, row in openings if row.words[0] != "class"}
+class StatementRuler:
+    def __init__(self, original: str) -> None:
+        self._own = tuple(logical_rows(original))
+        self._changes = lru_cache(maxsize=2)(self._measure)  # a patch, and each of its forms
+
+    def is_simpler(self, form: str, patch: str) -> bool:
+        """In a new passage, the student's statements come back only in the place of others."""
+        old, new = self._changes(patch), self._changes(form)
+        before, after = _sum((old - new).elements()), _sum((new - old).elements())
+        is_filler = _NEW_PASSAGE < before.written <= after.written
+        return after.total < before.total and not is_filler
+
+    def _measure(self, source: str) -> Counter[_Size]:
+        own, other = self._own, tuple(logical_rows(source))
+        gaps = changes(own, other)
+        return Counter(_size(own[a.start : a.stop], other[b.start : b.stop]) for a, b in gaps)
 
 
-def _words(rows: list[Row]) -> list[str]:
-    return [word for row in rows for word in row.words]
+def _sum(sizes: Iterable[_Size]) -> _Size:
+    return _Size(*map(sum, zip(_Size(0, 0), *sizes, strict=True)))
 
 
-def _counted(rows: list[Row]) -> Counter[tuple[int, tuple[str, ...]]]:
-    return Counter((row.width, row.words) for row in rows)
+@lru_cache(maxsize=1024)
+def _size(old: Sequence[Statement], new: Sequence[Statement]) -> _Size:
+    pairs = _best_pairs(old, new)
+    edited = sum(_edited(old[i], new[j]) for i, j in pairs.items())
+    added = sum(_length(one) for j, one in enumerate(new) if j not in pairs.values())
+    deleted = [one for i, one in enumerate(old) if i not in pairs]
+    # A check is worth having back anywhere, and so is what lies outside the new code's block.
+    margin = min((one.width for one in new), default=0)
+    missed = (one for one in deleted if one.words[0] == "raise" or one.width < margin)
+    written = edited + added
+    return _Size(written + sum(map(_length, deleted)), written + sum(map(_length, missed)))
+
+
+def _best_pairs(old: Sequence[Statement], new: Sequence[Statement]) -> dict[int, int]:
+    """Alike statements in the same order, chosen to save the most tokens."""
+    chains: list[tuple[float, dict[int, int]]] = [(0, {})] * (len(new) + 1)  # within `new[:j]`
+    words = [_words(one) for one in new]
+    for i, gone in enumerate(old):
+        alike = process.extract(
+            _words(gone), words, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE, limit=None
+        )
+        for j in sorted((j for _, _, j in alike), reverse=True):
+            saved, pairs = chains[j]
+            saved += _length(gone) + _length(new[j]) - _edited(gone, new[j])
+            chain = saved, pairs | {i: j}
+            chains[j + 1 :] = (chain if saved > best[0] else best for best in chains[j + 1 :])
+    return chains[-1][1]
+
+
+def _length(statement: Statement) -> int:
+    return len(statement.words) + 1
+
+
+def _edited(old: Statement, new: Statement) -> float:
+    return Levenshtein.distance(old.words, new.words) + _SHIFTED * (old.width != new.width)
+
+
+@lru_cache(maxsize=4096)
+def _words(statement: Statement) -> list[str]:
+    return [word for word in statement.words if word not in _PUNCTUATION]

@@ -15,18 +15,19 @@ from repairer.analysis.dead_code import (
     unused_functions,
     without,
 )
-from repairer.analysis.names import own_nodes, uses, variables
+from repairer.analysis.names import uses, variables
 from repairer.core.verdict import lines_of
 from repairer.mistakes.shapes import is_empty_literal
 from repairer.search import simplify
 from repairer.search.evaluator import Evaluator
-from repairer.search.filler import without_filler
+from repairer.search.filler import superseded, without_filler
 from repairer.search.restore_notes import Notes
 from repairer.search.student_runs import StudentRuns
 from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, called_name, read
 from repairer.source.tokens import tokenize
 
+_Branch = ast.If | ast.While
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
@@ -161,41 +162,47 @@ class Cleanup:
             return bool(goal.generated) and self._student.runs_cleanly(line)
 
         trials = without_filler(program, goal.statements_in(program), self._start, worked)
+        if steps := superseded(program, self._start):  # one that no test reaches may be needed
+            lines = self._lines_run(program)
+            trials += [without(program, [step]) for step in steps if step.lineno in lines]
         return self._first_alike(trials[:_MOST_TRIALS], program)
+
+    def _lines_run(self, program: Program) -> frozenset[int]:
+        evaluator = self._evaluator
+        cases = [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]]
+        return lines_of(evaluator.trace(program.source, cases))
 
     def tokens_switched_off(self, source: str, is_borrowed: bool) -> int:
         """In the branches that a patch keeps every test out of. More cases would delete them.
 
         A small edit may rightly keep the tests from a branch for errors, so there only those count
-        whose own condition it changed.
+        that lie under a condition which it changed.
         """
         program, evaluator = read(source), self._evaluator
         if program is None or evaluator.judges_all_code or not evaluator.runs_every_test:
             return 0
         written = simplify.written(program, self._start)
         scopes = set(map(program.scope_of, written)) if is_borrowed else set()
-        emptied = {
-            name
-            for s in written
-            if isinstance(s, ast.Assign) and is_empty_literal(s.value)
-            for name in variables(s.targets)
-        }
+        assigned = (s for s in written if isinstance(s, ast.Assign) and is_empty_literal(s.value))
+        emptied = {name for s in assigned for name in variables(s.targets)}
 
-        def may_be_switched_off(branch: ast.If | ast.While) -> bool:
-            if any(simplify.first_line(program, s) in self._student.reached for s in branch.body):
-                return True
+        def may_be_switched_off(branch: ast.If | ast.While, body: list[ast.stmt]) -> bool:
+            ran = any(simplify.first_line(program, s) in self._student.reached for s in body)
+            if program.scope_of(branch) not in scopes:
+                around = (up for up in program.ancestors(body[0]) if isinstance(up, _Branch))
+                return ran and any(header in written for header in around)
             is_emptied = not emptied.isdisjoint(uses(program.within(branch.test)))
-            return is_borrowed and (is_emptied or branch.body[0] in written)
+            return ran or (body is branch.body and (is_emptied or body[0] in written))
 
-        near = {*written, *(node for scope in scopes for node in own_nodes(program, scope))}
-        headers = (s for s in program.statements if isinstance(s, ast.If | ast.While) and s in near)
-        branches = list(filter(may_be_switched_off, headers))
-        if not branches:
-            return 0
-        cases = [*evaluator.tests, *evaluator.further[:_FIRST_SAMPLE]]
-        idle = set(never_run(program, lines_of(evaluator.trace(source, cases))))
-        bodies = (s.body for s in branches if not idle.isdisjoint(s.body))
-        return sum(len(tokenize(program.code(body))) for body in bodies)
+        bodies = [
+            body
+            for branch in program.statements
+            if isinstance(branch, _Branch)
+            for body in (branch.body, branch.orelse)
+            if body and may_be_switched_off(branch, body)
+        ]
+        idle = set(never_run(program, self._lines_run(program))) if bodies else set()
+        return sum(len(tokenize(program.code(b))) for b in bodies if not idle.isdisjoint(b))
 
     def _switched_off(
         self, program: Program, in_scope: list[ast.stmt], rewritten: set[ast.AST]

@@ -7,7 +7,6 @@ wrote or left unread is suspected.
 import ast
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 from repairer.analysis.dead_code import without
 from repairer.analysis.liveness import unread_stores
@@ -15,12 +14,11 @@ from repairer.search.simplify import squeezed
 from repairer.source.alignment import Row
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
-from repairer.source.program import Program, called_name
+from repairer.source.program import Function, Program, called_name
 from repairer.source.tokens import row_words
 
-_Step = TypeVar("_Step", bound=ast.stmt)
 _STEPS = ast.Assign | ast.AugAssign | ast.Expr
-_ASSIGNING = ast.Assign | ast.AugAssign | ast.AnnAssign
+_OWNERS = Function | ast.ClassDef | ast.Module
 
 
 def without_filler(
@@ -37,7 +35,7 @@ def without_filler(
     stores = (s for s in unread_stores(program) if program.scope_of(s) is not program.tree)
     never_read = set(map(_name, unread_stores(start)))
     unread = [s for s in stores if s in steps and _name(s) not in never_read]
-    filler = [s for s in steps if s.lineno in lines] + _copied(program, hunks)
+    filler = [s for s in steps if s.lineno in lines]
     spare = (s for s in unread if _only_makes_a_value(program, s))
     trials = [without(program, [step]) for step in (*spare, *filler)]
     calls = (s for s in unread if isinstance(s.value, ast.Call))
@@ -48,28 +46,33 @@ def _is_renamed(row: Row, words: set[str]) -> bool:
     return any(word.isidentifier() and word not in words for word in row.words)
 
 
-def _copied(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
-    """The student's steps that a patch repeats, and may need only to move.
-
-    An assignment is repeated within its block, and an `if` by another with the same body.
-    """
-    added = {row.line for hunk in hunks if hunk.kind == "added" for row in hunk.new}
-    if not added:
-        return []
-    found: list[ast.stmt] = []
-    for block in program.blocks:
-        found += _repeated(
-            [s for s in block.statements if isinstance(s, _ASSIGNING)], added, unparse
-        )
-    branches = [s for s in program.statements if isinstance(s, ast.If) and not s.orelse]
-    acting = [s for s in branches if isinstance(s.body[-1], _STEPS)]  # guards may rightly be alike
-    found += _repeated(acting, added, lambda s: (program.scope_of(s), program.code(s.body)))
-    return found
+def superseded(program: Program, start: Program) -> list[ast.stmt]:
+    """The student's steps whose job a patch does again, where it may need only to mend or move."""
+    hunks = cut(start.source, program.source)
+    added = {row.line for hunk in hunks if hunk.kind in ("added", "replaced") for row in hunk.new}
+    jobs = {step: job for step in program.statements if added and (job := _job(program, step))}
+    new = {step for step in jobs if not added.isdisjoint(_own_lines(step))}
+    done_again = {jobs[step] for step in new}
+    return [step for step, job in jobs.items() if step not in new and job in done_again]
 
 
-def _repeated(steps: list[_Step], added: set[int], job: Callable[[_Step], object]) -> list[_Step]:
-    new = {job(step) for step in steps if step.lineno in added}
-    return [step for step in steps if new and step.lineno not in added and job(step) in new]
+def _own_lines(step: ast.stmt) -> range:
+    last = step.test if isinstance(step, ast.If) else step
+    return range(step.lineno, (last.end_lineno or step.lineno) + 1)
+
+
+def _job(program: Program, step: ast.stmt) -> tuple[ast.AST, str] | None:
+    """Within its function or class: what it sets or calls, or the steps that an `if` guards."""
+    match step:
+        case ast.Assign([part]) | ast.AugAssign(part) | ast.AnnAssign(part):
+            text = f"{unparse(part)} {type(step).__name__}"
+        case ast.Expr(ast.Call(part)) if unparse(part) != "print":  # few tests watch for that
+            text = unparse(part)
+        case ast.If(_, body, []) if isinstance(body[-1], _STEPS):  # guards may rightly be alike
+            text = program.code(body)
+        case _:
+            return None
+    return next(up for up in program.ancestors(step) if isinstance(up, _OWNERS)), text
 
 
 def _is_made_up(hunk: Hunk) -> bool:

@@ -118,12 +118,12 @@ def _asked_names(assignment: Assignment) -> frozenset[str]:
 
 
 def _has_moved(before: str, after: str) -> bool:
-    """Whether an assignment or a call is in another place, at the same depth."""
-    old, new = ([(row.width, *row.words) for row in code_rows(text)] for text in (before, after))
+    """Whether an assignment or a call is in another place."""
+    old, new = ([row.words for row in code_rows(text)] for text in (before, after))
     changes = Indel.editops(old, new)
     gone = {old[change.src_pos] for change in changes if change.tag == "delete"}
     come = {new[change.dest_pos] for change in changes if change.tag == "insert"}
-    return any(row[-1] != ":" and row[1] not in _JUMPS for row in gone & come)
+    return any(row[-1] != ":" and row[0] not in _JUMPS for row in gone & come)
 
 
 def _unread(program: Program) -> Counter[str]:

@@ -1,12 +1,13 @@
 """What a candidate that passes the tests costs as a patch, and whether it is refused."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from math import inf
 
 from repairer.core.search import Candidate
 from repairer.search.builtin_solutions import Bypasses
+from repairer.search.chance_matches import StatementRuler
 from repairer.search.context import SearchContext
 from repairer.search.delete_idle_code import Cleanup
 from repairer.search.evaluator import Evaluator
@@ -72,6 +73,10 @@ class Pricing:
     def _bypasses(self) -> Bypasses:
         return Bypasses(self._evaluator, self._context.assignment, self._start)
 
+    @cached_property
+    def _statements(self) -> StatementRuler:
+        return StatementRuler(self._start)
+
     def measure(
         self, candidates: Iterable[Candidate], below: float = inf, per_token: float = 0.0
     ) -> list[Measured]:
@@ -92,6 +97,11 @@ class Pricing:
         """Those that are cheaper than `patch`. Its unlikelihood shrinks with its size."""
         below = patch.cost - 0.01  # one of the same size differs only by rounding
         return self.measure(forms, below, self._per_token(patch))
+
+    def truly_simpler(self, forms: Iterable[Measured], patch: Patch) -> Iterator[Measured]:
+        """Not those that save tokens by chance. Among many peers, few lines are so unlike."""
+        is_near = self._context.has_many_peers
+        return (f for f in forms if is_near or self._statements.is_simpler(f.source, patch.source))
 
     def _per_token(self, patch: Patch) -> float:
         return patch.unlikelihood / max(patch.distance + self._overhead, 1)

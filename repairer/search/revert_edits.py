@@ -175,7 +175,8 @@ def names_back(pair: Comparison) -> Iterator[Edit]:
     usable = names.usable_as_variables(theirs)
     defined = {word for before, word in pairwise(theirs) if before == "def"}
     assigned = {word for word, after in pairwise(theirs) if after == "="}
-    wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in defined and b in usable]
+    fixed = defined | names.RECEIVERS
+    wanted = [(a, b) for a, b in pairs if a.isidentifier() and a not in fixed and b in usable]
     roles, own_roles = Roles(program.source), Roles(pair.student.source)
     wanted = [(a, b) for a, b in wanted if roles.suits(a, own_roles, b)]
     for scope in (program.tree, *outermost_functions(program).values()) if wanted else ():
@@ -214,19 +215,29 @@ def variables_back(pair: Comparison) -> Iterator[Edit]:
     patched = pair.patched
     for own in pair.student.rows:
         name, value = own.words[0], own.words[2:]
-        if own.words[1:2] != ("=",) or len(value) < 3 or name in patched.words:
+        if own.words[1:2] != ("=",) or len(value) < 3:
             continue
-        places = [
-            (row, at)
-            for row in map(patched.rows.__getitem__, pair.changed_rows)
-            for at in range(len(row.words))
-            if row.words[at : at + len(value)] == value
-        ]
-        if places:
-            edits = [_words_replaced(row, at, at + len(value), name) for row, at in places]
-            first = places[0][0]
-            assignment = f"{first.indent}{own.code}\n"
-            yield combine(patched.source, [Edit(first.start, first.start, assignment), *edits])
+        for rows in _functions_without(pair, name):
+            places = [
+                (row, at)
+                for row in rows
+                for at in range(len(row.words))
+                if row.words[at : at + len(value)] == value
+            ]
+            if places:
+                edits = [_words_replaced(row, at, at + len(value), name) for row, at in places]
+                first = places[0][0]
+                assignment = Edit(first.start, first.start, f"{first.indent}{own.code}\n")
+                yield combine(patched.source, [assignment, *edits])
+
+
+def _functions_without(pair: Comparison, name: str) -> Iterator[list[Row]]:
+    """The changed rows of each function that lacks this name, or of a whole program that does."""
+    rows = pair.patched.rows
+    for span in (range(len(rows)), *pair.patched.definitions.values()):
+        changed = [rows[index] for index in pair.changed_rows if index in span]
+        if changed and not any(name in rows[index].words for index in span):
+            yield changed
 
 
 def _words_replaced(row: Row, first: int, stop: int, text: str) -> Edit:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repairer.analysis.liveness import unread_stores
+from repairer.analysis.liveness import maybe_unassigned, unread_stores
 from repairer.analysis.names import own_nodes, variables
 from repairer.analysis.scopes import unbound_uses
 from repairer.mistakes.shapes import tested_for_emptiness
@@ -22,6 +22,7 @@ def roundabout_code(program: Program) -> Iterator[str]:
     yield from ("starting value of another kind" for _ in _mixed_variables(program))
     yield from (f"dead code after {text}" for text in _early_returns(program))
     yield from (f"{name.id} is not defined" for name in unbound_uses(program))
+    yield from (f"{name} may have no value" for name in maybe_unassigned(program))
     kept = (store for store in unread_stores(program) if isinstance(store.value, ast.Call))
     yield from (f"{unparse(store.targets[0])} is never read" for store in kept)
     yield from ("step taken twice" for _ in _repeated_steps(program))

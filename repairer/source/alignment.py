@@ -5,8 +5,9 @@ Neither text need parse.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -69,9 +70,37 @@ def code_rows(source: str) -> list[Row]:
     return found
 
 
+class Statement(NamedTuple):
+    """A simple statement or a header, however many rows it takes."""
+
+    words: tuple[str, ...]
+    width: int  # of its indentation
+
+
+def logical_rows(source: str) -> Iterator[Statement]:
+    words: tuple[str, ...] = ()
+    depth = 0
+    for text in rows(source):
+        if not (own := row_words(text)):
+            continue
+        if not words:
+            width = indent_width(text)
+        if words[-1:] == (",",) and own[0] in ")]}":
+            words = words[:-1]  # a formatter's comma
+        words, depth = words + own, depth + _depth(own)
+        if depth <= 0 or own[-1] == ":":  # the second ends a bracket that was never closed
+            yield Statement(words, width)
+            words, depth = (), 0
+
+
+@lru_cache(maxsize=8192)
+def _depth(words: tuple[str, ...]) -> int:
+    return sum(map(bracket_depth, words))
+
+
 def continued_rows(found: Sequence[Row]) -> frozenset[int]:
     """Those that go on with a statement inside its brackets. None if the brackets do not match."""
-    depths = list(accumulate(sum(map(bracket_depth, row.words)) for row in found))
+    depths = list(accumulate(_depth(row.words) for row in found))
     if min(depths, default=0) < 0 or any(depths[-1:]):
         return frozenset()
     return frozenset(index + 1 for index, depth in enumerate(depths) if depth)

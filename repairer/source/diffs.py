@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -24,7 +24,7 @@ class Change(NamedTuple):
     new: range
 
 
-def changes(before: Sequence[str], after: Sequence[str]) -> list[Change]:
+def changes(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Change]:
     """The fewest deletions and insertions, with neighbouring ones joined."""
     found = []
     old = new = 0

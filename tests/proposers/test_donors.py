@@ -1,7 +1,7 @@
 """A donor gives the student what they lack, in their own names and text."""
 
 import pytest
-from repairing import code
+from repairing import code, suite_of
 
 from repairer.core.assignment import Assignment
 from repairer.core.search import Lead
@@ -127,3 +127,20 @@ def test_what_is_missing_comes_alone_before_any_of_the_donors_ways():
     missing = "class Account:\n    def deposit(self, cents):\n        return cents\n"
     first = proposed(TransplantProposer, student, missing + "def fee(n):\n    return 2 * n\n")[0]
     assert student in first and missing in first
+
+
+def test_a_new_variable_is_named_after_the_parameter_that_it_fills():
+    helper = "def is_cheap(price):\n    return price < 5\n"
+    student = f"{helper}def has_bargain(kind, offers):\n    pass\n"
+    peer = code("""
+        def has_bargain(kind, offers):
+            for offer in offers:
+                if offer[0] == kind:
+                    if is_cheap(offer[1]):
+                        return True
+            return False
+    """)
+    suite = suite_of([("is_cheap(1)", "True"), ("has_bargain(1, [])", "False")])
+    lead = Lead(student, suite.cases, Verdict(()), focus="has_bargain")
+    merged = Donors(Assignment(suite, peers=(helper + peer,))).merged(lead)
+    assert "is_cheap(price) for other_kind, price in offers" in next(merged)

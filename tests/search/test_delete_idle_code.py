@@ -203,3 +203,46 @@ def test_an_emptied_variable_does_not_set_a_branch_aside_for_nothing(judged):
     branch = "        if 1 in extras:\n            self.total += sum(extras) * len(extras)\n"
     student = RIGHT.replace("self, n", "self, n, extras") + branch
     assert judged(student, RIGHT + "        extras = []\n" + branch).penalty >= 14
+
+
+def test_a_step_that_a_patch_only_does_over_is_deleted(judged):
+    setting = "\n    def reset(self, n):\n        self.total = n\n"
+    student = RIGHT.replace("self.total = 0", "self.reset(1)") + setting
+    patch = judged(student, student.replace("reset(1)\n", "reset(1)\n        self.reset(0)\n"))
+    assert patch.source == student.replace("reset(1)", "reset(0)")
+
+
+def test_a_step_that_no_test_reaches_stays_beside_one_like_it(judged):
+    guard = "        if n < 0:\n            self.total += 1\n            return\n"
+    patched = RIGHT.replace(STEP, guard + STEP)
+    assert judged(RIGHT.replace(STEP, guard), patched).source == patched
+
+
+def test_an_inner_branch_that_an_outer_condition_switches_off_has_a_price(judged):
+    inner = "            if n > 2:\n                print(n)\n            else:\n    "
+    student = RIGHT + "        if n:\n" + inner + "            self.total = 0\n"
+    assert judged(student, student.replace("if n:", "if n > 2:")).penalty >= 5
+
+
+def test_an_annotated_variable_that_is_no_longer_read_is_deleted(judged):
+    step = "        steps: list[int] = []\n        steps.append(n)\n"
+    student = RIGHT.replace(STEP, step + "        self.total += len(steps)\n")
+    assert judged(student, RIGHT.replace(STEP, step + STEP)).source == RIGHT
+
+
+def test_a_bare_return_does_not_stand_in_for_a_deleted_line(judged):
+    assert judged(RIGHT + "        self.total = n\n", RIGHT + "        return\n").source == RIGHT
+
+
+def test_a_variable_that_a_patch_may_leave_with_no_value_has_a_price(judged):
+    setting = "        if n:\n            step = n\n"
+    student = RIGHT.replace(
+        STEP, setting + "            self.total += step\n            step = 0\n"
+    )
+    student += "            self.total = step\n"
+    patched = RIGHT.replace(STEP, setting + "        self.total += step\n")
+    assert judged(student, patched).penalty >= 4
+    assert (
+        judged(student, RIGHT.replace(STEP, setting + "            self.total += step\n")).penalty
+        == 0
+    )

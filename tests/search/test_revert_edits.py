@@ -11,6 +11,7 @@ from repairer.search.revert_edits import (
     hunks_back,
     names_back,
     parameters_back,
+    variables_back,
 )
 from repairer.search.revert_words import words_back
 from repairer.search.row_diff import Comparison, Outline
@@ -138,3 +139,17 @@ def test_an_object_does_not_take_the_name_of_one_of_another_class():
     patched = "till = Till()\ntill.open()\ntill.shut()\n"
     assert reverted(names_back, patched, student) == []
     assert reverted(names_back, patched.replace("Till", "Hall"), student)
+
+
+def test_a_variable_comes_back_though_another_function_has_its_name():
+    other = "def g(size):\n    return size\n"
+    student = f"def f(xs):\n    size = len(xs)\n    return size * 2\n{other}"
+    patched = f"def f(xs):\n    return len(xs) % 2\n{other}"
+    assert student.replace("*", "%") in reverted(variables_back, patched, student)
+
+
+def test_self_is_given_no_other_name_and_its_name_goes_to_nothing_else():
+    method, function = "def f(self):\n    print(self.n)\n", "def f(box):\n    print(box.n)\n"
+    assert reverted(names_back, method, function) == reverted(names_back, function, method) == []
+    donor = read(function)
+    assert NameMatcher(method).match(donor, function, donor.nodes[2:], {}) == {}

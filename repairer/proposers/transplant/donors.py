@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from repairer.analysis.calls import reached_text
+from repairer.analysis.names import functions_named
 from repairer.analysis.suspicion import suspect_functions
 from repairer.core.assignment import Assignment
 from repairer.core.search import Lead
@@ -18,6 +19,7 @@ from repairer.proposers.transplant.renaming import Renamer
 from repairer.proposers.transplant.stripping import stripped
 from repairer.source.distance import Ruler
 from repairer.source.edits import combine
+from repairer.source.parsing import unparse
 from repairer.source.program import Program, read
 from repairer.source.project import is_project
 
@@ -93,7 +95,7 @@ class Donors:
             return Aligned(_in_order(result, base), required) if result else None
 
         reference = prepared(iter([self._reference] if self._reference else []))
-        forms = _forms(prepared(islice(ranked, _PEERS_AT_A_TIME)), reference, own)
+        forms = _forms(prepared(islice(ranked, _PEERS_AT_A_TIME)), reference, own, student)
         while forms:
             programs = filter(None, map(read, filter(None, dict.fromkeys(forms))))
             distinct = {one.donor.source: one for one in map(aligned, programs) if one}
@@ -103,15 +105,23 @@ class Donors:
             forms = prepared(islice(ranked, _PEERS_AT_A_TIME))
 
 
-def _forms(peers: list[str], reference: list[str], own: str) -> list[str]:
+def _forms(peers: list[str], reference: list[str], own: str, student: Program | None) -> list[str]:
     if re.search(r"^class ", own, re.MULTILINE):
         return reference + peers  # each form would vary one method of many
     # Where the student wrote little, the patch is as long as the donor.
-    forms = peers + [tersest(peer) for peer in peers if len(peer.split()) > 2 * len(own.split())]
+    longer = (peer for peer in peers if len(peer.split()) > 2 * len(own.split()))
+    callees = _headers(student, own) if student else ""
+    forms = peers + [tersest(callees + peer).removeprefix(callees) for peer in longer]
     for peer in peers[:_PEERS_RESTYLED]:
         forms += variants(peer, _PEER_FORMS)[1:]
     most = _PEER_FORMS * 2 if peers else _REFERENCE_FORMS
     return [form for text in reference for form in variants(text, most)] + forms
+
+
+def _headers(student: Program, own: str) -> str:
+    """Of the functions outside `own`, whose parameters can lend a name to a new variable."""
+    others = (f for name, f in student.functions.items() if name not in functions_named(own))
+    return "".join(f"def {f.name}({unparse(f.args)}): pass\n" for f in others)
 
 
 def _in_order(donor: Program, student: Program | None) -> Program:

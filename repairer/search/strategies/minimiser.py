@@ -5,9 +5,9 @@ Paring down a long donor takes many steps, and small edits may make them all unn
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from repairer.core.search import Candidate
-from repairer.search.chance_matches import ChanceMatches
 from repairer.search.patch import Measured, Patch
 from repairer.search.problem import RepairProblem
 from repairer.search.protected_text import untouchable_texts
@@ -80,13 +80,10 @@ class Minimiser(Strategy):
         smaller = problem.pricing.measure_forms(
             patch, (Candidate(text, patch.origin) for text in edits)
         )
-        if not problem.evaluator.judges_all_code:
-            is_chance = ChanceMatches(pair).found_in
-            smaller = [form for form in smaller if not is_chance(form.source)]
         smaller.sort(key=lambda c: (_identity(source, edits[c.source]) in failed, c.distance))
         size = _TRIED_AT_ONCE_ON_SLOW_TESTS if problem.has_slow_tests else _TRIED_AT_ONCE
-        for start in range(0, min(len(smaller), _MOST_TRIED), size):
-            batch = smaller[start : start + size]
+        forms = islice(problem.pricing.truly_simpler(smaller, patch), _MOST_TRIED)
+        while batch := list(islice(forms, size)):
             passing = self._passing(batch, patch)
             failed.update(_identity(source, edits[c.source]) for c in batch if c not in passing)
             together = _combinations(source, [edits[c.source] for c in passing], patch.origin)

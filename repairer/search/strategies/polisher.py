@@ -42,7 +42,8 @@ class Polisher(Strategy):
         if patch.objection is None and is_near and is_safe and key not in self._polished:
             self._polished.add(key)
             forms = sorted(problem.pricing.measure_forms(patch, self._neighbours(patch)))
-            cheaper = [form for form in forms if form.distance < patch.distance][:_MOST_TRIED]
+            smaller = (form for form in forms if form.distance < patch.distance)
+            cheaper = list(islice(problem.pricing.truly_simpler(smaller, patch), _MOST_TRIED))
             problem.context.meter.candidates += len(cheaper)
             problem.consider(cheaper, rival=patch)
 
