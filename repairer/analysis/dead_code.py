@@ -8,11 +8,11 @@ from repairer.analysis import names
 from repairer.analysis.calls import MODULE, reached
 from repairer.analysis.classes import classes, decorators
 from repairer.analysis.effects import GROWING_METHODS, changed_object, is_new_object, is_pure
-from repairer.analysis.liveness import may_swallow_errors, unread_stores
+from repairer.analysis.liveness import unread_stores
 from repairer.analysis.scopes import Scope, bindings_of, is_dynamic, scope_around
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import dump
-from repairer.source.program import Function, Program, called_method, is_docstring
+from repairer.source.program import Function, Program, called_method, called_name, is_docstring
 from repairer.source.project import locate
 
 _Store = ast.Assign | ast.AnnAssign
@@ -94,8 +94,9 @@ def _always_leaves(statement: ast.stmt) -> bool:
     if isinstance(statement, ast.Try):
         bodies = (statement.body + statement.orelse, *(one.body for one in statement.handlers))
         return all(any(map(_always_leaves, body)) for body in bodies)
-    if isinstance(statement, ast.With):
-        return not may_swallow_errors(statement) and any(map(_always_leaves, statement.body))
+    if isinstance(statement, ast.With):  # another kind of manager may swallow an exception
+        opens_files = all(called_name(item.context_expr) == "open" for item in statement.items)
+        return opens_files and any(map(_always_leaves, statement.body))
     if isinstance(statement, ast.While) and getattr(statement.test, "value", None) is True:
         inside = {type(node) for node in ast.walk(statement)}
         return ast.Return in inside and ast.Break not in inside
@@ -207,7 +208,9 @@ def _unread(program: Program, tested: frozenset[str] | None) -> Iterator[Dead]:
             own |= {node for test in _guards(program, statements) for node in program.within(test)}
         if own.issuperset(scope.reads.get(name, ())) and not is_dynamic(program):
             is_private = own.issuperset(scope.bindings[name]) and all(
-                is_new_object(s.value) for s in statements if isinstance(s, _Store) and s.value
+                is_new_object(program, s.value)
+                for s in statements
+                if isinstance(s, _Store) and s.value
             )
             yield from ((f"unread {name}", s) for s in _needless(program, statements, is_private))
 
@@ -242,7 +245,9 @@ def _overwritten(program: Program, tested: frozenset[str] | None) -> Iterator[De
         name, scope = _updated(store) or "", scope_around(program, store)
         is_reset = name in map(_updated, program.following(store))
         # Some people give every variable a first value, and tests may read a global's last one.
-        may_serve = scope.bindings[name][0] is store.targets[0] and is_new_object(store.value)
+        may_serve = scope.bindings[name][0] is store.targets[0] and is_new_object(
+            program, store.value
+        )
         may_serve |= scope.node is program.tree and (tested is None or name in tested)
         if scope.reads.get(name) and (is_reset or not may_serve) and _is_inert(program, store):
             yield f"overwritten {name}", store

@@ -159,11 +159,10 @@ def _may_run(program: Program, given: ast.expr) -> bool:
     return not is_data or "iterator" in types.declared_types(program, given)
 
 
-def is_new_object(value: ast.expr) -> bool:
+def is_new_object(program: Program, value: ast.expr) -> bool:
     """Whether nothing else can refer to what the expression gives, or else it cannot change."""
     if isinstance(value, ast.Call):
-        is_number = is_name(getattr(value.func, "value", value), "math")
-        is_built_in = is_number or types.guess_type(value) in types.BUILT_IN
+        is_built_in = _is_from_math(program, value) or types.guess_type(value) in types.BUILT_IN
         return is_built_in or last_name(value.func) in _COPYING
     return isinstance(value, _NEW_OBJECTS)
 

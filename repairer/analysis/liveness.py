@@ -1,12 +1,12 @@
-"""Assignments whose value no path goes on to read, and reads that a path reaches unassigned."""
+"""Assignments whose value no path goes on to read."""
 
 import ast
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from repairer.analysis import names
 from repairer.analysis.scopes import Scope, is_dynamic, scope_around, scope_inside
-from repairer.source.program import Function, Program, called_name, per_program
+from repairer.source.program import Function, Program, per_program
 from repairer.source.project import is_project
 
 Live = frozenset[str]
@@ -21,32 +21,23 @@ class _Jumps(NamedTuple):
     on_error: Live = frozenset()  # and so at every step
 
 
+@per_program
 def unread_stores(program: Program) -> list[ast.Assign]:
     """To one variable, in a function or a script. One that a closure reads is left out."""
-    return _flow_faults(program)[0]
-
-
-def maybe_unassigned(program: Program) -> list[str]:
-    """The variables that are set only in a branch or a loop, and read after it."""
-    return _flow_faults(program)[1]
-
-
-@per_program
-def _flow_faults(program: Program) -> tuple[list[ast.Assign], list[str]]:
-    unread: list[ast.Assign] = []
-    unassigned: list[str] = []
+    found: list[ast.Assign] = []
     owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
     owners += [] if is_project(program.source) else [program.tree]  # files run in another order
     declarations = (s for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal))
     shared = {name for one in declarations for name in one.names}
     for owner in () if is_dynamic(program) else owners:
         scope, flow = scope_inside(program, owner), _Flow(program)
-        live = flow.before(owner.body, frozenset(), _Jumps())
-        stored = {name for name, _ in flow.stores.values() if name in scope.bindings} - shared
-        own = {name for name in stored if _is_read_only_here(program, scope, name)}
-        unread += [s for s, (name, is_read) in flow.stores.items() if name in own and not is_read]
-        unassigned += [name for name in sorted(own & live) if flow.is_exact(scope.bindings[name])]
-    return sorted(unread, key=program.start), unassigned
+        flow.before(owner.body, frozenset(), _Jumps())
+        found += [
+            store
+            for store, (name, is_read) in flow.stores.items()
+            if not (is_read or name in shared) and _is_read_only_here(program, scope, name)
+        ]
+    return sorted(found, key=program.start)
 
 
 def _is_read_only_here(program: Program, scope: Scope, name: str) -> bool:
@@ -59,10 +50,6 @@ def _is_read_only_here(program: Program, scope: Scope, name: str) -> bool:
     return all(map(is_here, scope.reads.get(name, ())))
 
 
-def may_swallow_errors(block: ast.With) -> bool:
-    return any(called_name(item.context_expr) != "open" for item in block.items)
-
-
 class _Flow:
     """Goes backwards through one scope. Where it cannot tell, a variable stays live."""
 
@@ -70,16 +57,6 @@ class _Flow:
         self._program = program
         self._read_by_a_pass: dict[ast.stmt, Live] = {}
         self.stores: dict[ast.Assign, tuple[str, bool]] = {}  # its variable, and whether it is read
-
-    def is_exact(self, binders: Iterable[ast.AST]) -> bool:
-        """Whether it knows every path to these assignments. It takes any loop to be skippable."""
-        program = self._program
-        steps = [program.parent.get(binder) for binder in binders]
-        around = (up for step in steps if step for up in program.ancestors(step))
-        loops = (up for up in around if isinstance(up, ast.For | ast.While))
-        is_searched = any(isinstance(n, ast.Break) for loop in loops for n in program.within(loop))
-        is_plain = all(step in self.stores or isinstance(step, ast.AugAssign) for step in steps)
-        return is_plain and not is_searched
 
     def before(self, body: Sequence[ast.stmt], live: Live, jumps: _Jumps) -> Live:
         for statement in reversed(body):
@@ -102,8 +79,8 @@ class _Flow:
                 return jumps.on_continue
             case ast.Return() | ast.Raise():
                 return self._reads(statement)
-            case ast.With(items, body):
-                inside = jumps._replace(on_error=live) if may_swallow_errors(statement) else jumps
+            case ast.With(items, body):  # a manager may swallow an exception
+                inside = jumps._replace(on_error=live)
                 return self.before(body, live, inside).union(*map(self._reads, items))
         inner = (n for n in self._program.within(statement) if isinstance(n, ast.stmt))
         jumps_out = any(isinstance(one, ast.Break | ast.Continue) for one in inner)

@@ -68,12 +68,11 @@ def usable_as_variables(words: Sequence[str]) -> list[str]:
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         is_theirs = before in ("for", "def") or (after == "=" and before not in ("(", ","))
         is_pythons = word in RESERVED or word.title() in ("True", "False", "None")
+        is_pythons |= word in RECEIVERS
         if word.isidentifier() and before != "." and (is_theirs or not is_pythons):
             is_prose = all(w.isidentifier() and not keyword.iskeyword(w) for w in (before, after))
             found += [word] * (is_theirs or not (after in ("(", "=") or is_prose))
-    return [
-        word for word in dict.fromkeys(found) if not (keyword.iskeyword(word) or word in RECEIVERS)
-    ]
+    return [word for word in dict.fromkeys(found) if not keyword.iskeyword(word)]
 
 
 def own_nodes(program: Program, scope: ast.AST) -> list[ast.AST]:

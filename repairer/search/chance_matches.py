@@ -18,6 +18,7 @@ from repairer.source.diffs import changes
 _ALIKE = 0.5  # of their words: `total = 0` is still a counterpart of `total = 1`
 _SHIFTED = 0.5  # tokens, for a statement at another depth
 _NEW_PASSAGE = 12  # tokens: two statements, which no longer mend the student's but replace them
+_MOST_PAIRS = 2_500  # fifty statements on each side take up to 15 ms to pair
 _PUNCTUATION = frozenset("()[]{},:.=")  # any two assignments or calls share it
 
 
@@ -25,7 +26,7 @@ class _Size(NamedTuple):
     """Of a change, in tokens. A statement is edited from one like it, or else counts whole."""
 
     total: float
-    written: float  # all but the statements that new ones replace
+    written: float  # the same, if deleting is free where new statements take the place
 
 
 class StatementRuler:
@@ -52,6 +53,9 @@ def _sum(sizes: Iterable[_Size]) -> _Size:
 
 @lru_cache(maxsize=1024)
 def _size(old: Sequence[Statement], new: Sequence[Statement]) -> _Size:
+    if len(old) * len(new) > _MOST_PAIRS:
+        tokens = Levenshtein.distance(*([w for s in side for w in s.words] for side in (old, new)))
+        return _Size(tokens, tokens)
     pairs = _best_pairs(old, new)
     edited = sum(_edited(old[i], new[j]) for i, j in pairs.items())
     added = sum(_length(one) for j, one in enumerate(new) if j not in pairs.values())
@@ -66,10 +70,14 @@ def _size(old: Sequence[Statement], new: Sequence[Statement]) -> _Size:
 def _best_pairs(old: Sequence[Statement], new: Sequence[Statement]) -> dict[int, int]:
     """Alike statements in the same order, chosen to save the most tokens."""
     chains: list[tuple[float, dict[int, int]]] = [(0, {})] * (len(new) + 1)  # within `new[:j]`
-    words = [_words(one) for one in new]
+    words = [_without_punctuation(one) for one in new]
     for i, gone in enumerate(old):
         alike = process.extract(
-            _words(gone), words, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE, limit=None
+            _without_punctuation(gone),
+            words,
+            scorer=Indel.normalized_similarity,
+            score_cutoff=_ALIKE,
+            limit=None,
         )
         for j in sorted((j for _, _, j in alike), reverse=True):
             saved, pairs = chains[j]
@@ -88,5 +96,5 @@ def _edited(old: Statement, new: Statement) -> float:
 
 
 @lru_cache(maxsize=4096)
-def _words(statement: Statement) -> list[str]:
+def _without_punctuation(statement: Statement) -> list[str]:
     return [word for word in statement.words if word not in _PUNCTUATION]

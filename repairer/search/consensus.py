@@ -1,4 +1,4 @@
-"""A line that correct programs have too is seldom the fault, so an edit that spoils one waits."""
+"""A line that correct programs have too is seldom the fault, so its edits are tried later."""
 
 import heapq
 import math
@@ -25,9 +25,9 @@ class Consensus:
     def __init__(self, programs: tuple[str, ...]) -> None:
         sample = programs[:_MOST_PROGRAMS]
         counts = (_shapes(program).items() for program in sample)
-        users = Counter((shape, k) for own in counts for shape, n in own for k in range(n))
-        self._weights = {
-            line: math.log(1 + (_ODDS - 1) * count / len(sample)) for line, count in users.items()
+        having = Counter((shape, k) for own in counts for shape, n in own for k in range(n))
+        self._weights = {  # for the kth line of each shape
+            key: math.log(1 + (_ODDS - 1) * count / len(sample)) for key, count in having.items()
         }
 
     def reranked(self, source: str, edits: Iterator[Candidate]) -> Iterator[Candidate]:

@@ -176,7 +176,7 @@ class Cleanup:
         """In the branches that a patch keeps every test out of. More cases would delete them.
 
         A small edit may rightly keep the tests from a branch for errors, so there only those count
-        that lie under a condition which it changed.
+        that lie in the body of a condition which it changed.
         """
         program, evaluator = read(source), self._evaluator
         if program is None or evaluator.judges_all_code or not evaluator.runs_every_test:
@@ -189,8 +189,9 @@ class Cleanup:
         def may_be_switched_off(branch: ast.If | ast.While, body: list[ast.stmt]) -> bool:
             ran = any(simplify.first_line(program, s) in self._student.reached for s in body)
             if program.scope_of(branch) not in scopes:
-                around = (up for up in program.ancestors(body[0]) if isinstance(up, _Branch))
-                return ran and any(header in written for header in around)
+                inside = [body[0], *program.ancestors(body[0])]
+                conditions = (s for s in written if isinstance(s, _Branch))
+                return ran and any(node in s.body for s in conditions for node in inside)
             is_emptied = not emptied.isdisjoint(uses(program.within(branch.test)))
             return ran or (body is branch.body and (is_emptied or body[0] in written))
 

@@ -9,12 +9,13 @@ import re
 from collections.abc import Callable, Sequence
 
 from repairer.analysis.dead_code import without
+from repairer.analysis.effects import MUTATING_METHODS
 from repairer.analysis.liveness import unread_stores
 from repairer.search.simplify import squeezed
 from repairer.source.alignment import Row
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
-from repairer.source.program import Function, Program, called_name
+from repairer.source.program import Function, Program, called_method, called_name
 from repairer.source.tokens import row_words
 
 _STEPS = ast.Assign | ast.AugAssign | ast.Expr
@@ -62,12 +63,19 @@ def _own_lines(step: ast.stmt) -> range:
 
 
 def _job(program: Program, step: ast.stmt) -> tuple[ast.AST, str] | None:
-    """Within its function or class: what it sets or calls, or the steps that an `if` guards."""
+    """Within its function or class: what it overwrites or calls, or the steps that an `if` guards.
+
+    Steps that add to what is there do one job only if they are the same.
+    """
     match step:
-        case ast.Assign([part]) | ast.AugAssign(part) | ast.AnnAssign(part):
-            text = f"{unparse(part)} {type(step).__name__}"
-        case ast.Expr(ast.Call(part)) if unparse(part) != "print":  # few tests watch for that
-            text = unparse(part)
+        case ast.Assign([part], value) | ast.AnnAssign(part, _, value):
+            is_update = value is not None and unparse(part) in unparse(value)
+            text = unparse(step if is_update else part)
+        case ast.AugAssign():
+            text = unparse(step)
+        # Few tests would notice that a `print` is gone.
+        case ast.Expr(ast.Call(part) as call) if called_name(call) != "print":
+            text = unparse(step if called_method(call) in MUTATING_METHODS else part)
         case ast.If(_, body, []) if isinstance(body[-1], _STEPS):  # guards may rightly be alike
             text = program.code(body)
         case _:

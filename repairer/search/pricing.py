@@ -99,9 +99,10 @@ class Pricing:
         return self.measure(forms, below, self._per_token(patch))
 
     def truly_simpler(self, forms: Iterable[Measured], patch: Patch) -> Iterator[Measured]:
-        """Not those that save tokens by chance. Among many peers, few lines are so unlike."""
-        is_near = self._context.has_many_peers
-        return (f for f in forms if is_near or self._statements.is_simpler(f.source, patch.source))
+        """Not those that save tokens by chance. Many peers give donors too near to need that."""
+        if self._context.has_many_peers:
+            return iter(forms)
+        return (form for form in forms if self._statements.is_simpler(form.source, patch.source))
 
     def _per_token(self, patch: Patch) -> float:
         return patch.unlikelihood / max(patch.distance + self._overhead, 1)

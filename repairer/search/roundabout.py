@@ -6,9 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from repairer.analysis.liveness import maybe_unassigned, unread_stores
+from repairer.analysis.liveness import unread_stores
 from repairer.analysis.names import own_nodes, variables
 from repairer.analysis.scopes import unbound_uses
+from repairer.analysis.unassigned import maybe_unassigned
 from repairer.mistakes.shapes import tested_for_emptiness
 from repairer.source.parsing import unparse
 from repairer.source.program import Program, called_name

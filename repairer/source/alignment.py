@@ -78,19 +78,20 @@ class Statement(NamedTuple):
 
 
 def logical_rows(source: str) -> Iterator[Statement]:
+    pending: list[Statement] = []
     words: tuple[str, ...] = ()
     depth = 0
     for text in rows(source):
         if not (own := row_words(text)):
             continue
-        if not words:
-            width = indent_width(text)
+        pending.append(Statement(own, indent_width(text)))
         if words[-1:] == (",",) and own[0] in ")]}":
             words = words[:-1]  # a formatter's comma
         words, depth = words + own, depth + _depth(own)
         if depth <= 0 or own[-1] == ":":  # the second ends a bracket that was never closed
-            yield Statement(words, width)
-            words, depth = (), 0
+            yield Statement(words, pending[0].width)
+            pending, words, depth = [], (), 0
+    yield from pending
 
 
 @lru_cache(maxsize=8192)

@@ -2,11 +2,10 @@
 
 from textwrap import indent
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from repairer.analysis.liveness import maybe_unassigned, unread_stores
+from repairer.analysis.liveness import unread_stores
 from repairer.source.edits import combine
 from repairer.source.program import read
 from repairer.source.project import join_files
@@ -82,21 +81,3 @@ def test_a_long_chain_of_branches_fits_the_stack():
 def test_deep_nesting_does_not_multiply_the_work():
     loops = "".join(f"{' ' * depth}for i in xs:\n" for depth in range(19))
     assert len(unread_stores(read(f"{loops}{' ' * 19}n = 1\n"))) == 1
-
-
-@pytest.mark.parametrize(
-    ("code", "may_lack_it"),
-    [
-        ("if a:\n  n = 1", True),
-        ("for _ in a:\n  n = 1", True),
-        ("if a:\n  n = 1\nelif b:\n  n = 2", True),
-        ("if a:\n  n = 1\nelse:\n  n = 2", False),
-        ("if a:\n  n = 1\nelse:\n  raise ValueError", False),
-        ("n, m = a\nif m:\n  n = 1", False),
-        ("with open(a) as file:\n  n = file.read()", False),
-        ("while True:\n  n = input()\n  if n:\n    break", False),
-        ("try:\n  n = int(a)\nexcept ValueError:\n  n = 0", False),
-    ],
-)
-def test_a_variable_may_be_unassigned_where_some_path_skips_every_assignment(code, may_lack_it):
-    assert maybe_unassigned(read(f"{code}\nprint(n)\n")) == ["n"] * may_lack_it

@@ -57,3 +57,13 @@ def test_only_statements_like_the_students_count_as_theirs(old, new, is_simpler)
 def test_a_statement_is_the_same_however_it_is_wrapped():
     ruler = StatementRuler("area = size(\n    width,\n    height,\n)\n")
     assert ruler.is_simpler("area = size(width, height)\n", "area = size(\n    width,\n    1,\n)\n")
+
+
+def test_what_follows_an_unclosed_bracket_still_counts():
+    ruler = StatementRuler("y = f(a\nz = g(2)\n")
+    assert ruler.is_simpler("y = f(a)\nz = g(2)\n", "y = f(a)\nz = g(3)\n")
+
+
+def test_a_very_long_change_is_measured_by_its_tokens():
+    own, patch = ("".join(f"{name} = f(a, {i})\n" for i in range(800)) for name in "xy")
+    assert StatementRuler(own).is_simpler(patch.replace("y = f(a, 0)", "x = f(a, 0)"), patch)

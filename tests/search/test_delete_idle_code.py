@@ -36,7 +36,7 @@ def judged(tmp_path):
     (tmp_path / "test_student.py").write_text(code(TESTS))
     suite = load_suite(tmp_path)
 
-    def judge(student, program, statement=""):
+    def judge(student, program, statement="", origin="transplant"):
         context = SearchContext(
             submission=student,
             verdict=sandbox.confirm(student),
@@ -45,7 +45,7 @@ def judged(tmp_path):
         )
         problem = RepairProblem.of_submission(context)
         problem.start_from([Candidate(student, "")])
-        [patch] = problem.consider(problem.pricing.measure([Candidate(program, "transplant")]))
+        [patch] = problem.consider(problem.pricing.measure([Candidate(program, origin)]))
         return patch
 
     with Sandbox(suite) as sandbox:
@@ -221,7 +221,7 @@ def test_a_step_that_no_test_reaches_stays_beside_one_like_it(judged):
 def test_an_inner_branch_that_an_outer_condition_switches_off_has_a_price(judged):
     inner = "            if n > 2:\n                print(n)\n            else:\n    "
     student = RIGHT + "        if n:\n" + inner + "            self.total = 0\n"
-    assert judged(student, student.replace("if n:", "if n > 2:")).penalty >= 5
+    assert judged(student, student.replace("if n:", "if n > 2:"), origin="mutation").penalty >= 5
 
 
 def test_an_annotated_variable_that_is_no_longer_read_is_deleted(judged):
@@ -246,3 +246,18 @@ def test_a_variable_that_a_patch_may_leave_with_no_value_has_a_price(judged):
         judged(student, RIGHT.replace(STEP, setting + "            self.total += step\n")).penalty
         == 0
     )
+
+
+@pytest.mark.parametrize("own", ["self.total += 0 * n", "self.total = max(self.total, 0)"])
+def test_a_step_that_adds_to_the_patchs_own_stays_though_no_test_needs_it(judged, own):
+    student = RIGHT.replace("self.total += n", own)
+    step = STEP if "+=" in own else STEP.replace("+=", "= self.total +")
+    patched = student.replace("n):\n", "n):\n" + step)
+    assert judged(student, patched).source == patched
+
+
+def test_a_mended_condition_may_keep_the_tests_from_its_else(judged):
+    student = RIGHT.replace(
+        STEP, f"        if n > 2:\n    {STEP}        else:\n            print(n)\n"
+    )
+    assert judged(student, student.replace(">", ">="), origin="mutation").penalty == 0

@@ -19,6 +19,7 @@ from repairer.mistakes.shapes import (
     updated_name,
 )
 from repairer.source.edits import Edit, combine
+from repairer.source.parsing import unparse
 from repairer.source.program import (
     Program,
     called_name,
@@ -328,8 +329,8 @@ def run_the_generator(node: ast.Expr, site: Site) -> Edits:
     """Nothing asks for its items, so its calls are never made."""
     program = site.program
     match node.value:
-        case ast.GeneratorExp(step, [ast.comprehension(item, items, [])]):
-            header = f"for {program.text(item)} in {program.text(items)}:"
+        case ast.GeneratorExp(step, [ast.comprehension(item, items, [])]) if node in program.places:
+            header = f"for {program.text(item)} in {unparse(items)}:"
             yield program.restate(node, f"{header}\n{program.step}{program.text(step)}"), 0.3
 
 

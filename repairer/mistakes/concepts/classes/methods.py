@@ -68,8 +68,8 @@ def mend_the_calls(_: ast.Module, site: Site) -> Edits:
 def start_from_this_class(node: ast.Call, site: Site) -> Edits:
     """`super` is given the base class, and so skips it."""
     if called_name(node) == "super" and node.args:
-        around = (up for up in site.program.ancestors(node) if isinstance(up, ast.ClassDef))
-        if all(owner.name != site.program.text(node.args[0]) for owner in around):
+        around = [up.name for up in site.program.ancestors(node) if isinstance(up, ast.ClassDef)]
+        if around and site.program.text(node.args[0]) not in around:
             yield site.program.replace(node, "super()"), 0.5
 
 

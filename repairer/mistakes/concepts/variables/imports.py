@@ -19,7 +19,7 @@ from repairer.source.project import is_project, locate
 
 _HOMES = {
     "math": "sqrt pi floor ceil sin cos tan acos log exp factorial gcd radians degrees inf",
-    "collections": "Counter defaultdict OrderedDict deque namedtuple",
+    "collections": "ChainMap Counter defaultdict OrderedDict deque namedtuple",
     "itertools": "product permutations combinations accumulate chain",
     "functools": "reduce wraps partial lru_cache",
     "operator": "itemgetter",
@@ -121,7 +121,8 @@ def call_its_member(_: ast.Module, site: Site) -> Edits:
     called = [node.func for node in program.nodes if isinstance(node, ast.Call)]
     called += [mark for s in program.statements for mark in getattr(s, "decorator_list", ())]
     for module, members in _HOMES.items() if site.complaints("'module' object is not") else ():
-        for member in close_names(module, members.split())[:1]:
+        own = members.split()
+        for member in [module] if module in own else close_names(module, own)[:1]:
             uses = (use for use in called if program.text(use) == module)
             edits = [program.replace(use, f"{module}.{member}") for use in uses]
             yield combine(program.source, edits), 0.3
@@ -171,7 +172,7 @@ def spell_as_in_typing(_: ast.Module, site: Site) -> Edits:
         if uses := [use for use in missing if use in site.annotations]:
             edits = [program.replace(use, name) for use in uses]
             if not is_known(program, name):
-                edits.append(site.importing(uses[0], f"from typing import {name}"))
+                edits += {site.importing(use, f"from typing import {name}"): None for use in uses}
             yield combine(program.source, edits), 0.2
 
 
