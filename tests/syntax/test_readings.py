@@ -1,5 +1,6 @@
 """Whole programs: what is offered, and in what order."""
 
+import sys
 from itertools import islice
 
 import pytest
@@ -188,3 +189,17 @@ def test_decorators_move_down_to_their_function_together():
 def test_a_decorator_on_a_one_line_coroutine_is_no_fault():
     first = next(iter(readings("@cache\nasync def f(): pass\nif 1:\nprint(1)\n")))
     assert first.source.startswith("@cache\nasync def f(): pass\n")
+
+
+@pytest.mark.parametrize(
+    ("newer", "older"),
+    [
+        ('f"{a}{b.split("/")[-1]}"', """f"{a}{b.split('/')[-1]}\""""),
+        ("f'{a['x']}' + 'it' + f'{{{a['y']:>{b}}'", """f'{a["x"]}' + 'it' + f'{{{a["y"]:>{b}}'"""),
+        ('f"{", ".join(\n    f"{k}" for k in a)}"', """f"{', '.join( f'{k}' for k in a)}\""""),
+    ],
+)
+@pytest.mark.skipif(sys.version_info >= (3, 12), reason="it reads them as they are")
+def test_an_f_string_for_a_newer_python_is_read_first_as_that(newer, older):
+    program = "a = b = 1\nprint({})\n".format
+    assert next(iter(readings(program(newer)))).source == program(older)

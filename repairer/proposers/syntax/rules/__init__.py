@@ -3,6 +3,7 @@
 from repairer.proposers.syntax.rules import (
     blocks,
     brackets,
+    f_strings,
     foreign,
     guesses,
     indentation,
@@ -14,7 +15,13 @@ from repairer.proposers.syntax.rules import (
     quotes,
 )
 
-FILE_RULES = [*pasted.RULES, *foreign.FILE_RULES, *quotes.FILE_RULES, *names.RULES]
+FILE_RULES = [
+    *pasted.RULES,
+    *foreign.FILE_RULES,
+    *f_strings.FILE_RULES,
+    *quotes.FILE_RULES,
+    *names.RULES,
+]
 # The rules that make few edits come first, since a statement's budget may run out.
 STATEMENT_RULES = [
     *keywords.RULES,

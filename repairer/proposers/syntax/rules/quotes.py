@@ -107,12 +107,6 @@ def format_string(site: Site) -> Edits:
             yield 0.3, line.replace(index, re.sub(r"(\{[^{}]*\})|(\w+\})", _opened, token.text))
             yield 0.4, line.replace(index, re.sub(r"(\{[^{}]*)\)", r"\1}", token.text, count=1))
             yield 0.9, line.replace(index, token.text[1:])
-    # Before Python 3.12 a field cannot use the quote that its string does.
-    field, swap = r"\{[^{}]*['\"][^{}]*\}", str.maketrans(_OTHER)
-    for match in _places(field, line) if line.juxtaposed else ():
-        yield 0.3, line.splice(match.start(), match.end(), match[0].translate(swap))
-    if line.juxtaposed and re.search(r"\bf['\"]", line.text):
-        yield 0.3, re.sub(field, lambda match: match[0].translate(swap), line.text)
 
 
 @RULES.rule("print('got '{}' in all'.format(2))", "print('got {} in all'.format(2))")
@@ -194,13 +188,6 @@ def _closed(text: str, triple: str, in_call: bool) -> str:
 
 def _is_text(text: str, triple: str) -> bool:
     return triple not in text and not is_sound(text) and not line_of(text).opens_block
-
-
-@FILE_RULES.rule('n = 1\nprint(f"{n +\n  1} left")', 'n = 1\nprint(f"{n +1} left")')
-def field_over_lines(source: str) -> Edits:
-    """Python 3.12 allows it, and a formatter may write it."""
-    broken = re.compile(r"""(?m)(\bf(['"])(?:(?!\2).)*\{[^{}\n'"]*?)[ \t]*\n\s*(?=[^{}\n]*\})""")
-    yield 0.1, broken.sub(r"\1", source)
 
 
 @FILE_RULES.rule('print("one\ntwo")', 'print("""one\ntwo""")')
