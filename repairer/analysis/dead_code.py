@@ -36,11 +36,11 @@ def dead_statements(program: Program, tested: frozenset[str] | None) -> list[Dea
 
 
 def _unreachable(program: Program) -> Iterator[Dead]:
-    at_the_top: dict[object, ast.stmt] = {}
+    at_the_top: set[object] = set()
     for block in program.blocks:
         ended = False
         defined: dict[str, ast.stmt] = {}
-        imported = at_the_top if block.owner is program.tree else dict(at_the_top)
+        imported = at_the_top if block.owner is program.tree else set(at_the_top)
         for statement in block.statements:
             is_idle = isinstance(statement, ast.Pass) or _is_note(statement, block.statements)
             # A `yield` that never runs still makes its function a generator.
@@ -48,9 +48,11 @@ def _unreachable(program: Program) -> Iterator[Dead]:
                 yield "unreachable", statement
             ended = ended or _always_leaves(statement)
             if isinstance(statement, ast.Import | ast.ImportFrom):
-                key = _file_of(program, statement), program.text(statement)
-                if imported.setdefault(key, statement) is not statement:
+                home = _file_of(program, statement), program.text(statement).partition("import ")[0]
+                brought = {(*home, one.name, one.asname) for one in statement.names}
+                if brought <= imported:
                     yield "imported again", statement
+                imported |= brought
             for name in _definitions(statement):
                 earlier = defined.get(name)
                 if earlier and _file_of(program, earlier) == _file_of(program, statement):
@@ -172,10 +174,19 @@ def _never_changes(program: Program, name: ast.Name) -> bool:
     """A function's variable that only ever holds one literal, as a counter that lost its step."""
     binders = bindings_of(program, name)
     only = program.parent.get(binders[0]) if len(binders) == 1 else None
-    if not (isinstance(only, ast.Assign) and isinstance(only.value, ast.Constant)):
-        return False
+    if not isinstance(only, ast.Assign):
+        return not binders and name.id == "len"
     scope = scope_around(program, only)
-    return isinstance(scope.node, Function) and name.id not in scope.declared
+    users = (program.parent.get(read, read) for read in scope.reads.get(name.id, ()))
+    is_empty = program.text(only.value) in ("[]", "{}") and all(map(_only_looks, users))
+    is_fixed = is_empty or isinstance(only.value, ast.Constant)
+    return is_fixed and isinstance(scope.node, Function) and name.id not in scope.declared
+
+
+def _only_looks(user: ast.AST) -> bool:
+    """At a list or a dictionary, which it neither changes nor hands on."""
+    is_lookup = isinstance(user, ast.Subscript) and isinstance(user.ctx, ast.Load)
+    return is_lookup or isinstance(user, ast.Compare) or called_name(user) == "len"
 
 
 def _updated(statement: ast.stmt) -> str | None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from rapidfuzz.distance import Postfix, Prefix
 
 from repairer.analysis.names import RESERVED
-from repairer.core.search import Candidate
+from repairer.core.search import Candidate, Lead
 from repairer.source.tokens import row_words
 
 _MOST_PROGRAMS = 60  # more change the shares little, and each takes half a millisecond
@@ -30,25 +30,29 @@ class Consensus:
             key: math.log(1 + (_ODDS - 1) * count / len(sample)) for key, count in having.items()
         }
 
-    def reranked(self, source: str, edits: Iterator[Candidate]) -> Iterator[Candidate]:
-        """`edits` of `source`, cheapest first, each dearer by what it loses of the consensus."""
+    def reranked(self, lead: Lead, edits: Iterator[Candidate]) -> Iterator[Candidate]:
+        """Cheapest first, each dearer by what it spoils. A line that crashed has no such credit."""
         if not self._weights:
             yield from edits
             return
-        own = _shapes(source)
+        source, own = lead.source, _shapes(lead.source)
+        crashes = {
+            o.failure.line for o in lead.verdict.outcomes if o.result == "raised" and o.failure
+        }
+        crashed = {_shape(line) for n, line in enumerate(source.split("\n"), 1) if n in crashes}
         waiting: list[tuple[float, int, Candidate]] = []
         for order, edit in enumerate(edits):
-            cost = edit.cost + self._loss(own, *_changed_lines(source, edit.source))
+            old, new = map(_shapes, _changed_lines(source, edit.source))
+            cost = edit.cost + (self._loss(own, old, new) if crashed.isdisjoint(old - new) else 0)
             heapq.heappush(waiting, (cost, order, edit._replace(cost=cost)))
             while waiting and waiting[0][0] <= edit.cost:
                 yield heapq.heappop(waiting)[2]
         yield from (edit for _, _, edit in sorted(waiting))
 
-    def _loss(self, own: Counter[str], old: str, new: str) -> float:
-        change = _shapes(old)
-        change.subtract(_shapes(new))
+    def _loss(self, own: Counter[str], old: Counter[str], new: Counter[str]) -> float:
         loss = 0.0
-        for shape, gone in change.items():
+        for shape in old | new:
+            gone = old[shape] - new[shape]
             places = range(*sorted((own[shape], own[shape] - gone)))
             loss += math.copysign(sum(self._weights.get((shape, k), 0) for k in places), gone)
         return min(max(loss, 0), _MOST_COST)

@@ -93,7 +93,7 @@ class SearchContext:
             return streams
         correct = (self.assignment.reference, *self.assignment.peers)
         consensus = consensus_of(tuple(filter(None, correct)))
-        return [consensus.reranked(lead.source, stream) for stream in streams]
+        return [consensus.reranked(lead, stream) for stream in streams]
 
 
 def _proposals(proposer: Proposer, lead: Lead) -> Iterator[Candidate]:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from repairer.analysis.dead_code import without
 from repairer.analysis.effects import MUTATING_METHODS
 from repairer.analysis.liveness import unread_stores
+from repairer.analysis.names import definitions, uses
 from repairer.search.simplify import squeezed
 from repairer.source.alignment import Row
 from repairer.source.hunks import Hunk, cut
@@ -37,10 +38,19 @@ def without_filler(
     never_read = set(map(_name, unread_stores(start)))
     unread = [s for s in stores if s in steps and _name(s) not in never_read]
     filler = [s for s in steps if s.lineno in lines]
+    imports = (s for s in statements if s.lineno in lines and _imports_nothing_needed(program, s))
     spare = (s for s in unread if _only_makes_a_value(program, s))
-    trials = [without(program, [step]) for step in (*spare, *filler)]
+    trials = [without(program, [step]) for step in (*spare, *filler, *imports)]
     calls = (s for s in unread if isinstance(s.value, ast.Call))
     return trials + [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
+
+
+def _imports_nothing_needed(program: Program, statement: ast.stmt) -> bool:
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return False
+    others = definitions(node for node in program.nodes if node not in statement.names)
+    needed = {"*", "annotations", *uses(program.nodes)}.difference(others)
+    return needed.isdisjoint(definitions(statement.names))
 
 
 def _is_renamed(row: Row, words: set[str]) -> bool:

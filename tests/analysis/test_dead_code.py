@@ -96,3 +96,17 @@ def test_a_class_is_redefined_only_within_its_file():
     one = "class A:\n    pass\n"
     assert [kind for kind, _ in dead_statements(read(one * 2), None)] == ["redefined"]
     assert dead_statements(read(join_files({"a.py": one, "b.py": one})), None) == []
+
+
+def test_one_name_of_an_earlier_import_is_imported_again():
+    def kinds(line):
+        return [kind for kind, _ in dead_statements(read(f"from a import b, c\n{line}"), None)]
+
+    assert kinds("from a import c") == ["imported again"]
+    assert kinds("from a import c, d") == kinds("from e import c") == kinds("import c") == []
+
+
+@pytest.mark.parametrize("step", ["", "xs.append(1)", "fill(xs)", "xs[:] = 'abc'"])
+def test_a_test_of_a_list_that_stays_empty_is_constant(step):
+    program = read(function(f"xs = []\n{step}\nif len(xs) != 3 or xs[0] == 1:\n  return 1"))
+    assert ("constant condition" in dict(dead_statements(program, TESTED))) == (not step)

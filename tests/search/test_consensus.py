@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from repairing import repaired
 
-from repairer.core.search import Candidate
+from repairer.core.search import Candidate, Lead
+from repairer.core.verdict import Failure, Outcome, Verdict
 from repairer.engine.options import Options
 from repairer.search.consensus import Consensus
 
@@ -13,9 +14,13 @@ STUDENT = "size = 1\nsize *= 2\nsize += 3\nprint(size)\nprint(size)\n"
 CORRECT = ("n = 1\nn *= 2\nn += 4\nprint(n)\n", "self.n *= 2\nprint(self.n)\n")
 
 
-def cost_of(old, new, correct=CORRECT):
+def lead(*outcomes):
+    return Lead(STUDENT, (), Verdict(outcomes))
+
+
+def cost_of(old, new, correct=CORRECT, outcomes=()):
     edit = Candidate(STUDENT.replace(old, new, 1), "mutation", 1)
-    [reranked] = Consensus(correct).reranked(STUDENT, iter([edit]))
+    [reranked] = Consensus(correct).reranked(lead(*outcomes), iter([edit]))
     return reranked.cost
 
 
@@ -36,11 +41,16 @@ def test_a_line_that_is_there_once_too_often_goes_for_nothing():
     assert cost_of("print(size)\n", "") == 1 < cost_of("print(size)\nprint(size)\n", "")
 
 
+def test_a_line_that_crashes_gets_no_credit_for_being_usual():
+    crash = Outcome("raised", failure=Failure(("TypeError",), "", (2,)))
+    assert cost_of("*= 2", "*= 3", outcomes=[crash]) == 1 < cost_of("= 1", "= 0", outcomes=[crash])
+
+
 @given(st.lists(st.tuples(st.sampled_from(["1", "2", "3", "\n"]), st.floats(0, 5))))
 def test_every_edit_comes_once_and_the_cheapest_first(edits):
     ordered = sorted(edits, key=lambda edit: edit[1])
     given = [Candidate(STUDENT.replace(old, "7"), str(n), c) for n, (old, c) in enumerate(ordered)]
-    found = list(Consensus(CORRECT).reranked(STUDENT, iter(given)))
+    found = list(Consensus(CORRECT).reranked(lead(), iter(given)))
     assert sorted(one[:2] for one in found) == sorted(one[:2] for one in given)
     assert [one.cost for one in found] == sorted(one.cost for one in found)
 

@@ -261,3 +261,9 @@ def test_a_mended_condition_may_keep_the_tests_from_its_else(judged):
         STEP, f"        if n > 2:\n    {STEP}        else:\n            print(n)\n"
     )
     assert judged(student, student.replace(">", ">="), origin="mutation").penalty == 0
+
+
+def test_an_import_that_has_to_go_is_not_swapped_for_one_that_nothing_uses(judged):
+    assert (
+        judged("from shop import Till" + RIGHT, "from math import pi" + RIGHT).source == RIGHT[1:]
+    )

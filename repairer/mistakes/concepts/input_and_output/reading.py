@@ -131,7 +131,9 @@ def other_separator(node: ast.Constant, site: Site) -> Edits:
     text, parent = node.value, site.program.parent[node]
     if not isinstance(text, str) or isinstance(parent, ast.Expr):
         return
-    options = {text.strip(): 1.5, text.lower(): 3.5, text.upper(): 3.5}
+    options = {text.strip(): 1.5}
+    if text.isalpha():
+        options = {text.lower(): 3.5, text.upper(): 3.5}
     if len(text) <= 3:
         reading = called_method(parent) in ("split", "replace", "strip")
         samples = "".join(case.given if reading else case.expected for case, _ in site.failing[:3])

@@ -147,6 +147,17 @@ def variable_for_number(node: ast.Constant, site: Site) -> Edits:
                 yield site.program.replace(node, name), cost
 
 
+@WRONG_VARIABLE.fix("def load(path):\n  file = open(«'data.txt'|path»)")
+def parameter_for_text(node: ast.Constant | ast.JoinedStr, site: Site) -> Edits:
+    """The text that the student tried a function on stands where its unused parameter should."""
+    program, function = site.program, site.program.scope_of(node)
+    is_text = isinstance(node, ast.JoinedStr) or isinstance(node.value, str)
+    if is_text and isinstance(function, Function) and isinstance(program.parent[node], ast.Call):
+        unused = set(names.variables(function.args.args)) - names.RECEIVERS
+        for name in sorted(unused.difference(names.uses(program.within(function)))):
+            yield program.replace(node, name), 1.2
+
+
 @WRONG_VARIABLE.fix("least = 0\nok = x == «min(xs)|least»")
 def variable_for_calculation(node: ast.Call | ast.Subscript, site: Site) -> Edits:
     """A value is worked out afresh, and wrongly, where a variable was made to hold it."""
