@@ -24,7 +24,7 @@ class Consensus:
 
     def __init__(self, programs: tuple[str, ...]) -> None:
         sample = programs[:_MOST_PROGRAMS]
-        counts = (_shapes(program).items() for program in sample)
+        counts = (Counter(_shapes(program)).items() for program in sample)
         having = Counter((shape, k) for own in counts for shape, n in own for k in range(n))
         self._weights = {  # for the kth line of each shape
             key: math.log(1 + (_ODDS - 1) * count / len(sample)) for key, count in having.items()
@@ -35,27 +35,25 @@ class Consensus:
         if not self._weights:
             yield from edits
             return
-        source, own = lead.source, _shapes(lead.source)
-        crashes = {
-            o.failure.line for o in lead.verdict.outcomes if o.result == "raised" and o.failure
-        }
+        source, own = lead.source, Counter(_shapes(lead.source))
+        failures = (o.failure for o in lead.verdict.outcomes if o.result == "raised")
+        crashes = {failure.line for failure in failures if failure}
         crashed = {_shape(line) for n, line in enumerate(source.split("\n"), 1) if n in crashes}
         waiting: list[tuple[float, int, Candidate]] = []
         for order, edit in enumerate(edits):
-            old, new = map(_shapes, _changed_lines(source, edit.source))
-            cost = edit.cost + (self._loss(own, old, new) if crashed.isdisjoint(old - new) else 0)
-            heapq.heappush(waiting, (cost, order, edit._replace(cost=cost)))
+            gone, come = _changed_shapes(source, edit.source)
+            loss = self._loss(own, gone, come) if gone and crashed.isdisjoint(gone) else 0
+            dearer = Candidate(edit.source, edit.origin, edit.cost + loss) if loss else edit
+            heapq.heappush(waiting, (dearer.cost, order, dearer))
             while waiting and waiting[0][0] <= edit.cost:
                 yield heapq.heappop(waiting)[2]
         yield from (edit for _, _, edit in sorted(waiting))
 
-    def _loss(self, own: Counter[str], old: Counter[str], new: Counter[str]) -> float:
-        loss = 0.0
-        for shape in old | new:
-            gone = old[shape] - new[shape]
-            places = range(*sorted((own[shape], own[shape] - gone)))
-            loss += math.copysign(sum(self._weights.get((shape, k), 0) for k in places), gone)
-        return min(max(loss, 0), _MOST_COST)
+    def _loss(self, own: Counter[str], gone: list[str], come: list[str]) -> float:
+        weight = self._weights.get
+        lost = sum(weight((s, own[s] - 1 - gone[:at].count(s)), 0) for at, s in enumerate(gone))
+        won = sum(weight((s, own[s] + come[:at].count(s)), 0) for at, s in enumerate(come))
+        return min(max(lost - won, 0), _MOST_COST)
 
 
 @lru_cache(maxsize=1)  # a batch has the same for every submission
@@ -63,15 +61,22 @@ def consensus_of(programs: tuple[str, ...]) -> Consensus:
     return Consensus(programs)
 
 
-def _changed_lines(before: str, after: str) -> tuple[str, str]:
+def _changed_shapes(before: str, after: str) -> tuple[list[str], list[str]]:
+    """Those that go and those that come. One that only moves is neither."""
     start = before.rfind("\n", 0, Prefix.similarity(before, after)) + 1
     before, after = before[start:], after[start:]
     kept = before[len(before) - Postfix.similarity(before, after) :].partition("\n")[2]
-    return before.removesuffix(kept), after.removesuffix(kept)
+    gone, come = _shapes(before.removesuffix(kept)), []
+    for shape in _shapes(after.removesuffix(kept)):
+        if shape in gone:
+            gone.remove(shape)
+        else:
+            come.append(shape)
+    return gone, come
 
 
-def _shapes(text: str) -> Counter[str]:
-    return Counter(filter(None, map(_shape, text.split("\n"))))
+def _shapes(text: str) -> list[str]:
+    return list(filter(None, map(_shape, text.split("\n"))))
 
 
 @lru_cache(maxsize=16384)
