@@ -223,6 +223,7 @@ def dask(program, *arguments, folder, **environment):
         process.wait()
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(tmp_path, gate, undisturbed):
     course, contact = Course(tmp_path / "driver", CLASS), tmp_path / "scheduler.json"
     where = ("--scheduler-file", str(contact))

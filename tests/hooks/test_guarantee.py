@@ -104,6 +104,7 @@ def test_a_dead_server_leaves_the_hint_of_search(grader):
     assert grader.fields["tests"][-1]["name"] == "Hint 1 of 3"
 
 
+@pytest.mark.slow
 def test_a_hanging_server_leaves_the_hint_of_search(grader):
     with ScriptedServer(quirk=lambda body: server.closing.wait() and None) as server:
         _, log = grader.hook("gradescope", "--base-url", server.url, "--time-limit", "15")

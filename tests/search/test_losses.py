@@ -63,8 +63,11 @@ def test_state_that_the_tests_expect_to_last_is_no_bug():
     [
         "out = {}\n    for x in xs:\n        row = out.setdefault(0, [])\n        row.append(x)\n"
         "    return sum(out.get(0, []))",
-        "import queue\n    q = queue.Queue()\n    q.put(9)\n    q.put(sum(xs))\n    q.get(False)\n"
-        "    return q.get(False)",
+        pytest.param(
+            "import queue\n    q = queue.Queue()\n    q.put(9)\n    q.put(sum(xs))\n"
+            "    q.get(False)\n    return q.get(False)",
+            marks=pytest.mark.slow,  # its smaller forms wait for ever on an empty queue
+        ),
         "class Lot:\n        def exit(self, cars):\n            return sum(cars)\n"
         "    lot = Lot()\n    return lot.exit(xs)",
     ],
