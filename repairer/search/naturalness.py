@@ -3,7 +3,9 @@
 import ast
 import re
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -35,6 +37,11 @@ _SMALL_NUMBERS = {0, 1, 2}  # starts, steps and halves, which no statement needs
 _JUMPS = ("return", "break", "continue")
 
 
+class _Parameter(NamedTuple):
+    place: int
+    annotation: str
+
+
 class Naturalness:
     """The student's own habits, and the reference's, are not held against a patch."""
 
@@ -52,7 +59,8 @@ class Naturalness:
         self._unread = _unread(own) if own else Counter(re.findall(r"(\w+) *=", start))
         self._own_names = _misleading_names(own) if own else set(re.findall(r"\w+", start))
         self._styles = all_styles(own) if own else list(_NEW_STYLE)
-        self._annotations = _annotations(own) if own else {}
+        parameters = _parameters(own).items() if own else ()
+        self._annotated = {key: one for key, one in parameters if one.annotation}
         if not own:  # then the student's habits are unknown, and they get the benefit
             usual = ["lines folded together", "print as a value", "idle arithmetic"]
             exits = ["early exit"] * start.count("exit(")
@@ -80,19 +88,23 @@ class Naturalness:
         bare = _LEFT_BARE * self._lost_annotations(program) if program else 0
         return sum(_NEW_STYLE[style] for style in new) + ODD * is_mixed + _MOVED * has_moved + bare
 
+    def _parameters_then_and_now(
+        self, program: Program
+    ) -> Iterator[tuple[str, _Parameter, _Parameter]]:
+        """Those that the student annotated, and that are still there."""
+        for key, now in _parameters(program).items() if self._annotated else ():
+            if was := self._annotated.get(key):
+                yield key[1], was, now
+
     def _lost_annotations(self, program: Program) -> int:
-        defined = functions(program).items() if self._annotations else ()
-        parameters = ((name, one) for name, function in defined for one in function.args.args)
-        bare = {(name, one.arg) for name, one in parameters if not one.annotation}
-        return len(bare.intersection(self._annotations))
+        return sum(not now.annotation for *_, now in self._parameters_then_and_now(program))
 
     def _swapped_annotations(self, program: Program) -> list[str]:
         """Parameters that changed places and left their annotations behind."""
-        before, now = self._annotations, _annotations(program) if self._annotations else {}
         return [
             name
-            for (function, name), (place, text) in now.items()
-            if (was := before.get((function, name))) and was[0] != place and was[1] != text
+            for name, was, now in self._parameters_then_and_now(program)
+            if was.place != now.place and now.annotation not in ("", was.annotation)
         ]
 
     def tuned_numbers(self, source: str) -> int:
@@ -137,13 +149,12 @@ def _misleading_names(program: Program) -> set[str]:
     return {*hiding, *{"_"}.intersection(uses(program.nodes))}
 
 
-def _annotations(program: Program) -> dict[tuple[str, str], tuple[int, str]]:
-    """By function and parameter, each with its position."""
+def _parameters(program: Program) -> dict[tuple[str, str], _Parameter]:
+    """By function and name."""
     return {
-        (name, parameter.arg): (place, program.text(parameter.annotation))
+        (name, one.arg): _Parameter(place, program.text(one.annotation) if one.annotation else "")
         for name, function in functions(program).items()
-        for place, parameter in enumerate(function.args.args)
-        if parameter.annotation
+        for place, one in enumerate(function.args.args)
     }
 
 
