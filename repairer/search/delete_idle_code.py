@@ -9,12 +9,7 @@ from collections import Counter
 from functools import cached_property
 from itertools import chain, filterfalse, islice
 
-from repairer.analysis.dead_code import (
-    dead_statements,
-    never_run,
-    unused_functions,
-    without,
-)
+from repairer.analysis.dead_code import dead_statements, never_run, unused_functions
 from repairer.analysis.names import uses, variables
 from repairer.core.verdict import lines_of
 from repairer.mistakes.shapes import is_empty_literal
@@ -23,6 +18,7 @@ from repairer.search.evaluator import Evaluator
 from repairer.search.filler import superseded, without_filler
 from repairer.search.restore_notes import Notes
 from repairer.search.student_runs import StudentRuns
+from repairer.source.deletion import without
 from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, called_name, read
 from repairer.source.tokens import tokenize

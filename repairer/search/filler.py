@@ -8,12 +8,12 @@ import ast
 import re
 from collections.abc import Callable, Sequence
 
-from repairer.analysis.dead_code import without
 from repairer.analysis.effects import MUTATING_METHODS
 from repairer.analysis.liveness import unread_stores
 from repairer.analysis.names import definitions, uses
 from repairer.search.simplify import squeezed
 from repairer.source.alignment import Row
+from repairer.source.deletion import without
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_method, called_name

@@ -4,7 +4,7 @@ import ast
 from functools import cached_property
 
 from repairer.analysis.calls import functions
-from repairer.analysis.dead_code import without
+from repairer.source.deletion import without
 from repairer.source.layout import restore_layout
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, is_docstring

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from repairer.analysis import names
-from repairer.analysis.dead_code import without
 from repairer.source.alignment import written_lines
+from repairer.source.deletion import without
 from repairer.source.edits import combine
 from repairer.source.program import Program, called_name, is_docstring, read
 from repairer.source.tokens import row_words, split_comment

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterator
 from functools import cached_property
 
-from repairer.analysis.dead_code import without
 from repairer.core.search import function_of
 from repairer.core.suite import Case
 from repairer.core.verdict import Trace, lines_of
 from repairer.mistakes.shapes import is_empty_literal, tested_for_emptiness
 from repairer.search.evaluator import Evaluator
 from repairer.search.simplify import first_line, removable
+from repairer.source.deletion import without
 from repairer.source.parsing import unparse
 from repairer.source.program import Program
 

@@ -4,7 +4,8 @@ from textwrap import indent
 
 import pytest
 
-from repairer.analysis.dead_code import dead_statements, without
+from repairer.analysis.dead_code import dead_statements
+from repairer.source.deletion import without
 from repairer.source.program import read
 from repairer.source.project import join_files
 

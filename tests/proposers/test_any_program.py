@@ -3,7 +3,7 @@
 import pytest
 from repairing import code, suite_of
 
-from repairer.analysis.dead_code import dead_statements, never_run, without
+from repairer.analysis.dead_code import dead_statements, never_run
 from repairer.core.assignment import Assignment
 from repairer.core.search import Lead
 from repairer.core.verdict import Failure, Outcome, Trace, Verdict
@@ -13,6 +13,7 @@ from repairer.search import simplify
 from repairer.search.refusals import PatchRules
 from repairer.search.revert_edits import PASSES
 from repairer.search.row_diff import Comparison, Outline
+from repairer.source.deletion import without
 from repairer.source.program import read
 
 PROGRAMS = [

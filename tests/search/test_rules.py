@@ -3,12 +3,13 @@ from textwrap import indent
 import pytest
 from repairing import code, suite_of
 
-from repairer.analysis.dead_code import dead_statements, never_run, without
+from repairer.analysis.dead_code import dead_statements, never_run
 from repairer.core.assignment import Assignment, Rules
 from repairer.search.naturalness import Naturalness
 from repairer.search.refusals import PatchRules
 from repairer.search.roundabout import roundabout_code
 from repairer.search.token_saving_tricks import contrivances
+from repairer.source.deletion import without
 from repairer.source.program import read
 from repairer.source.project import join_files
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from repairer.analysis import names
-from repairer.analysis.dead_code import without
 from repairer.analysis.types import CONTAINERS
 from repairer.core.search import function_of
 from repairer.mistakes.changed_nodes import Difference
@@ -20,6 +19,7 @@ from repairer.mistakes.shapes import (
     same,
     tested_for_emptiness,
 )
+from repairer.source.deletion import without
 from repairer.source.edits import Edit, combine
 from repairer.source.parsing import unparse
 from repairer.source.program import (
