@@ -23,7 +23,7 @@ from repairer.source.distance import Ruler
 from repairer.source.program import Function, Program, called_name, read
 from repairer.source.tokens import tokenize
 
-_Branch = ast.If | ast.While
+_Branch = ast.If | ast.While | ast.For
 _STRANDED = ("unreachable", "redefined", "constant condition", "no effect")
 _A_FEW_LINES = 3
 _A_SLIP = 2  # tokens
@@ -182,13 +182,14 @@ class Cleanup:
         assigned = (s for s in written if isinstance(s, ast.Assign) and is_empty_literal(s.value))
         emptied = {name for s in assigned for name in variables(s.targets)}
 
-        def may_be_switched_off(branch: ast.If | ast.While, body: list[ast.stmt]) -> bool:
+        def may_be_switched_off(branch: _Branch, body: list[ast.stmt]) -> bool:
             ran = any(simplify.first_line(program, s) in self._student.reached for s in body)
             if program.scope_of(branch) not in scopes:
                 inside = [body[0], *program.ancestors(body[0])]
                 conditions = (s for s in written if isinstance(s, _Branch))
                 return ran and any(node in s.body for s in conditions for node in inside)
-            is_emptied = not emptied.isdisjoint(uses(program.within(branch.test)))
+            header = branch.iter if isinstance(branch, ast.For) else branch.test
+            is_emptied = not emptied.isdisjoint(uses(program.within(header)))
             return ran or (body is branch.body and (is_emptied or body[0] in written))
 
         bodies = [

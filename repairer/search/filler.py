@@ -17,7 +17,9 @@ from repairer.source.deletion import without
 from repairer.source.hunks import Hunk, cut
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_method, called_name
+from repairer.source.project import locate
 from repairer.source.tokens import row_words
+from repairer.source.tree_diff import files
 
 _STEPS = ast.Assign | ast.AugAssign | ast.Expr
 _OWNERS = Function | ast.ClassDef | ast.Module
@@ -38,19 +40,23 @@ def without_filler(
     never_read = set(map(_name, unread_stores(start)))
     unread = [s for s in stores if s in steps and _name(s) not in never_read]
     filler = [s for s in steps if s.lineno in lines]
-    imports = (s for s in statements if s.lineno in lines and _imports_nothing_needed(program, s))
+    imports = (s for s in statements if s.lineno in lines and _is_idle_import(program, s, start))
     spare = (s for s in unread if _only_makes_a_value(program, s))
     trials = [without(program, [step]) for step in (*spare, *filler, *imports)]
     calls = (s for s in unread if isinstance(s.value, ast.Call))
     return trials + [program.replace(s, program.text(s.value)).apply(program.source) for s in calls]
 
 
-def _imports_nothing_needed(program: Program, statement: ast.stmt) -> bool:
+def _is_idle_import(program: Program, statement: ast.stmt, start: Program) -> bool:
+    """Its file needs nothing from it, and it is not the student's own with the path mended."""
     if not isinstance(statement, ast.Import | ast.ImportFrom):
         return False
-    others = definitions(node for node in program.nodes if node not in statement.names)
-    needed = {"*", "annotations", *uses(program.nodes)}.difference(others)
-    return needed.isdisjoint(definitions(statement.names))
+    brought = definitions(statement.names)
+    if brought in (definitions(start.within(s)) for s in start.statements):
+        return False
+    _, own = files(program)[locate(program.source, statement.lineno)[0] or ""]
+    nodes = [node for top in own for node in program.within(top) if node not in statement.names]
+    return {"*", "annotations", *uses(nodes)}.difference(definitions(nodes)).isdisjoint(brought)
 
 
 def _is_renamed(row: Row, words: set[str]) -> bool:

@@ -267,3 +267,15 @@ def test_an_import_that_has_to_go_is_not_swapped_for_one_that_nothing_uses(judge
     assert (
         judged("from shop import Till" + RIGHT, "from math import pi" + RIGHT).source == RIGHT[1:]
     )
+
+
+def test_a_mended_import_stays_though_only_an_annotation_needs_it(judged):
+    student = "from lib.typing import Any" + RIGHT.replace("self, n", "self, n: 'Any'")
+    patched = student.replace("lib.", "")
+    assert judged(student, patched).source == patched
+
+
+def test_a_loop_over_an_emptied_variable_is_not_set_aside_for_nothing(judged):
+    loop = "        for extra in extras:\n            self.total += extra * len(extras) + 1\n"
+    student = RIGHT + "        extras = [n]\n" + loop
+    assert judged(student, student.replace("[n]", "[]")).penalty >= 12
