@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Iterator
 
 from repairer.analysis.calls import functions
 from repairer.core.assignment import Assignment
@@ -41,12 +40,23 @@ class Bypasses:
                 if callee in known or self._is_expected(callee):
                     continue
                 if (name, callee) not in self._does_the_task:
-                    shortcuts = list(_shortcuts(program, function, callee, call))
-                    passing = self._evaluator.passing_known(shortcuts)
-                    self._does_the_task[name, callee] = bool(passing)
+                    self._does_the_task[name, callee] = self._suffices(
+                        program, function, callee, call
+                    )
                 if self._does_the_task[name, callee]:
                     return f"{callee} does the whole exercise"
         return None
+
+    def _suffices(self, program: Program, function: Function, callee: str, call: ast.Call) -> bool:
+        """Anything passes in a function that no test needs."""
+        values = _shortcuts(program, function, callee, call)
+        if not values or function.body[0] not in program.places:
+            return False
+        block, size = program.places[function.body[0]][0], len(function.body)
+        edits = (program.splice(block, 0, size, f"return {value}") for value in ("None", *values))
+        idle, *shortcuts = (edit.apply(program.source) for edit in edits)
+        passing = self._evaluator.passing_known([idle, *shortcuts])
+        return bool(passing) and idle not in passing
 
     def _is_expected(self, callee: str) -> bool:
         """The reference uses it or, with none, most of the class does."""
@@ -69,17 +79,14 @@ def _calls(program: Program, root: ast.AST) -> dict[str, ast.Call]:
     return {name: call for name, call in named.items() if name}
 
 
-def _shortcuts(program: Program, function: Function, callee: str, call: ast.Call) -> Iterator[str]:
-    """The program, with the function's body replaced by each way of returning the call."""
+def _shortcuts(program: Program, function: Function, callee: str, call: ast.Call) -> list[str]:
+    """Each way of making the call on the function's parameters."""
     parameters = [parameter.arg for parameter in function.args.args]
-    block, _ = program.places.get(function.body[0], (None, 0))
-    if not parameters or block is None:
-        return
+    if not parameters:
+        return []
     first, rest = parameters[0], ", ".join(parameters[1:])
-    values = [
+    return [
         f"{program.text(call.func)}({', '.join(parameters)})",
         f"{first}.{callee}({rest})",
         *(form.format(first) for form in _AS_A_VALUE.get(callee, ())),
     ]
-    for value in values:
-        yield program.splice(block, 0, len(function.body), f"return {value}").apply(program.source)

@@ -279,3 +279,9 @@ def test_a_loop_over_an_emptied_variable_is_not_set_aside_for_nothing(judged):
     loop = "        for extra in extras:\n            self.total += extra * len(extras) + 1\n"
     student = RIGHT + "        extras = [n]\n" + loop
     assert judged(student, student.replace("[n]", "[]")).penalty >= 12
+
+
+def test_a_new_call_in_a_method_that_no_test_runs_is_no_shortcut(judged):
+    extra = "\n    def add_all(self, ns):\n        for n in ns:\n            self.add(n)\n"
+    patched = RIGHT + extra.replace("in ns", "in ns.values()")
+    assert judged(RIGHT.replace("+=", "-=") + extra, patched).source == patched
