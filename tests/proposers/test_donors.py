@@ -1,5 +1,7 @@
 """A donor gives the student what they lack, in their own names and text."""
 
+from dataclasses import replace
+
 import pytest
 from repairing import code, suite_of
 
@@ -144,3 +146,15 @@ def test_a_new_variable_is_named_after_the_parameter_that_it_fills():
     lead = Lead(student, suite.cases, Verdict(()), focus="has_bargain")
     merged = Donors(Assignment(suite, peers=(helper + peer,))).merged(lead)
     assert "is_cheap(price) for other_kind, price in offers" in next(merged)
+
+
+def test_the_whole_donor_comes_first_once_most_of_the_time_is_gone():
+    class Clock:
+        readings = iter([60])
+        seconds_left = property(lambda self: next(self.readings, 10))
+
+    lead = Lead(STUDENT, SUITE.cases, Verdict(()))
+    donors = Donors(Assignment(SUITE, reference=REFERENCE))
+    in_time, late = (list(donors.merged(one)) for one in (lead, replace(lead, deadline=Clock())))
+    assert late[:2] == in_time[-3:-1] != in_time[:2]
+    assert sorted(late) == sorted(in_time)

@@ -28,6 +28,7 @@ _REFERENCE_FORMS = 20
 _PEER_FORMS = 5
 _PEERS_RESTYLED = 3
 _GRAFT_DONORS = 16
+_LATE = 0.4  # of the time left at the start: enough to pare a whole donor down a little
 
 
 class Aligned(NamedTuple):
@@ -54,15 +55,18 @@ class Donors:
         """Whole programs, nearest first within each handful of peers."""
         student, ruler = read(lead.source), Ruler(lead.source)
         suspects = suspect_functions(student, lead.traces) if student else []
+        late = _LATE * lead.deadline.seconds_left
         for handful in self._handfuls(lead):
             merges = [(self._merge(student, one), one.donor.source) for one in handful]
             texts = (
                 t for merge, own in merges for t in (merge.programs(suspects) if merge else [own])
             )
-            yield from sorted(dict.fromkeys(texts), key=ruler.distance)
-            # Last resorts, for when something of the student's that every merge keeps is at fault.
-            for merge, own in merges[:1] if lead.focus is None else ():
-                yield from (merge.exact(), own) if merge and merge.is_library else ()
+            last_resorts = _last_resorts(merges[:1] if lead.focus is None else [])
+            for text in sorted(dict.fromkeys(texts), key=ruler.distance):
+                if lead.deadline.seconds_left < late:  # merges that fail slowly can use up the time
+                    yield from last_resorts
+                yield text
+            yield from last_resorts
         if self._reference is not None and lead.focus is None:
             yield self._reference
 
@@ -103,6 +107,12 @@ class Donors:
             self._nearest.setdefault(lead.focus, handful[:_GRAFT_DONORS])
             yield handful
             forms = prepared(islice(ranked, _PEERS_AT_A_TIME))
+
+
+def _last_resorts(merges: list[tuple[Merge | None, str]]) -> Iterator[str]:
+    """For when something of the student's that every merge keeps is at fault."""
+    for merge, own in merges:
+        yield from (merge.exact(), own) if merge and merge.is_library else ()
 
 
 def _forms(peers: list[str], reference: list[str], own: str, student: Program | None) -> list[str]:

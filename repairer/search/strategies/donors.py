@@ -1,6 +1,7 @@
 """Whole programs from the reference and the peers, for the minimiser to pare down."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from math import inf
 
@@ -40,6 +41,7 @@ class Donors(Strategy):
         problem, meter = self.problem, self.problem.context.meter
         if self._stream is None:
             lead = problem.lead(problem.start.source, problem.evaluator.scored)
+            lead = replace(lead, deadline=meter.deadline)
             self._stream = chain(*problem.context.proposals("rewrite", lead))
         meter.charge(_WORK_TO_ALIGN)
         taken = problem.pricing.measure(islice(self._stream, 1), per_token=BORROWED_PER_TOKEN)
