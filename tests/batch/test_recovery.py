@@ -124,6 +124,7 @@ def test_a_second_run_is_refused_and_ctrl_c_keeps_what_is_done(course, gate):
     assert "the run stopped before" in course.records()["late"]["error"]
 
 
+@pytest.mark.slow
 def test_what_a_server_fault_cut_short_is_done_again(course, gate, undisturbed):
     gate.quirk = lambda request: refusal(403, "no")
     failed = course.batch(*options(gate))
@@ -158,6 +159,7 @@ def test_the_second_pass_shows_the_first_ones_repairs_and_no_names(tmp_path):
     assert course.records()["7654321"]["repaired_source"] == signed.replace("* 3", "* 2")
 
 
+@pytest.mark.slow
 def test_a_spent_budget_stops_the_model_and_a_rerun_goes_on(course, gate):
     gate.held.clear()
     done = course.batch(*options(gate), "--token-budget", "0")

@@ -1,5 +1,6 @@
 """How good the answer is: each test states the very patch that a teaching assistant would make."""
 
+import pytest
 from repairing import code, repaired, repaired_under
 
 from repairer.core.assignment import Rules
@@ -188,6 +189,7 @@ def test_a_long_line_does_not_come_back_after_a_return_to_save_its_tokens():
     )
 
 
+@pytest.mark.slow
 def test_the_same_inputs_give_the_same_record_and_more_effort_is_never_worse():
     source = """
         def total(nums):
@@ -310,6 +312,7 @@ def test_the_fix_of_a_common_slip_is_not_undercut_by_a_smaller_fluke():
     assert "entries:\n        try:" in repaired(source, tests).repaired_source
 
 
+@pytest.mark.slow
 def test_special_cases_do_not_return_the_answers_of_the_tests():
     source = "def blank(word, at):\n    word[at] = '_'\n    return word\n"
     record = repaired(source, [("blank('plum', 0)", "'_lum'"), ("blank('apple', 2)", "'ap_le'")])
