@@ -21,15 +21,24 @@ class _Jumps(NamedTuple):
     on_error: Live = frozenset()  # and so at every step
 
 
+def followed_scopes(program: Program) -> list[Function | ast.Module]:
+    """Those whose paths can be read from the text."""
+    owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
+    owners += [] if is_project(program.source) else [program.tree]  # files run in another order
+    return [] if is_dynamic(program) else owners
+
+
+def shared_names(program: Program) -> frozenset[str]:
+    declarations = (s for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal))
+    return frozenset(name for one in declarations for name in one.names)
+
+
 @per_program
 def unread_stores(program: Program) -> list[ast.Assign]:
     """To one variable, in a function or a script. One that a closure reads is left out."""
     found: list[ast.Assign] = []
-    owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
-    owners += [] if is_project(program.source) else [program.tree]  # files run in another order
-    declarations = (s for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal))
-    shared = {name for one in declarations for name in one.names}
-    for owner in () if is_dynamic(program) else owners:
+    shared = shared_names(program)
+    for owner in followed_scopes(program):
         scope, flow = scope_inside(program, owner), _Flow(program)
         flow.before(owner.body, frozenset(), _Jumps())
         found += [

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Sequence
 
 from repairer.analysis.classes import last_name
+from repairer.analysis.liveness import followed_scopes, shared_names
 from repairer.analysis.names import BUILTINS
-from repairer.analysis.scopes import Scope, bound_name, is_dynamic, scope_inside
+from repairer.analysis.scopes import Scope, bound_name, scope_inside
 from repairer.source.program import Function, Program, per_program
-from repairer.source.project import is_project
 
 _JUMPS = ast.Return | ast.Raise | ast.Break | ast.Continue
 _EXITS = ("exit", "quit")
@@ -16,12 +16,9 @@ _EXITS = ("exit", "quit")
 @per_program
 def maybe_unassigned(program: Program) -> list[str]:
     """Mostly those that are set only in a branch or a loop, and read after it."""
-    owners: list[Function | ast.Module] = [s for s in program.statements if isinstance(s, Function)]
-    owners += [] if is_project(program.source) else [program.tree]  # files run in another order
-    declarations = (s for s in program.statements if isinstance(s, ast.Global | ast.Nonlocal))
-    shared = frozenset(name for one in declarations for name in one.names)
+    shared = shared_names(program)
     found: list[str] = []
-    for owner in () if is_dynamic(program) else owners:
+    for owner in followed_scopes(program):
         paths = _Paths(program, scope_inside(program, owner))
         given = paths.bound_in(owner.args) if isinstance(owner, Function) else BUILTINS
         paths.after(owner.body, shared | given)

@@ -14,12 +14,12 @@ from rapidfuzz.distance import Indel, Levenshtein
 
 from repairer.source.alignment import Statement, logical_rows
 from repairer.source.diffs import changes
+from repairer.source.tokens import without_punctuation
 
 _ALIKE = 0.5  # of their words: `total = 0` is still a counterpart of `total = 1`
 _SHIFTED = 0.5  # tokens, for a statement at another depth
 _NEW_PASSAGE = 12  # tokens: two statements, which no longer mend the student's but replace them
 _MOST_PAIRS = 2_500  # fifty statements on each side take up to 15 ms to pair
-_PUNCTUATION = frozenset("()[]{},:.=")  # any two assignments or calls share it
 
 
 class _Size(NamedTuple):
@@ -70,10 +70,10 @@ def _size(old: Sequence[Statement], new: Sequence[Statement]) -> _Size:
 def _best_pairs(old: Sequence[Statement], new: Sequence[Statement]) -> dict[int, int]:
     """Alike statements in the same order, chosen to save the most tokens."""
     chains: list[tuple[float, dict[int, int]]] = [(0, {})] * (len(new) + 1)  # within `new[:j]`
-    words = [_without_punctuation(one) for one in new]
+    words = [without_punctuation(one.words) for one in new]
     for i, gone in enumerate(old):
         alike = process.extract(
-            _without_punctuation(gone),
+            without_punctuation(gone.words),
             words,
             scorer=Indel.normalized_similarity,
             score_cutoff=_ALIKE,
@@ -93,8 +93,3 @@ def _length(statement: Statement) -> int:
 
 def _edited(old: Statement, new: Statement) -> float:
     return Levenshtein.distance(old.words, new.words) + _SHIFTED * (old.width != new.width)
-
-
-@lru_cache(maxsize=4096)
-def _without_punctuation(statement: Statement) -> list[str]:
-    return [word for word in statement.words if word not in _PUNCTUATION]

@@ -20,6 +20,7 @@ from repairer.search.restore_notes import Notes
 from repairer.search.student_runs import StudentRuns
 from repairer.source.deletion import without
 from repairer.source.distance import Ruler
+from repairer.source.hunks import cut
 from repairer.source.program import Function, Program, called_name, read
 from repairer.source.tokens import tokenize
 
@@ -157,8 +158,9 @@ class Cleanup:
         def worked(line: int) -> bool:
             return bool(goal.generated) and self._student.runs_cleanly(line)
 
-        trials = without_filler(program, goal.statements_in(program), self._start, worked)
-        if steps := superseded(program, self._start):  # one that no test reaches may be needed
+        hunks = cut(self._start.source, program.source)
+        trials = without_filler(program, goal.statements_in(program), self._start, hunks, worked)
+        if steps := superseded(program, hunks):  # one that no test reaches may be needed
             lines = self._lines_run(program)
             trials += [without(program, [step]) for step in steps if step.lineno in lines]
         return self._first_alike(trials[:_MOST_TRIALS], program)

@@ -14,7 +14,7 @@ from repairer.analysis.names import definitions, uses
 from repairer.search.simplify import squeezed
 from repairer.source.alignment import Row
 from repairer.source.deletion import without
-from repairer.source.hunks import Hunk, cut
+from repairer.source.hunks import Hunk
 from repairer.source.parsing import unparse
 from repairer.source.program import Function, Program, called_method, called_name
 from repairer.source.project import locate
@@ -26,10 +26,13 @@ _OWNERS = Function | ast.ClassDef | ast.Module
 
 
 def without_filler(
-    program: Program, statements: list[ast.stmt], start: Program, worked: Callable[[int], bool]
+    program: Program,
+    statements: list[ast.stmt],
+    start: Program,
+    hunks: list[Hunk],
+    worked: Callable[[int], bool],
 ) -> list[str]:
     """Each is less one of `statements`. `worked` tells the lines of `start` that needed no mend."""
-    hunks = cut(start.source, program.source)
     made_up = filter(_is_made_up, hunks)
     lines = {row.line for hunk in made_up for row in hunk.new if not _is_mended(row, hunk.old)}
     changed = (hunk for hunk in hunks if hunk.kind == "changed" and worked(hunk.old[0].line))
@@ -63,9 +66,8 @@ def _is_renamed(row: Row, words: set[str]) -> bool:
     return any(word.isidentifier() and word not in words for word in row.words)
 
 
-def superseded(program: Program, start: Program) -> list[ast.stmt]:
+def superseded(program: Program, hunks: list[Hunk]) -> list[ast.stmt]:
     """The student's steps whose job a patch does again, where it may need only to mend or move."""
-    hunks = cut(start.source, program.source)
     added = {row.line for hunk in hunks if hunk.kind in ("added", "replaced") for row in hunk.new}
     jobs = {step: job for step in program.statements if added and (job := _job(program, step))}
     new = {step for step in jobs if not added.isdisjoint(_own_lines(step))}

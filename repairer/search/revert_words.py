@@ -10,7 +10,7 @@ from rapidfuzz.distance import Indel, Levenshtein
 from repairer.search.row_diff import Comparison
 from repairer.source.alignment import Row
 from repairer.source.edits import Edit, combine
-from repairer.source.tokens import Token
+from repairer.source.tokens import Token, without_punctuation
 
 MOST_HUNKS = 6  # of which sets are tried: 6 have 62
 _MOST_RENAMINGS = 4  # rows that differ in more names than this are not one row renamed
@@ -44,9 +44,7 @@ def words_back(pair: Comparison) -> Iterator[Edit]:
 
 
 def _likeness(row: Row, other: Row) -> float:
-    """Any two assignments or calls share their punctuation."""
-    sides = ([word for word in one.words if word not in "()[]{},:.="] for one in (row, other))
-    return Indel.normalized_similarity(*sides)
+    return Indel.normalized_similarity(*(without_punctuation(one.words) for one in (row, other)))
 
 
 def _less_one_call(own: Row, patched: Row) -> Iterator[str]:

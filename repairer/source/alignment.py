@@ -5,7 +5,7 @@ Neither text need parse.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -14,9 +14,9 @@ from rapidfuzz.distance import Indel
 from repairer.source.diffs import Change, changes
 from repairer.source.tokens import (
     Token,
-    bracket_depth,
     indent_width,
     indentation,
+    open_brackets,
     row_tokens,
     row_words,
     rows,
@@ -87,21 +87,16 @@ def logical_rows(source: str) -> Iterator[Statement]:
         pending.append(Statement(own, indent_width(text)))
         if words[-1:] == (",",) and own[0] in ")]}":
             words = words[:-1]  # a formatter's comma
-        words, depth = words + own, depth + _depth(own)
+        words, depth = words + own, depth + open_brackets(own)
         if depth <= 0 or own[-1] == ":":  # the second ends a bracket that was never closed
             yield Statement(words, pending[0].width)
             pending, words, depth = [], (), 0
     yield from pending
 
 
-@lru_cache(maxsize=8192)
-def _depth(words: tuple[str, ...]) -> int:
-    return sum(map(bracket_depth, words))
-
-
 def continued_rows(found: Sequence[Row]) -> frozenset[int]:
     """Those that go on with a statement inside its brackets. None if the brackets do not match."""
-    depths = list(accumulate(_depth(row.words) for row in found))
+    depths = list(accumulate(open_brackets(row.words) for row in found))
     if min(depths, default=0) < 0 or any(depths[-1:]):
         return frozenset()
     return frozenset(index + 1 for index, depth in enumerate(depths) if depth)

@@ -1,6 +1,6 @@
 """A patch cut into hunks that can be applied one at a time. Neither side need parse."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -8,13 +8,12 @@ from typing import Literal, NamedTuple
 from repairer.source.alignment import Row, align, code_rows
 from repairer.source.diffs import changes
 from repairer.source.edits import Edit
-from repairer.source.tokens import row_tokens
+from repairer.source.tokens import open_brackets, row_tokens
 
 Kind = Literal["changed", "indented", "added", "removed", "replaced", "moved"]
 Part = tuple[Edit, ...]  # edits that make sense only together, such as two brackets
 
 _LIGHT_TOUCH = 1  # new names and literals
-_DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +100,7 @@ def _changed(old: Row, new: Row) -> Hunk:
     for gone, come in changes(old.words, new.words):
         start, end = _between(old, gone)
         text = new.between(*_between(new, come))
-        depth = _depth(new.words[come.start : come.stop]) - _depth(
+        depth = open_brackets(new.words[come.start : come.stop]) - open_brackets(
             old.words[gone.start : gone.stop]
         )
         spare = None
@@ -126,10 +125,6 @@ def _between(row: Row, span: range) -> tuple[int, int]:
     tokens = row.tokens
     start = tokens[span.start - 1].end if span.start else tokens[0].start
     return start, tokens[span.stop].start if span.stop < len(tokens) else tokens[-1].end
-
-
-def _depth(words: Sequence[str]) -> int:
-    return sum(_DEPTH.get(word, 0) for word in words)
 
 
 def _indented(pairs: list[tuple[Row, Row]]) -> Hunk:

@@ -8,6 +8,7 @@ Kind = Literal["name", "number", "string", "operator", "newline", "indent", "ded
 
 TAB_WIDTH = 8
 _BRACKETS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
+_PUNCTUATION = frozenset("()[]{},:.=")
 
 # Without a bound on escapes, each quote of a line full of unclosed ones would read to its end.
 _ESCAPES = "{0,500}"
@@ -71,6 +72,17 @@ def split_comment(line: str) -> tuple[str, str]:
 def bracket_depth(word: str) -> int:
     """What it adds to the number of open brackets."""
     return _BRACKETS.get(word, 0)
+
+
+@lru_cache(maxsize=8192)
+def open_brackets(words: tuple[str, ...]) -> int:
+    return sum(map(bracket_depth, words))
+
+
+@lru_cache(maxsize=4096)
+def without_punctuation(words: tuple[str, ...]) -> tuple[str, ...]:
+    """Any two assignments or calls share theirs."""
+    return tuple(word for word in words if word not in _PUNCTUATION)
 
 
 def indent_width(row: str) -> int:

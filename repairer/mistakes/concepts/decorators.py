@@ -97,7 +97,7 @@ def add_wraps(node: ast.FunctionDef, site: Site) -> Edits:
 @MISSING_WRAPS.fix("def log(f):\n  @wraps«|(f)»\n  def inner():\n    return f()")
 def name_the_wrapped(node: ast.FunctionDef, site: Site) -> Edits:
     program = site.program
-    for mark in node.decorator_list if (call := _wrapped(program, node)) else ():
-        if call and program.text(mark).removesuffix("()").endswith("wraps"):
-            named = f"{program.text(mark).removesuffix('()')}({called_name(call)})"
-            yield program.replace(mark, named), 0.2
+    for mark in node.decorator_list:
+        name = program.text(mark).removesuffix("()")
+        if name.endswith("wraps") and (call := _wrapped(program, node)):
+            yield program.replace(mark, f"{name}({called_name(call)})"), 0.2

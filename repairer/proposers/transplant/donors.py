@@ -130,7 +130,8 @@ def _forms(peers: list[str], reference: list[str], own: str, student: Program | 
 
 def _headers(student: Program, own: str) -> str:
     """Of the functions outside `own`, whose parameters can lend a name to a new variable."""
-    others = (f for name, f in student.functions.items() if name not in functions_named(own))
+    inside = functions_named(own)
+    others = (f for name, f in student.functions.items() if name not in inside)
     return "".join(f"def {f.name}({unparse(f.args)}): pass\n" for f in others)
 
 

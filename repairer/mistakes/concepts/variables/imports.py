@@ -117,10 +117,12 @@ def other_form(node: ast.Import | ast.ImportFrom, site: Site) -> Edits:
 @WRONG_IMPORT.fix("import fractions\nprint(fractions«|.Fraction»(1, 2))", ("", "1/2"))
 def call_its_member(_: ast.Module, site: Site) -> Edits:
     """A module is called, or used as a decorator, for the member that it is named after."""
+    if not site.complaints("'module' object is not"):
+        return
     program = site.program
     called = [node.func for node in program.nodes if isinstance(node, ast.Call)]
     called += [mark for s in program.statements for mark in getattr(s, "decorator_list", ())]
-    for module, members in _HOMES.items() if site.complaints("'module' object is not") else ():
+    for module, members in _HOMES.items():
         own = members.split()
         for member in [module] if module in own else close_names(module, own)[:1]:
             uses = (use for use in called if program.text(use) == module)
